@@ -1,0 +1,118 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/schema"
+)
+
+// Action is what a change does to one file. A move is a Delete and a Create.
+type Action uint8
+
+// The actions that zones tell apart.
+const (
+	Create Action = iota
+	Append        // adds to the very end, and leaves every earlier byte
+	Change
+	Delete
+)
+
+// Allows returns nil if the agent may do action to the file at path, which must
+// be the file's real path from the vault's root. Otherwise the error says what
+// the agent may do.
+func (p Policy) Allows(layout *schema.Layout, project, path string, action Action) error {
+	if err := p.reserved(layout, path, action); err != nil || p.Name == Owner {
+		return err
+	}
+	if glob, ok := match(p.Deny, project, path); ok {
+		return fault.New(fault.Denied, "%s may not write %s; its policy denies %s", p.Name, path, glob).WithHint(proposeHint)
+	}
+	if _, ok := match(p.Write, project, path); ok {
+		return nil
+	}
+	if _, ok := match(p.Add, project, path); ok {
+		if action == Create || action == Append {
+			return nil
+		}
+		return fault.New(fault.Denied, "%s may only create %s or add to its very end", p.Name, path).
+			WithHint("Use edit --append with no --section. " + proposeHint)
+	}
+	err := fault.New(fault.Denied, "%s may not write %s; it %s", p.Name, path, p.Describe(project))
+	if project == "" && slices.ContainsFunc(slices.Concat(p.Write, p.Add), func(g string) bool { return strings.Contains(g, "{project}") }) {
+		_ = err.WithHint("Name your project with --project or NEXUS_PROJECT.")
+	}
+	return err.WithHint(proposeHint)
+}
+
+const proposeHint = "Add --propose to ask the owner."
+
+// reserved applies the rules that hold whatever a policy says.
+func (p Policy) reserved(layout *schema.Layout, path string, action Action) error {
+	folded := filename.Fold(path)
+	if names := strings.Split(folded, "/"); slices.Contains(names, ".git") || slices.Contains(names, ".nexus") {
+		return fault.New(fault.Denied, "only Nexus writes %s", path).WithHint("Choose a path outside .git and .nexus.")
+	}
+	place := layout.Place(path)
+	switch {
+	case place == schema.Log:
+		return fault.New(fault.Denied, "only Nexus writes the log, %s", path).WithHint("Every change is logged for you; nexus say adds an entry.")
+	case p.Name == Owner:
+		return nil
+	case place == schema.Steering:
+		return fault.New(fault.Denied, "only the owner writes %s, since it steers git, Nexus or other agents", path).WithHint(proposeHint)
+	case place == schema.Raw && action != Create:
+		return fault.New(fault.Denied, "%s is a raw source, which no agent may change, move or remove", path).
+			WithHint("Ingest a new version, or put the correction in a wiki page.")
+	}
+	ops := filename.Fold(layout.Ops)
+	for _, verb := range []string{"lesson", "task", "proposal"} {
+		if filename.Under(folded, ops+"/"+verb+"s") {
+			return fault.New(fault.Denied, "%s changes only through nexus %s", path, verb).WithHint("See nexus %s --help.", verb)
+		}
+	}
+	return nil
+}
+
+var globMeta = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, ",", `\,`)
+
+// match returns the glob that covers path. A glob with no wildcard also covers
+// what lies under the folder that it names.
+func match(globs []string, project, path string) (string, bool) {
+	path = filename.Fold(path)
+	for _, glob := range globs {
+		if strings.Contains(glob, "{project}") && (project == "" || strings.ContainsAny(project, `/\`)) {
+			continue
+		}
+		pattern := filename.Fold(strings.ReplaceAll(glob, "{project}", globMeta.Replace(project)))
+		if doublestar.MatchUnvalidated(pattern, path) || !strings.Contains(glob, "*") && doublestar.MatchUnvalidated(pattern+"/**", path) {
+			return glob, true
+		}
+	}
+	return "", false
+}
+
+// Describe says in a phrase where the agent may write while on project.
+func (p Policy) Describe(project string) string {
+	var parts []string
+	for _, zone := range []struct {
+		verb  string
+		globs []string
+	}{{"may write ", p.Write}, {"may add to ", p.Add}, {"may not touch ", p.Deny}} {
+		if len(zone.globs) > 0 {
+			parts = append(parts, zone.verb+strings.Join(zone.globs, ", "))
+		}
+	}
+	if len(parts) == 0 {
+		return "has no zones"
+	}
+	text := strings.Join(parts, "; it ")
+	if project != "" {
+		text = strings.ReplaceAll(text, "{project}", project)
+	}
+	return text
+}

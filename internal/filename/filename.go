@@ -1,0 +1,168 @@
+// Package filename knows which names survive a checkout on Windows, macOS and
+// Linux, and when two names mean the same file.
+package filename
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	forbidden  = `<>:"\|?*` // by Windows
+	unlinkable = `#^[]`     // they end or split a wikilink
+	maxBytes   = 255
+)
+
+var (
+	device    = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
+	shortName = regexp.MustCompile(`(?i)^(git|nexus|agents)~\d$`)
+)
+
+// Fold returns the form in which names that differ only by case or Unicode
+// composition are equal.
+func Fold(s string) string {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return strings.ToLower(norm.NFC.String(s))
+		}
+	}
+	return strings.ToLower(s)
+}
+
+// Same reports whether two names are equal once folded.
+func Same(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+
+// Stem returns the last element of p without ".md".
+func Stem(p string) string { return TrimMD(p[strings.LastIndexByte(p, '/')+1:]) }
+
+// IsNote reports whether p names a Markdown file.
+func IsNote(p string) bool { return len(p) > 3 && strings.EqualFold(p[len(p)-3:], ".md") }
+
+// IsCanvas reports whether p names an Obsidian canvas.
+func IsCanvas(p string) bool { return len(p) > 7 && strings.EqualFold(p[len(p)-7:], ".canvas") }
+
+// TrimMD returns p without ".md".
+func TrimMD(p string) string {
+	if IsNote(p) {
+		return p[:len(p)-3]
+	}
+	return p
+}
+
+// Hidden reports whether p is a dot file or lies under a dot folder.
+func Hidden(p string) bool { return strings.HasPrefix(p, ".") || strings.Contains(p, "/.") }
+
+// Under reports whether p lies in folder, at any depth. Every path lies in ".".
+func Under(p, folder string) bool {
+	return folder == "." || len(p) > len(folder) && p[len(folder)] == '/' && p[:len(folder)] == folder
+}
+
+// Unportable says why some system cannot check out p, or returns "".
+func Unportable(p string) string {
+	for name := range strings.SplitSeq(p, "/") {
+		switch {
+		case !utf8.ValidString(name):
+			return "the name is not UTF-8"
+		case strings.ContainsAny(name, forbidden):
+			return fmt.Sprintf("Windows forbids %q in a name", name[strings.IndexAny(name, forbidden)])
+		case strings.ContainsFunc(name, unicode.IsControl):
+			return "the name holds a control character"
+		case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
+			return "Windows forbids a dot or space at the end of a name"
+		case len(name) > 2 && strings.Contains("cCpPaAnNlL", name[:1]) && device.MatchString(name):
+			return fmt.Sprintf("%q is a device on Windows", name)
+		case len(name) > maxBytes:
+			return fmt.Sprintf("the name is longer than %d bytes", maxBytes)
+		}
+	}
+	return ""
+}
+
+// Unfit says why Nexus will not create p, or returns "". Beyond Unportable it
+// rules out names that no link can reach or that pass for another.
+func Unfit(p string) string {
+	if why := Unportable(p); why != "" {
+		return why
+	}
+	if i := strings.IndexAny(p, unlinkable); i >= 0 {
+		return fmt.Sprintf("Obsidian cannot link to a name with %q", p[i])
+	}
+	for name := range strings.SplitSeq(p, "/") {
+		if first, _ := utf8.DecodeRuneInString(name); unicode.IsSpace(first) || unicode.Is(unicode.Cf, first) {
+			return "the name starts with an invisible character"
+		}
+		if shortName.MatchString(name) {
+			return fmt.Sprintf("%q is the short name of a dot folder on Windows", name)
+		}
+	}
+	return ""
+}
+
+// Mend returns a path like p that is not Unfit.
+func Mend(p string) string {
+	names := strings.Split(p, "/")
+	for i, name := range names {
+		if Unfit(name) == "" {
+			continue
+		}
+		ext := path.Ext(name)
+		if len(ext) > 12 || Unfit("x"+ext) != "" {
+			ext = ""
+		}
+		stem := strings.Map(func(r rune) rune {
+			if strings.ContainsRune(forbidden+unlinkable+"~", r) || !unicode.IsGraphic(r) || r == utf8.RuneError {
+				return ' '
+			}
+			return r
+		}, strings.TrimSuffix(name, ext))
+		names[i] = usable(cut(strings.Join(strings.Fields(stem), " "), 200)) + ext
+	}
+	return strings.Join(names, "/")
+}
+
+// Slug makes a file name out of a title, in the title's own script.
+func Slug(title string) string {
+	words := strings.FieldsFunc(Fold(title), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
+	const limit = 80
+	slug := strings.Join(words, "-")
+	if len(slug) > limit {
+		slug = cut(slug, limit)
+		if i := strings.LastIndexByte(slug, '-'); i > limit/2 {
+			slug = slug[:i]
+		}
+	}
+	return usable(slug)
+}
+
+// Free returns p, or p with the lowest number that makes it not taken.
+func Free(p string, taken func(string) bool) string {
+	ext := path.Ext(p)
+	stem := strings.TrimSuffix(p, ext)
+	for n := 2; taken(p); n++ {
+		p = fmt.Sprintf("%s-%d%s", stem, n, ext)
+	}
+	return p
+}
+
+func cut(s string, limit int) string {
+	return strings.ToValidUTF8(s[:min(len(s), limit)], "")
+}
+
+func usable(stem string) string {
+	stem = strings.Trim(stem, ". ")
+	switch {
+	case stem == "":
+		return "untitled"
+	case device.MatchString(stem):
+		return "note-" + stem
+	}
+	return stem
+}

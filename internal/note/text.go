@@ -1,0 +1,201 @@
+package note
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"nexus/internal/fault"
+)
+
+// ReadText reads at most limit bytes of text that a user supplied. A byte-order
+// mark selects UTF-8 or UTF-16 and is dropped; anything else must be UTF-8.
+func ReadText(r io.Reader, limit int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)), int64(limit)+1))
+	if err != nil {
+		return "", err
+	}
+	if len(data) > limit {
+		return "", fault.New(fault.Invalid, "the text is over the limit of %d MiB", limit>>20).WithHint("Split it.")
+	}
+	if m := NotText(data); m.Text != "" {
+		return "", fault.New(fault.Invalid, "line %d: %s", m.Line, m.Text)
+	}
+	return string(data), nil
+}
+
+// eol returns the line ending that a file uses, going by its first line.
+func eol(data []byte) string {
+	if i := bytes.IndexByte(data, '\n'); i > 0 && data[i-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// inStyleOf gives text the line endings of data.
+func inStyleOf(data []byte, text string) string {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if eol(data) == "\n" {
+		return text
+	}
+	return strings.ReplaceAll(text, "\n", "\r\n")
+}
+
+// Restyle returns text as a replacement for old: with its byte-order mark, and
+// with its CRLF unless text has line endings of its own choosing.
+func Restyle(old []byte, text string) []byte {
+	if !strings.Contains(text, "\r") {
+		text = inStyleOf(old, text)
+	}
+	if bytes.HasPrefix(old, []byte(bom)) && !strings.HasPrefix(text, bom) {
+		text = bom + text
+	}
+	return []byte(text)
+}
+
+func splice(data []byte, from, to int, text string) []byte {
+	return slices.Concat(data[:from], []byte(text), data[to:])
+}
+
+// OneLine turns line breaks and other control characters into single spaces.
+func OneLine(text string) string {
+	plain := true
+	for i := 0; i < len(text) && plain; i++ {
+		c := text[i]
+		plain = c > ' ' && c != 0x7F && c != 0xC2 && c != 0xE2 || c == ' ' && i > 0 && i < len(text)-1 && text[i-1] != ' '
+	}
+	if plain {
+		return text
+	}
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// Escape makes one line of text show as typed in Markdown: it can open no link,
+// tag, comment, formula, code or HTML. Unescape reverses it.
+func Escape(text string) string {
+	if !strings.ContainsAny(text, "\\`*[]<$#%_~=^&") {
+		return text
+	}
+	var out strings.Builder
+	for i := range len(text) {
+		c := text[i]
+		before, after := byte(' '), byte(' ')
+		if i > 0 {
+			before = text[i-1]
+		}
+		if i+1 < len(text) {
+			after = text[i+1]
+		}
+		var markup bool
+		switch c {
+		case '\\', '`', '*', '[', ']', '<', '$':
+			markup = true
+		case '#', '^':
+			markup = before == ' ' || before == '\t'
+		case '%', '~', '=':
+			markup = before == c || after == c
+		case '_':
+			markup = !isWordByte(before) || !isWordByte(after)
+		case '&':
+			markup = after != ' ' && strings.Contains(text[i:min(i+10, len(text))], ";")
+		}
+		if markup {
+			out.WriteByte('\\')
+		}
+		out.WriteByte(c)
+	}
+	return out.String()
+}
+
+func isWordByte(c byte) bool {
+	return c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// Unescape removes the backslashes that Escape adds.
+func Unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("\\`*[]<$#%_~=^&", text[i+1]) >= 0 {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+// Plain returns text as one escaped line of at most limit characters, with
+// links reduced to their words.
+func Plain(text string, limit int) string {
+	return Escape(fault.Clip(OneLine(Flatten(text)), limit))
+}
+
+// Quote returns text, escaped, as a block quote.
+func Quote(text string) string {
+	var out strings.Builder
+	for line := range strings.SplitSeq(text, "\n") {
+		out.WriteString(strings.TrimRight("> "+Escape(line), " ") + "\n")
+	}
+	return out.String()
+}
+
+// Tidy gives text LF line endings, and drops other control characters and the
+// space around it.
+func Tidy(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r' || r == '\u2028' || r == '\u2029' || r == '\u0085':
+			return '\n'
+		case r != '\n' && r != '\t' && unicode.IsControl(r):
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"))
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = strings.TrimRightFunc(lines[i], unicode.IsSpace)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// Code returns one line of text as a code span.
+func Code(text string) string {
+	if !strings.Contains(text, "`") {
+		return "`" + text + "`"
+	}
+	ticks := "``"
+	for strings.Contains(text, ticks) {
+		ticks += "`"
+	}
+	return ticks + " " + text + " " + ticks
+}
+
+// CutCode reads the code span that Code wrote at the start of text.
+func CutCode(text string) (code, rest string, ok bool) {
+	inner := strings.TrimLeft(text, "`")
+	ticks := text[:len(text)-len(inner)]
+	if ticks == "" {
+		return "", text, false
+	}
+	code, rest, ok = strings.Cut(inner, ticks)
+	if len(ticks) > 1 {
+		code = strings.TrimSuffix(strings.TrimPrefix(code, " "), " ")
+	}
+	return code, rest, ok
+}
+
+// Fence returns text as a fenced code block that nothing in it can close.
+func Fence(info, text string) string {
+	ticks := "```"
+	for strings.Contains(text, ticks) {
+		ticks += "`"
+	}
+	return ticks + info + "\n" + strings.TrimSuffix(text, "\n") + "\n" + ticks + "\n"
+}

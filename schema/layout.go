@@ -1,0 +1,74 @@
+package schema
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"nexus/internal/filename"
+)
+
+// Layout says where the parts of a vault live, as slash-separated paths from
+// its root. The wiki folder "." means every note that has no other place.
+type Layout struct {
+	Raw, Wiki, Templates []string
+	// Ops, Mocs, Projects, Briefings, Plans and Journal are folders.
+	Ops, Mocs, Projects, Briefings, Plans, Journal string
+	// Index and Log are files. Archive is the folder that takes full logs.
+	Index, Log, Archive string
+}
+
+// Place is the part of a vault that a file belongs to.
+type Place uint8
+
+// The places of a vault.
+const (
+	Other    Place = iota
+	Wiki           // a compiled page, held to the schema
+	Raw            // a source
+	Ops            // an operating note
+	Template       // a template for new notes
+	Map            // a map of content, catalogue or dashboard
+	Dated          // a briefing, plan or journal entry
+	Index          // the index
+	Log            // the log or one of its archives
+	Steering       // a file that steers git, Nexus or agents
+)
+
+// Place returns the place of the file at p. Case and Unicode form do not matter.
+func (l *Layout) Place(p string) Place {
+	p = filename.Fold(p)
+	under := func(folders ...string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return filename.Under(p, filename.Fold(folder)) })
+	}
+	switch name := p[strings.LastIndexByte(p, '/')+1:]; {
+	case filename.Hidden(p), name == "schema.md", name == "agents.md", name == "claude.md", name == "gemini.md":
+		return Steering
+	case under(l.Raw...):
+		return Raw
+	case filename.Same(p, l.Index):
+		return Index
+	case filename.Same(p, l.Log), l.isArchive(p, name):
+		return Log
+	case under(l.Templates...):
+		return Template
+	case under(l.Briefings, l.Plans, l.Journal):
+		return Dated
+	case under(l.Mocs):
+		return Map
+	case under(l.Ops):
+		return Ops
+	case filename.IsNote(p) && under(l.Wiki...):
+		return Wiki
+	}
+	return Other
+}
+
+// isArchive matches logs/log-2026-03-02-HASH.md, and other tools' log-2026.md
+// beside the log.
+func (l *Layout) isArchive(p, name string) bool {
+	if len(name) < len("log-2026.md") || !strings.HasPrefix(name, "log-") || strings.Trim(name[4:8], "0123456789") != "" || !filename.IsNote(name) {
+		return false
+	}
+	return filename.Same(path.Dir(p), l.Archive) || filename.Same(path.Dir(p), path.Dir(l.Log))
+}
