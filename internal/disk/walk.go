@@ -1,0 +1,101 @@
+package disk
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+)
+
+// Stamp is what the file system says of a file. Equal stamps mean equal bytes,
+// unless the file was written within the clock's resolution of being read.
+type Stamp struct {
+	Size int64
+	// Modified and Changed are in nanoseconds. No program can set Changed back,
+	// except on Windows, where it is Modified.
+	Modified, Changed int64
+	Inode             uint64
+}
+
+// Item is one file that Walk found, or a folder that it could not read.
+type Item struct {
+	// Path is slash-separated, from the root.
+	Path string
+	Stamp
+	Symlink bool
+	Err     error
+}
+
+// Walk lists the files under root, in no order. It follows no symlink, and
+// leaves out each file and folder for which skip is true. skip is called from
+// several goroutines, with the folder ("" or "a/b/") and the name.
+func Walk(root string, skip func(folder, name string) bool) []Item {
+	w := walker{root: root, skip: skip, slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	w.folder("")
+	w.pending.Wait()
+	return slices.Concat(w.batches...)
+}
+
+type walker struct {
+	root    string
+	skip    func(folder, name string) bool
+	slots   chan struct{}
+	pending sync.WaitGroup
+	mu      sync.Mutex
+	batches [][]Item
+}
+
+// spawn runs job beside the caller when a slot is free, and otherwise in its
+// place, which bounds the open folders.
+func (w *walker) spawn(group *sync.WaitGroup, job func()) {
+	select {
+	case w.slots <- struct{}{}:
+		group.Go(func() { job(); <-w.slots })
+	default:
+		job()
+	}
+}
+
+func (w *walker) add(items ...Item) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.batches = append(w.batches, items)
+}
+
+func (w *walker) folder(prefix string) {
+	dir, err := os.Open(filepath.Join(w.root, filepath.FromSlash(prefix)))
+	var names []string
+	if err == nil {
+		defer dir.Close()
+		names, err = dir.Readdirnames(-1)
+	}
+	if err != nil && !Absent(err) {
+		w.add(Item{Path: prefix, Err: err})
+	}
+	var chunks sync.WaitGroup
+	for chunk := range slices.Chunk(names, 512) {
+		w.spawn(&chunks, func() { w.stat(dir, prefix, chunk) })
+	}
+	chunks.Wait()
+}
+
+func (w *walker) stat(dir *os.File, prefix string, names []string) {
+	items := make([]Item, 0, len(names))
+	for _, name := range names {
+		if w.skip(prefix, name) {
+			continue
+		}
+		switch stamp, mode, err := statIn(dir, name); {
+		case Absent(err):
+		case err != nil:
+			items = append(items, Item{Path: prefix + name, Err: err})
+		case mode == fs.ModeDir:
+			w.spawn(&w.pending, func() { w.folder(prefix + name + "/") })
+		case mode == 0 || mode == fs.ModeSymlink:
+			items = append(items, Item{Path: prefix + name, Stamp: stamp, Symlink: mode != 0})
+		}
+	}
+	w.add(items...)
+}

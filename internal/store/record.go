@@ -1,0 +1,148 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"nexus/internal/disk"
+	"nexus/internal/note"
+)
+
+// A record's file name ends in how far it has come.
+const (
+	begun   = ".begun"   // it is decided, and the files may be old or new
+	applied = ".applied" // the files are written; the commit is to come
+)
+
+const recordVersion = 1
+
+// record is the write-ahead record of one entry: a line of JSON, followed by
+// the bytes of each file that has a Size.
+type record struct {
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Author  string    `json:"author"`
+	Time    time.Time `json:"time"`
+	Message string    `json:"message"` // of the commit
+	Entry   string    `json:"entry"`   // as the log has it
+	Log     string    `json:"log"`
+	Files   []*file   `json:"files"`
+
+	path   string
+	loaded bool
+}
+
+type file struct {
+	// Path is bytes on Linux, which JSON could not carry.
+	Path quoted `json:"path"`
+	// Old and New are full revs. An empty one means no file.
+	Old  string `json:"old"`
+	New  string `json:"new"`
+	Size int    `json:"size"`
+	// Found files are on disk already, and only to be committed. Lazy ones have
+	// no bytes in the record. Ignored ones are written and not committed.
+	Found   bool `json:"found,omitempty"`
+	Lazy    bool `json:"lazy,omitempty"`
+	Ignored bool `json:"ignored,omitempty"`
+	// Superseded files are stored in git, but a later file of the record has their path.
+	Superseded bool `json:"superseded,omitempty"`
+
+	data, before []byte
+}
+
+type quoted string
+
+func (q quoted) MarshalText() ([]byte, error) {
+	text := strconv.Quote(string(q))
+	return []byte(text[1 : len(text)-1]), nil
+}
+
+func (q *quoted) UnmarshalText(text []byte) error {
+	path, err := strconv.Unquote(`"` + string(text) + `"`)
+	if err == nil && !filepath.IsLocal(path) {
+		err = fmt.Errorf("%q is outside the vault", path)
+	}
+	*q = quoted(path)
+	return err
+}
+
+// save is the commit point: once it returns, the change will happen.
+func (r *record) save(tx *Tx) error {
+	sequence := 1
+	if n := len(tx.pending); n > 0 {
+		digits, _, _ := strings.Cut(filepath.Base(tx.pending[n-1].path), "-")
+		last, _ := strconv.Atoi(digits)
+		sequence = last + 1
+	}
+	r.path, r.loaded = tx.State(fmt.Sprintf("wal/%08d-%s%s", sequence, r.ID, begun)), true
+	var out bytes.Buffer
+	if err := json.NewEncoder(&out).Encode(r); err != nil {
+		return err
+	}
+	for _, f := range r.Files {
+		out.Write(f.data)
+	}
+	staged, err := disk.Stage(tx.State("tmp"), r.path, out.Bytes(), 0o666)
+	if err == nil {
+		err = staged.Commit()
+	}
+	disk.SyncDir(filepath.Dir(r.path))
+	return err
+}
+
+// readRecord reads the first line only, since many records may be waiting.
+func readRecord(path string) (*record, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	r := &record{path: path}
+	line, err := bufio.NewReader(f).ReadBytes('\n')
+	if err == nil {
+		err = json.Unmarshal(line, r)
+	}
+	if err == nil && r.Version > recordVersion {
+		err = errors.New("a newer Nexus wrote it; upgrade Nexus")
+	}
+	return r, err
+}
+
+func (r *record) load() error {
+	if r.loaded {
+		return nil
+	}
+	data, _, err := disk.Read(r.path)
+	if err != nil {
+		return err
+	}
+	_, data, _ = bytes.Cut(data, []byte{'\n'})
+	for _, f := range r.Files {
+		if f.New == "" || f.Lazy {
+			continue
+		}
+		if f.Size < 0 || f.Size > len(data) || note.Rev(data[:f.Size]) != f.New {
+			return fmt.Errorf("its copy of %s is damaged", f.Path)
+		}
+		f.data, data = data[:f.Size], data[f.Size:]
+	}
+	r.loaded = true
+	return nil
+}
+
+func (r *record) markApplied() error {
+	path := strings.TrimSuffix(r.path, begun) + applied
+	if err := disk.Rename(r.path, path); err != nil {
+		return err
+	}
+	r.path = path
+	return nil
+}
