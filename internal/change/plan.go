@@ -1,0 +1,240 @@
+// Package change is the one way into a vault. A feature describes what it wants
+// as a Plan; a Writer judges it against the zones, fills in fields, runs the
+// guards and generators, and has the store apply it as one entry.
+package change
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/logfile"
+	"nexus/internal/note"
+	"nexus/internal/store"
+	"nexus/vault"
+)
+
+// Role says on whose account a file changes. A file that is changed twice in
+// one plan takes the later role of this list.
+type Role uint8
+
+// The roles.
+const (
+	Generated Role = iota // Nexus's own text
+	Mended                // link targets that follow a move
+	Granted               // by a verb open to every agent: no zone is needed
+	Exact                 // needs a zone; the bytes stay as given
+	Asked                 // needs a zone; a wiki page has its fields filled in
+)
+
+// Step is the change to one file. Nil bytes mean no file.
+type Step struct {
+	Path     string
+	Old, New []byte
+	Role     Role
+	// From is where the file was moved from, and To where it was moved to.
+	From, To string
+
+	whole  bool // the page was written anew, not edited
+	filled int  // lines that were added to its frontmatter
+}
+
+// Plan is a change that has not happened yet.
+type Plan struct {
+	// Agent acts, on Project, at Now in the vault's time zone.
+	Agent, Project string
+	Now            time.Time
+	// These go into the entry. An empty ID becomes a random one.
+	ID, Action, Message, For, ApprovedBy string
+	// Lines go into the entry beside those of the steps, and change no file.
+	Lines []logfile.Change
+	// Found files are on disk already, and go into the commit as they are.
+	Found []store.Found
+	// Always logs the entry even if no file changes.
+	Always bool
+	// Proposing plans go to the owner, so the zones of Agent do not hold.
+	Proposing bool
+	// Verb marks a change made by the verb that guards would send an agent to.
+	Verb string
+
+	Before   *vault.Snapshot
+	After    *vault.Draft
+	Warnings []fault.Finding
+
+	// Checks run with the guards, once the whole plan is known.
+	Checks []func(*Plan) error
+
+	steps  []*Step
+	byPath map[string]*Step
+}
+
+// NewPlan starts a plan that changes nothing.
+func NewPlan(before *vault.Snapshot, agent, project string, now time.Time) *Plan {
+	return &Plan{Agent: agent, Project: project, Now: now.In(before.Schema.Location).Truncate(time.Second),
+		Before: before, After: before.Draft(), byPath: map[string]*Step{}}
+}
+
+// Today returns the date that goes into fields and file names.
+func (p *Plan) Today() string { return p.Now.Format(time.DateOnly) }
+
+// step reads a file once. Everything in the plan then rests on those bytes, and
+// the store checks that they are still there.
+func (p *Plan) step(file string) (*Step, error) {
+	if s, ok := p.byPath[file]; ok {
+		return s, nil
+	}
+	data, err := p.Before.Read(file)
+	if fault.Is(err, fault.NotFound) && !p.Before.IsFolder(file) {
+		err = nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := &Step{Path: file, Old: data, New: data}
+	p.steps, p.byPath[file] = append(p.steps, s), s
+	return s, nil
+}
+
+// Read returns a file as the plan has it so far, or nil if there is none.
+func (p *Plan) Read(file string) ([]byte, error) {
+	s, err := p.step(file)
+	if err != nil {
+		return nil, err
+	}
+	return s.New, nil
+}
+
+// Put sets a file's bytes. Nil removes it.
+func (p *Plan) Put(file string, data []byte, role Role) error {
+	s, err := p.step(file)
+	if err != nil || same(s.New, data) {
+		return err
+	}
+	if data == nil && s.From != "" {
+		p.byPath[s.From].To, s.From = "", ""
+	}
+	s.New, s.Role = data, max(s.Role, role)
+	p.After.Put(file, data)
+	return nil
+}
+
+// Update changes a file through edit, which gets nil if there is none yet.
+func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error)) error {
+	data, err := p.Read(file)
+	if err != nil {
+		return err
+	}
+	if data, err = edit(data); err != nil {
+		return fault.Within(file, err)
+	}
+	return p.Put(file, data, role)
+}
+
+// Move renames a file to a path that is free.
+func (p *Plan) Move(from, to string, role Role) error {
+	source, err := p.step(from)
+	if err != nil {
+		return err
+	}
+	// After a change of case alone, a disk that ignores case would show the old file.
+	if _, known := p.byPath[to]; !known && filename.Same(cmp.Or(source.From, from), to) && p.Before.File(to) == nil {
+		p.byPath[to] = &Step{Path: to}
+		p.steps = append(p.steps, p.byPath[to])
+	}
+	data, origin := source.New, source.From
+	if origin == "" && source.Old != nil && source.To == "" {
+		origin = from
+	}
+	if err := p.Put(from, nil, role); err != nil {
+		return err
+	}
+	if err := p.Put(to, data, max(role, source.Role)); err != nil {
+		return err
+	}
+	if origin != "" && origin != to {
+		p.byPath[origin].To, p.byPath[to].From = to, origin
+	}
+	return nil
+}
+
+func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+// Steps returns the files that the plan changes, in the order first touched.
+func (p *Plan) Steps() []*Step {
+	return slices.DeleteFunc(slices.Clone(p.steps), func(s *Step) bool { return same(s.Old, s.New) && s.From == "" && s.To == "" })
+}
+
+// Origin returns the step that holds the earlier bytes of s: itself, unless the
+// file was moved. A file made where another moved away has no earlier bytes.
+func (p *Plan) Origin(s *Step) *Step {
+	switch {
+	case s.From != "":
+		return p.byPath[s.From]
+	case s.To != "":
+		return &Step{Path: s.Path}
+	}
+	return s
+}
+
+// Warn adds a warning to the answer.
+func (p *Plan) Warn(rule, file, format string, args ...any) {
+	p.Warnings = append(p.Warnings, fault.Warning(rule, file, format, args...))
+}
+
+// Occupant returns the file that is at a path, or would be the same file on
+// Windows or macOS, or "".
+func (p *Plan) Occupant(file string) string {
+	if f, _ := p.After.Resolve("", "/"+file); f != nil && filename.Same(f.Path, file) {
+		return f.Path
+	}
+	return ""
+}
+
+// Free returns file, or file with a number if that name is taken.
+func (p *Plan) Free(file string) string {
+	return filename.Free(file, func(file string) bool { return p.Occupant(file) != "" || len(p.After.Under(file)) > 0 })
+}
+
+// Spell gives a new file's folders the case that this plan already gave them.
+func (p *Plan) Spell(file string) string {
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		if len(p.After.Under(folder)) > 0 {
+			break
+		}
+		prefix := filename.Fold(folder) + "/"
+		for _, s := range p.steps {
+			if s.Old == nil && s.New != nil && strings.HasPrefix(filename.Fold(s.Path), prefix) {
+				names := strings.Split(s.Path, "/")
+				return path.Join(names[:strings.Count(prefix, "/")]...) + file[len(folder):]
+			}
+		}
+	}
+	return file
+}
+
+// CheckBase refuses a change that was made from another version of a file than
+// the one that the plan started from. An empty base allows any.
+func (p *Plan) CheckBase(file, base string) error {
+	if base = strings.ToLower(strings.TrimSpace(base)); base == "" {
+		return nil
+	}
+	s, err := p.step(file)
+	if err != nil {
+		return err
+	}
+	switch data := p.Origin(s).Old; {
+	case len(base) < 7 || len(base) > 40 || strings.Trim(base, "0123456789abcdef") != "":
+		return fault.New(fault.Usage, "%q is not a rev", base).WithHint("Pass the rev that nexus read gave, or its first 7 characters or more.")
+	case data == nil:
+		return fault.New(fault.Conflict, "%s is gone since you read it", file).WithHint("See nexus log --in %s. To create it anew, leave out --base.", file)
+	case !note.SameRev(note.Rev(data), base):
+		return fault.New(fault.Conflict, "%s has changed since you read it at rev %s", file, note.ShortRev(base)).
+			WithHint("Read it again, and make your change to what it says now.")
+	}
+	return nil
+}

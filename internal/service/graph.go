@@ -1,0 +1,14 @@
+package service
+
+import (
+	"nexus/internal/linkgraph"
+)
+
+// Graph returns the link graph of the wiki.
+func (s *Service) Graph() (linkgraph.Graph, error) {
+	snap, err := s.Snapshot()
+	if err != nil {
+		return linkgraph.Graph{}, err
+	}
+	return linkgraph.Of(snap), nil
+}

@@ -1,0 +1,131 @@
+package service
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/logfile"
+	"nexus/search"
+	"nexus/vault"
+)
+
+// Logged is an entry, with the paths that it names.
+type Logged struct {
+	logfile.Entry
+	Paths []string `json:"paths"`
+}
+
+// History is the answer of log. Diff is set for a single entry.
+type History struct {
+	Entries []Logged `json:"entries"`
+	Diff    string   `json:"diff,omitempty"`
+	// More is set when earlier entries match too.
+	More bool `json:"more"`
+}
+
+// LogQuery selects entries. Limit 0 means all.
+type LogQuery struct {
+	By, In             []string
+	Since, Until, Grep string
+	Limit              int
+}
+
+// Log returns the last entries that match, oldest first.
+func (s *Service) Log(q LogQuery) (History, error) {
+	v, err := s.Open()
+	if err != nil {
+		return History{}, err
+	}
+	now := s.Now().In(v.Schema.Location)
+	since, _, err := parseMoment(q.Since, now)
+	if err != nil {
+		return History{}, err
+	}
+	_, until, err := parseMoment(q.Until, now)
+	if err != nil {
+		return History{}, err
+	}
+	filter, grep, limit := search.Filter{By: q.By, In: q.In}, filename.Fold(q.Grep), q.Limit
+	if limit > 0 {
+		limit++
+	}
+	entries, err := v.Latest(limit, func(e *vault.Entry) bool {
+		return !e.Time.Before(since) && (until.IsZero() || e.Time.Before(until)) && filter.MatchAgent(e.Agent) &&
+			(len(q.In) == 0 || slices.ContainsFunc(e.Paths(), filter.MatchPath)) && (grep == "" || strings.Contains(filename.Fold(e.Message), grep))
+	})
+	history := History{Entries: []Logged{}, More: limit > 0 && len(entries) == limit}
+	if history.More {
+		entries = entries[1:]
+	}
+	for _, e := range entries {
+		history.Entries = append(history.Entries, Logged{e, e.Paths()})
+	}
+	return history, err
+}
+
+func findEntry(v *vault.Vault, id string) (*logfile.Entry, error) {
+	if id = strings.ToLower(strings.Trim(id, " `")); len(id) < 4 {
+		return nil, fault.New(fault.NotFound, "there is no entry %q", id).WithHint("Give an id from nexus log, or at least its first 4 characters.")
+	}
+	wanted := 0
+	if len(id) == 12 {
+		wanted = 1
+	}
+	found, err := v.Latest(wanted, func(e *vault.Entry) bool { return strings.HasPrefix(e.ID, id) })
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, fault.New(fault.NotFound, "there is no entry %s", id).WithHint("nexus log lists them.")
+	case len(found) > 1:
+		return nil, fault.New(fault.Usage, "%s is the start of both %s and %s", id, found[0].ID, found[1].ID).WithHint("Give the whole id.")
+	}
+	return &found[0], nil
+}
+
+const maxDiffBytes = 1 << 20
+
+// Entry returns one entry with its diff.
+func (s *Service) Entry(id string) (History, error) {
+	v, err := s.Open()
+	if err != nil {
+		return History{}, err
+	}
+	e, err := findEntry(v, id)
+	if err != nil {
+		return History{}, err
+	}
+	var diff strings.Builder
+	deadline := time.Now().Add(10 * time.Second)
+	for i, c := range e.Changes {
+		if diff.Len() > maxDiffBytes || time.Now().After(deadline) {
+			fmt.Fprintf(&diff, "The diff is cut here; %s are left.\n", fault.Count(len(e.Changes)-i, "file"))
+			break
+		}
+		if c.Kind != logfile.Generated && c.Kind != logfile.Accepted {
+			diff.WriteString(s.diffOf(e, c))
+		}
+	}
+	return History{Entries: []Logged{{*e, e.Paths()}}, Diff: diff.String()}, nil
+}
+
+func (s *Service) diffOf(e *logfile.Entry, c logfile.Change) string {
+	paths := [2]string{cmp.Or(c.From, c.Path), c.Path}
+	var versions [2][]byte
+	for i, rev := range []string{c.Old, c.New} {
+		if rev == "" || c.Old == c.New {
+			continue
+		}
+		var err error
+		if versions[i], err = s.store().Version(e.ID, paths[i], rev); err != nil {
+			return fmt.Sprintf("No diff of %s at %s: %v\n", paths[i], rev, err)
+		}
+	}
+	return change.Diff(paths[0], paths[1], versions[0], versions[1])
+}

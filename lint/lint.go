@@ -1,0 +1,142 @@
+// Package lint finds what is wrong in a vault.
+//
+// [Run] checks a snapshot and returns its findings. [Introduced] says what a
+// change would add to them. A rule's name and the keys of a [Finding] stay
+// compatible in later releases; its message may be reworded.
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"nexus/internal/catalog"
+	"nexus/internal/fault"
+	"nexus/schema"
+	"nexus/vault"
+)
+
+// Finding is one thing wrong at one line of one file.
+type Finding = fault.Finding
+
+// A rule checks either one file at a time or the vault as a whole.
+type rule struct {
+	name     string
+	severity fault.Severity
+	file     func(*check, *vault.File)
+	vault    func(*check) error
+	// byName rules look at every other page. A write runs them only when a
+	// page is new or changes its name.
+	byName bool
+}
+
+var rules = []rule{
+	{name: "unreadable", severity: fault.SeverityError, file: unreadable},
+	{name: "frontmatter", severity: fault.SeverityError, file: frontmatter, vault: policies},
+	{name: "unknown-tag", severity: fault.SeverityError, file: unknownTag},
+	{name: "missing-source", severity: fault.SeverityError, file: missingSource},
+	{name: "raw-modified", severity: fault.SeverityError, vault: rawModified},
+	{name: "log-rewritten", severity: fault.SeverityError, vault: logRewritten},
+	{name: "secret", severity: fault.SeverityError, file: secret},
+	{name: "merge-conflict", severity: fault.SeverityError, file: mergeConflict},
+	{name: "broken-link", severity: fault.SeverityWarning, file: brokenLink},
+	{name: "orphan", severity: fault.SeverityWarning, file: orphan, byName: true},
+	{name: "few-links", severity: fault.SeverityWarning, file: fewLinks},
+	{name: "broken-anchor", severity: fault.SeverityWarning, file: brokenAnchor},
+	{name: "ambiguous-link", severity: fault.SeverityWarning, file: ambiguousLink},
+	{name: "zone-violation", severity: fault.SeverityWarning, vault: zoneViolation},
+	{name: "duplicate", severity: fault.SeverityWarning, file: duplicate, byName: true},
+	{name: "index-drift", severity: fault.SeverityWarning, vault: indexDrift},
+	{name: "file-name", severity: fault.SeverityWarning, file: fileName, vault: caseClashes},
+}
+
+// run is what the rules share while they check one snapshot.
+type run struct {
+	*vault.Snapshot
+	records func() (*records, error)
+	titles  func() map[string][]*vault.File
+}
+
+func newRun(snap *vault.Snapshot) *run {
+	r := &run{Snapshot: snap}
+	r.records, r.titles = sync.OnceValues(r.readRecords), sync.OnceValue(r.readTitles)
+	return r
+}
+
+// check gathers the findings of one goroutine.
+type check struct {
+	*run
+	rule     string
+	severity fault.Severity
+	findings []Finding
+	// edges are the links of the file in hand.
+	edges []vault.Edge
+}
+
+func (c *check) report(path string, line int, target, format string, args ...any) {
+	c.findings = append(c.findings, Finding{Rule: c.rule, Severity: c.severity, Path: path, Line: line,
+		Message: fmt.Sprintf(format, args...), Target: target})
+}
+
+// begin sets the rule that reports are for, and says whether the vault wants it.
+func (c *check) begin(r *rule) bool {
+	c.rule, c.severity = r.name, r.severity
+	if set, ok := c.Schema.Lint[r.name]; ok {
+		c.severity = fault.Severity(set)
+	}
+	return c.severity != fault.SeverityOff
+}
+
+func (r *run) checkFile(f *vault.File, byName bool) []Finding {
+	if f.Ignored {
+		return nil
+	}
+	c := check{run: r}
+	if holdsLinks(f) {
+		c.edges = r.Out(f)
+	}
+	for i := range rules {
+		if rule := &rules[i]; rule.file != nil && (byName || !rule.byName) && c.begin(rule) {
+			rule.file(&c, f)
+		}
+	}
+	return c.findings
+}
+
+func holdsLinks(f *vault.File) bool {
+	return f.Place != schema.Raw && f.Place != schema.Log && f.Place != schema.Dated && f.Place != schema.Template && f.Place != schema.Steering
+}
+
+// Run checks the vault, or only the files at the given paths. The findings are
+// sorted by path and line. It fails only if the log cannot be read.
+func Run(snap *vault.Snapshot, paths ...string) ([]Finding, error) {
+	r := newRun(snap)
+	whole := check{run: r, findings: []Finding{}}
+	var err error
+	var wide sync.WaitGroup
+	wide.Go(func() {
+		for i := range rules {
+			if rule := &rules[i]; rule.vault != nil && err == nil && whole.begin(rule) {
+				err = rule.vault(&whole)
+			}
+		}
+	})
+	wanted := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		wanted[path] = true
+	}
+	files := snap.Files()
+	found := make([][]Finding, len(files))
+	catalog.Each(len(files), func(i int) {
+		if len(paths) == 0 || wanted[files[i].Path] {
+			found[i] = r.checkFile(files[i], true)
+		}
+	})
+	wide.Wait()
+	findings := slices.DeleteFunc(whole.findings, func(f Finding) bool {
+		return len(paths) > 0 && !wanted[f.Path] || snap.Schema.Ignores(f.Path)
+	})
+	findings = append(findings, slices.Concat(found...)...)
+	fault.Sort(findings)
+	return findings, err
+}

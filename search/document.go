@@ -1,0 +1,148 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/blevesearch/bleve/v2/document"
+	index "github.com/blevesearch/bleve_index_api"
+
+	"nexus/internal/filename"
+	"nexus/internal/note"
+	"nexus/internal/words"
+	"nexus/vault"
+)
+
+// The text field has every word of a note, with its weight folded into its
+// frequency. The name field has the title and the aliases.
+const (
+	textField = "text"
+	nameField = "name"
+)
+
+// bookkeeping fields say nothing of what a note is about.
+var bookkeeping = []string{"created", "updated", "last_updated", "agent", "status", "type", "sha256", "ingested", "sources", "claim"}
+
+// weighted returns the texts of a note. Its names, summary, tags and headings
+// stand in the fields or the body and once more, so their words count twice.
+func weighted(f *vault.File, data []byte) []string {
+	body, _ := note.Body(note.WithoutRegion(data))
+	parts := slices.Concat([]string{string(body), f.Summary()}, names(f), f.Tags())
+	if stem := filename.Stem(f.Path); filename.Slug(stem) != filename.Slug(f.Title()) {
+		parts = append(parts, stem)
+	}
+	_, generated := note.Region(data)
+	for _, h := range f.Note().Headings {
+		if h.Text != f.Title() && !generated {
+			parts = append(parts, h.Text)
+		}
+	}
+	for _, field := range f.Head().Fields {
+		if key := strings.ToLower(field.Key); !slices.Contains(bookkeeping, key) && (key != "title" || f.Head().H1 != f.Title()) {
+			parts = append(parts, field.Values...)
+		}
+	}
+	return parts
+}
+
+func names(f *vault.File) []string { return append([]string{f.Title()}, f.List("aliases")...) }
+
+// analyzer turns text into term frequencies. Nearly every word is one that it
+// has stemmed before, so it remembers them. It is for one goroutine.
+type analyzer struct {
+	byWord, byTerm map[string]*stem
+	seen           []*stem
+}
+
+type stem struct {
+	text  string
+	bytes []byte
+	count int
+}
+
+func newAnalyzer() *analyzer {
+	return &analyzer{byWord: map[string]*stem{}, byTerm: map[string]*stem{}}
+}
+
+func (a *analyzer) stem(word string) *stem {
+	s := a.byWord[word]
+	if s == nil {
+		word = strings.Clone(word) // or the map would keep the whole note alive
+		text := words.Term(word)
+		if s = a.byTerm[text]; s == nil {
+			s = &stem{text: text, bytes: []byte(text)}
+			a.byTerm[text] = s
+		}
+		a.byWord[word] = s
+	}
+	return s
+}
+
+func (a *analyzer) frequencies(parts []string) (frequencies index.TokenFrequencies, length int) {
+	if len(a.byWord) > 200_000 {
+		*a = *newAnalyzer()
+	}
+	for _, p := range parts {
+		words.Scan(p, func(w words.Word) {
+			s := a.stem(p[w.Start:w.End])
+			if s.count == 0 {
+				a.seen = append(a.seen, s)
+			}
+			if s.count++; !w.Compound {
+				length++
+			}
+		})
+	}
+	frequencies = make(index.TokenFrequencies, len(a.seen))
+	slab := make([]index.TokenFreq, len(a.seen))
+	for i, s := range a.seen {
+		slab[i].Term = s.bytes
+		slab[i].SetFrequency(s.count)
+		frequencies[s.text], s.count = &slab[i], 0
+	}
+	a.seen = a.seen[:0]
+	return frequencies, max(length, 1)
+}
+
+// field is a bleve field that is analysed already. It stores nothing and keeps
+// no positions, which makes the index a third the size.
+type field struct {
+	*document.TextField
+	frequencies index.TokenFrequencies
+	length      int
+}
+
+func (field) Analyze()                                           {}
+func (f field) AnalyzedLength() int                              { return f.length }
+func (f field) AnalyzedTokenFrequencies() index.TokenFrequencies { return f.frequencies }
+
+func (a *analyzer) document(f *vault.File, data []byte) (*document.Document, docID) {
+	analysed := func(name string, parts []string) field {
+		frequencies, length := a.frequencies(parts)
+		return field{document.NewTextFieldWithIndexingOptions(name, nil, nil, index.IndexField), frequencies, length}
+	}
+	text := analysed(textField, weighted(f, data))
+	name := analysed(nameField, names(f))
+	name.length = max(1, name.length/len(names(f))) // an alias does not dilute the title
+	id := docID{rev: note.ShortRev(note.Rev(data)), length: text.length, path: f.Path}
+	return document.NewDocument(id.String()).AddField(text).AddField(name), id
+}
+
+// docID is all that has to be known of an indexed note, so the index is its own manifest.
+type docID struct {
+	rev    string
+	length int
+	path   string
+}
+
+func (id docID) String() string { return fmt.Sprintf("%s %d %s", id.rev, id.length, id.path) }
+
+func parseID(text string) (id docID) {
+	var length string
+	id.rev, text, _ = strings.Cut(text, " ")
+	length, id.path, _ = strings.Cut(text, " ")
+	id.length, _ = strconv.Atoi(length)
+	return id
+}

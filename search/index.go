@@ -1,0 +1,247 @@
+package search
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"time"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	index "github.com/blevesearch/bleve_index_api"
+
+	"nexus/internal/disk"
+	"nexus/internal/fault"
+	"nexus/internal/note"
+	"nexus/internal/store"
+	"nexus/internal/words"
+	"nexus/vault"
+)
+
+// Options tunes Open. The zero value waits as long as a build takes, silently.
+type Options struct {
+	// Progress is called while notes are indexed, with the count done and to do.
+	Progress func(done, total int)
+	// Wait bounds the wait for another process that is building the index.
+	Wait time.Duration
+}
+
+// Index is the search index, open and up to date with one snapshot. It holds
+// other processes' updates back, so close it soon. It is for one goroutine.
+type Index struct {
+	snap    *vault.Snapshot
+	files   []*vault.File // that belong in it
+	options Options
+	store   store.Store
+	// dir is empty for an index in memory.
+	dir string
+
+	engine index.Index
+	queue  *index.AnalysisQueue
+	reader index.IndexReader
+	unlock func()
+
+	notes         int
+	averageLength float64
+	corrections   int
+}
+
+// state is written beside the index once it is closed. bleve trusts its files,
+// and may crash on damaged ones, so they are checked against this first.
+type state struct {
+	Version string `json:"version"`
+	// Updating is set while the files change. They are then as bleve's own
+	// crash safety leaves them, and the next update carries on from there.
+	Updating bool                `json:"updating"`
+	Files    map[string][2]int64 `json:"files"` // size and time, by name
+	// Digest stands for the paths and revs of the notes in the index.
+	Digest uint64 `json:"digest"`
+	Notes  int    `json:"notes"`
+	Length int    `json:"length"`
+}
+
+var version = fmt.Sprintf("1.%d.%d", words.Version, note.CodecVersion)
+
+// Open returns the index of a snapshot, after indexing what has changed. A
+// missing or damaged index is built anew; in a read-only vault, in memory.
+func Open(snap *vault.Snapshot, options Options) (*Index, error) {
+	if options.Wait <= 0 {
+		options.Wait = time.Hour
+	}
+	ix := &Index{snap: snap, files: searchable(snap), options: options, store: store.Store{Root: snap.Root}}
+	ix.dir = ix.store.Cache("search")
+	err := guarded(ix.open)
+	if err != nil && !errors.Is(err, disk.ErrLocked) {
+		err = ix.rebuild()
+	}
+	if errors.Is(err, disk.ErrLocked) {
+		err = fault.New(fault.Busy, "another process is building the search index").WithHint("Try again in a moment.")
+	}
+	if err != nil {
+		ix.Close()
+		return nil, err
+	}
+	return ix, nil
+}
+
+func (ix *Index) open() error {
+	if err := ix.lock(disk.Share); err != nil {
+		return err
+	}
+	if s, intact := ix.readState(); intact && !s.Updating && s.Digest == ix.digest() {
+		return ix.attach(s)
+	}
+	ix.Close()
+	if err := ix.lock(disk.Lock); err != nil {
+		return err
+	}
+	s, intact := ix.readState()
+	if intact && !s.Updating && s.Digest == ix.digest() { // another process has just done it
+		return ix.attach(s)
+	}
+	return ix.update(!intact)
+}
+
+// lock goes through a gate, so that a stream of readers cannot starve a writer.
+// The locks are in state, since the cache may be deleted under them.
+func (ix *Index) lock(take func(string, time.Duration) (func(), error)) error {
+	if err := ix.store.Prepare(); err != nil {
+		return err
+	}
+	leave, err := disk.Lock(ix.store.State("search.gate"), ix.options.Wait)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	ix.unlock, err = take(ix.store.State("search.lock"), ix.options.Wait)
+	return err
+}
+
+func (ix *Index) rebuild() error {
+	ix.Close()
+	err := ix.lock(disk.Lock)
+	if err == nil {
+		err = guarded(func() error { return ix.update(true) })
+	}
+	if err != nil && !errors.Is(err, disk.ErrLocked) {
+		ix.Close()
+		ix.dir = ""
+		err = guarded(func() error { return ix.update(true) })
+	}
+	return err
+}
+
+// guarded turns a panic, such as a fault in a truncated mapped file, into an error.
+func guarded(run func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the search index is damaged: %v", cause)
+		}
+	}()
+	return run()
+}
+
+func (ix *Index) start(readOnly bool) error {
+	ix.queue = index.NewAnalysisQueue(1)
+	engine, err := scorch.NewScorch(scorch.Name, map[string]any{
+		"path": ix.dir, "read_only": readOnly, "bolt_timeout": "10s",
+		// A short-lived process would abandon a background merge; see merge.
+		"scorchMergePlanOptions": map[string]int{"MaxSegmentsPerTier": 1 << 20, "FloorSegmentSize": 1, "FloorSegmentFileSize": 0},
+	}, ix.queue)
+	if err == nil {
+		err = engine.Open()
+	}
+	if err == nil {
+		ix.engine = engine
+	}
+	return err
+}
+
+func (ix *Index) attach(s state) (err error) {
+	if ix.engine == nil {
+		if err := ix.start(true); err != nil {
+			return err
+		}
+	}
+	ix.notes, ix.averageLength = s.Notes, float64(max(s.Length, 1))/float64(max(s.Notes, 1))
+	if ix.reader, err = ix.engine.Reader(); err != nil {
+		return err
+	}
+	if count, err := ix.reader.DocCount(); err != nil || int(count) != s.Notes {
+		return errors.Join(err, errors.New("the search index has lost notes"))
+	}
+	return nil
+}
+
+func (ix *Index) stop() (err error) {
+	if ix.reader != nil {
+		err = ix.reader.Close()
+	}
+	if ix.engine != nil {
+		err = errors.Join(err, ix.engine.Close())
+	}
+	if ix.queue != nil {
+		ix.queue.Close()
+	}
+	ix.reader, ix.engine, ix.queue = nil, nil, nil
+	return err
+}
+
+// Close releases the index.
+func (ix *Index) Close() {
+	_ = guarded(ix.stop) // what was written is checked at the next Open
+	if ix.unlock != nil {
+		ix.unlock()
+		ix.unlock = nil
+	}
+}
+
+func (ix *Index) readState() (s state, intact bool) {
+	data, _, _ := disk.Read(ix.dir + ".json")
+	if json.Unmarshal(data, &s) != nil || s.Version != version {
+		return s, false
+	}
+	return s, s.Updating || len(s.Files) > 0 && maps.Equal(s.Files, ix.stamps())
+}
+
+func (ix *Index) writeState(s state) error {
+	if ix.dir == "" {
+		return nil
+	}
+	s.Version = version
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return disk.WriteCache(ix.dir+".json", data)
+}
+
+func (ix *Index) stamps() map[string][2]int64 {
+	entries, _ := os.ReadDir(ix.dir)
+	stamps := map[string][2]int64{}
+	for _, e := range entries {
+		if info, err := os.Stat(filepath.Join(ix.dir, e.Name())); err == nil {
+			stamps[e.Name()] = [2]int64{info.Size(), info.ModTime().UnixNano()}
+		}
+	}
+	return stamps
+}
+
+func fingerprint(path, rev string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(rev))
+	h.Write([]byte(path))
+	return h.Sum64()
+}
+
+func (ix *Index) digest() (sum uint64) {
+	for _, f := range ix.files {
+		sum += fingerprint(f.Path, note.ShortRev(f.Rev))
+	}
+	return sum
+}

@@ -1,0 +1,169 @@
+// Package search ranks the notes of a vault for a question in Russian or English.
+//
+// [Open] brings the index up to date with a snapshot, and [Index.Search]
+// answers a [Query]. There is no indexing step to run, and the index is a cache
+// that may be deleted at any time. The exported names stay compatible in later
+// releases; scores and the order of results may improve.
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"nexus/internal/catalog"
+	"nexus/internal/fault"
+	"nexus/schema"
+	"nexus/vault"
+)
+
+// MaxQueryBytes is the longest query.
+const MaxQueryBytes = 8 << 10
+
+// Query is a search. Notes need only have some of its words.
+type Query struct {
+	// Text may hold "a phrase", -word, and tag:, type:, status:, by:, in: and
+	// since: filters. No text is a syntax error.
+	Text string
+	// Like finds the notes that are most like this one, and leaves it out.
+	Like   *vault.File
+	Filter Filter
+	// Limit is the most results to return. Zero means all.
+	Limit int
+}
+
+// Answer is what a search found.
+type Answer struct {
+	Results []Result `json:"results"`
+	// Corrections lists each word that is nowhere in the vault, with what was searched for instead.
+	Corrections []Correction `json:"corrections"`
+	// More is set when Limit cut the results short.
+	More bool `json:"more"`
+}
+
+// Result is a note and its passage that matched best.
+type Result struct {
+	Path  string  `json:"path"`
+	Title string  `json:"title"`
+	Score float64 `json:"score"`
+	// Heading is the anchor of the passage's section, as read takes it.
+	Heading string `json:"heading"`
+	Line    int    `json:"line"`
+	Snippet string `json:"snippet"`
+}
+
+// Correction is a word with a typo mended.
+type Correction struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// The second pass reads this many notes, or as many as fit in poolBytes, and
+// never fewer than were asked for.
+const (
+	poolSize  = 50
+	poolBytes = 4 << 20
+)
+
+// Search answers a query.
+func (ix *Index) Search(q Query) (answer Answer, err error) {
+	if len(q.Text) > MaxQueryBytes {
+		return answer, fault.New(fault.Invalid, "the query is over the limit of 8 KiB").WithHint("Shorten it, or use --like PAGE.")
+	}
+	if q.Limit <= 0 {
+		q.Limit = math.MaxInt32
+	}
+	search := func() (err error) { answer, err = ix.search(q); return err }
+	if err = guarded(search); err != nil && fault.Is(err, fault.Failed) {
+		if err = ix.rebuild(); err == nil {
+			err = guarded(search)
+		}
+	}
+	return answer, err
+}
+
+func (ix *Index) search(q Query) (Answer, error) {
+	p := parse(q.Text, q.Filter)
+	if q.Like != nil {
+		if err := ix.addLike(p, q.Like); err != nil {
+			return Answer{}, err
+		}
+	}
+	answer := Answer{Results: []Result{}, Corrections: []Correction{}}
+	hits, err := ix.rank(p, q)
+	if err == nil && len(hits) == 0 && p.strict && p.loose > 0 {
+		// A quotation in a short question need not be in the notes word for word.
+		p.strict = false
+		hits, err = ix.rank(p, q)
+	}
+	if err != nil {
+		return answer, err
+	}
+	if answer.More = len(hits) > q.Limit; answer.More {
+		hits = hits[:q.Limit]
+	}
+	for _, h := range hits {
+		answer.Results = append(answer.Results, h.result(p))
+	}
+	for i, t := range p.terms {
+		if t.typo != "" {
+			answer.Corrections = append(answer.Corrections, Correction{From: t.typo, To: spelled(hits, i, t.word)})
+		}
+	}
+	return answer, nil
+}
+
+// rank scores every note from the postings, then reads the best ones to see
+// where the words stand.
+func (ix *Index) rank(p *parsed, q Query) ([]*hit, error) {
+	keep := func(f *vault.File) bool { return f != q.Like && p.filter.Match(f) }
+	if len(p.terms) == 0 && (p.filter.Empty() || q.Like != nil) {
+		return nil, nil
+	}
+	next, err := ix.candidates(p, keep)
+	if err != nil {
+		return nil, err
+	}
+	var hits []*hit
+	for exhausted := false; !exhausted && len(hits) <= q.Limit; {
+		var pool []*hit
+		for size := int64(0); len(hits)+len(pool) <= q.Limit && len(pool) < 10*poolSize || len(pool) < poolSize && size < poolBytes; {
+			h, err := next()
+			if exhausted = h == nil; err != nil {
+				return nil, err
+			} else if exhausted {
+				break
+			}
+			pool, size = append(pool, h), size+h.file.Size
+		}
+		catalog.Each(len(pool), func(i int) { pool[i].read(p) })
+		hits = append(hits, slices.DeleteFunc(pool, func(h *hit) bool { return h.rejected })...)
+	}
+	if len(p.terms) > 0 {
+		slices.SortFunc(hits, func(a, b *hit) int {
+			return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.file.Path, b.file.Path))
+		})
+	}
+	return hits, nil
+}
+
+// prior weighs a note by what it is. It is mild among pages and sources, where
+// it only settles near ties, and strong for text that merely names other notes.
+func prior(f *vault.File) float64 {
+	weight := 0.95
+	switch f.Place {
+	case schema.Wiki:
+		weight = 1
+	case schema.Raw:
+		weight = 0.88
+	case schema.Map, schema.Dated, schema.Steering:
+		weight = 0.6
+	case schema.Index, schema.Template:
+		weight = 0.4
+	}
+	if f.Place != schema.Raw && (f.Status() == "archived" || strings.Contains("/"+strings.ToLower(f.Path), "/archive/") || strings.Contains(f.Path, "_archive/")) {
+		weight *= 0.8
+	}
+	return weight
+}

@@ -1,0 +1,182 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	index "github.com/blevesearch/bleve_index_api"
+
+	"nexus/internal/note"
+	"nexus/internal/words"
+	"nexus/vault"
+)
+
+const (
+	// kinShare is how much a related stem counts for.
+	kinShare = 0.4
+	// typoWeight keeps a guess from outweighing the words that were typed right.
+	typoWeight = 0.5
+)
+
+// widen adds a word's related stems, and corrects it if no note has it.
+func (ix *Index) widen(t *term) error {
+	if t.exact || t.stop || t.typo != "" {
+		return nil
+	}
+	stem := words.Stem(t.word)
+	if err := ix.addKin(t, stem); err != nil {
+		return err
+	}
+	if notes, err := ix.count(stem); err != nil || notes > 0 {
+		return err
+	}
+	return ix.correct(t)
+}
+
+// addKin makes up for the Russian stemmer, which gives one word several stems
+// when a vowel drops out (ошибка, ошибок) or a root ends like an ending
+// (система, систем). It takes the stems that differ only in the last letters.
+func (ix *Index) addKin(t *term, stem string) error {
+	letters := []rune(stem)
+	if !words.Russian(stem) || len(letters) < 4 {
+		return nil
+	}
+	shared := max(4, len(letters)-2)
+	dict, err := ix.reader.FieldDictPrefix(textField, []byte(string(letters[:shared])))
+	if err != nil {
+		return err
+	}
+	defer dict.Close()
+	for len(t.forms) < 16 {
+		entry, err := dict.Next()
+		if entry == nil || err != nil {
+			return err
+		}
+		other, common := []rune(entry.Term), shared
+		for common < min(len(other), len(letters)) && other[common] == letters[common] {
+			common++
+		}
+		if entry.Term != stem && len(other)+len(letters)-2*common <= 3 {
+			t.forms[entry.Term] = kinShare
+		}
+	}
+	return nil
+}
+
+// correct tries every word that is one slip away, and takes the commonest. It
+// works on the word, since a typo in an ending changes the stem beyond recognition.
+func (ix *Index) correct(t *term) error {
+	alphabet := "abcdefghijklmnopqrstuvwxyz"
+	if words.Russian(t.word) {
+		alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+	} else if !words.English(t.word) {
+		return nil
+	}
+	letters := []rune(t.word)
+	contains, ok := ix.reader.(index.IndexReaderContains)
+	if len(letters) < 4 || len(letters) > 24 || !ok || ix.corrections >= maxCorrections {
+		return nil
+	}
+	ix.corrections++
+	dict, err := contains.FieldDictContains(textField)
+	if err != nil {
+		return err
+	}
+	best, most, tried := "", 0, map[string]bool{}
+	for _, word := range slips(letters, alphabet) {
+		stem := words.Stem(word)
+		if tried[stem] || stopWords()[word] {
+			continue
+		}
+		tried[stem] = true
+		if known, err := dict.Contains([]byte(stem)); err != nil {
+			return err
+		} else if !known {
+			continue
+		}
+		if notes, err := ix.count(stem); err != nil {
+			return err
+		} else if notes > most {
+			best, most = word, notes
+		}
+	}
+	if best != "" && t.forms[words.Stem(best)] == 0 {
+		t.typo, t.word, t.forms[words.Stem(best)], t.weight = t.word, best, 1, typoWeight
+	}
+	return nil
+}
+
+// maxCorrections bounds the work on a query of nonsense.
+const maxCorrections = 12
+
+// slips returns what a word may have been before two letters were swapped, or
+// one was added, dropped or mistyped. In a short word the first letter is trusted.
+func slips(letters []rune, alphabet string) []string {
+	var all []string
+	for i := range len(letters) + 1 {
+		if i == 0 && len(letters) < 6 {
+			continue
+		}
+		head, tail := string(letters[:i]), letters[i:]
+		if len(tail) > 1 {
+			all = append(all, head+string(tail[1])+string(tail[0])+string(tail[2:]))
+		}
+		if len(tail) > 0 {
+			all = append(all, head+string(tail[1:]))
+		}
+		for _, letter := range alphabet {
+			if all = append(all, head+string(letter)+string(tail)); len(tail) > 0 {
+				all = append(all, head+string(letter)+string(tail[1:]))
+			}
+		}
+	}
+	return all
+}
+
+// likeTerms is how many of a note's words stand for it.
+const likeTerms = 25
+
+// addLike adds the words that set a note apart from the others and that some other note shares.
+func (ix *Index) addLike(p *parsed, f *vault.File) error {
+	data, err := f.Read()
+	if err != nil || note.NotText(data).Text != "" {
+		return err
+	}
+	common := map[string]bool{}
+	for word := range stopWords() {
+		common[words.Term(word)] = true
+	}
+	type candidate struct {
+		form   string
+		weight float64
+	}
+	var all []candidate
+	frequencies, _ := newAnalyzer().frequencies(weighted(f, data))
+	for form, n := range frequencies {
+		if !common[form] && len(form) > 2 && strings.Trim(form, "0123456789.") != "" {
+			all = append(all, candidate{form, 1 + math.Log(float64(n.Frequency()))})
+		}
+	}
+	byWeight := func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.form, b.form))
+	}
+	slices.SortFunc(all, byWeight)
+	all = all[:min(len(all), 20*likeTerms)]
+	for i, c := range all {
+		notes, err := ix.count(c.form)
+		if all[i].weight *= ix.idf(float64(notes)); err != nil {
+			return err
+		} else if notes < 2 {
+			all[i].weight = 0
+		}
+	}
+	slices.SortFunc(all, byWeight)
+	for _, c := range all[:min(len(all), likeTerms)] {
+		if c.weight > 0 {
+			p.terms = append(p.terms, &term{word: c.form, forms: map[string]float64{c.form: 1}, weight: c.weight / all[0].weight, exact: true})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package vault
+
+import (
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/note"
+	"nexus/schema"
+)
+
+// File is a note or an attachment.
+type File struct {
+	// Path is slash-separated from the vault's root, and spelled as on disk.
+	Path string
+	// Rev is the git blob id of the file's bytes. It is empty for a symlink, and
+	// for a file that is unreadable or over the size limit.
+	Rev   string
+	Size  int64
+	Place schema.Place
+	// Ignored files match the schema's ignore globs. They are link targets only.
+	Ignored bool
+
+	vault    *Vault
+	modified int64
+	facts    string
+	head     atomic.Pointer[note.Head]
+	note     atomic.Pointer[note.Note]
+	data     []byte // of a file that is only in a Draft
+}
+
+// Note is a file's parsed frontmatter, headings, links and tags.
+type Note = note.Note
+
+// Head is the part of a Note that listings need, and is quicker to get.
+type Head = note.Head
+
+// Note returns the parsed file. The caller must not change it.
+func (f *File) Note() *Note {
+	if f.note.Load() == nil {
+		n := note.Decode(f.facts)
+		f.note.CompareAndSwap(nil, n)
+		f.head.CompareAndSwap(nil, &n.Head)
+	}
+	return f.note.Load()
+}
+
+// Head returns the file's frontmatter. The caller must not change it.
+func (f *File) Head() *Head {
+	if f.head.Load() == nil {
+		head := note.DecodeHead(f.facts)
+		f.head.CompareAndSwap(nil, &head)
+	}
+	return f.head.Load()
+}
+
+// Read returns the file's bytes as they are now.
+func (f *File) Read() ([]byte, error) {
+	if f.data != nil {
+		return f.data, nil
+	}
+	return f.vault.Read(f.Path)
+}
+
+// IsNote reports whether the file is Markdown.
+func (f *File) IsNote() bool { return filename.IsNote(f.Path) }
+
+// Text returns a field's value. A standard field is found under the vault's own name for it.
+func (f *File) Text(field string) string { return f.Head().Fields.Text(f.vault.Schema.Key(field)) }
+
+// List is Text for a field with several values.
+func (f *File) List(field string) []string { return f.Head().Fields.List(f.vault.Schema.Key(field)) }
+
+// Date returns a date field as midnight UTC, and whether it holds a date.
+func (f *File) Date(field string) (time.Time, bool) {
+	text := f.Text(field)
+	if text == "" {
+		return time.Time{}, false
+	}
+	day, err := note.ParseDate(text)
+	return day, err == nil
+}
+
+// Title returns the title field, or else a top heading, or else the file's name.
+func (f *File) Title() string {
+	if title := f.Text("title"); title != "" {
+		return note.OneLine(title)
+	}
+	if h1 := f.Head().H1; h1 != "" {
+		return fault.Clip(note.Flatten(h1), 200)
+	}
+	return filename.Stem(f.Path)
+}
+
+// Type returns the type field in lower case.
+func (f *File) Type() string { return filename.Fold(f.Text("type")) }
+
+// Status returns the status field in lower case.
+func (f *File) Status() string { return filename.Fold(f.Text("status")) }
+
+// Summary returns the summary field, or else the description, on one line.
+func (f *File) Summary() string {
+	if summary := f.Text("summary"); summary != "" {
+		return note.OneLine(summary)
+	}
+	return note.OneLine(f.Text("description"))
+}
+
+// Tags returns the tags of the frontmatter and the body, without their "#".
+func (f *File) Tags() []string {
+	tags := note.TagNames(f.List("tags"))
+	for _, tag := range f.Note().Tags {
+		tags = append(tags, tag.Text)
+	}
+	return tags
+}
+
+// Updated returns the date in the updated, ingested or created field, or else
+// the day on which the file was last saved.
+func (f *File) Updated() time.Time {
+	for _, field := range []string{"updated", "ingested", "created"} {
+		if day, ok := f.Date(field); ok {
+			return day
+		}
+	}
+	year, month, day := time.Unix(0, f.modified).In(f.vault.Schema.Location).Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+// Project returns the project that the file belongs to, or "".
+func (f *File) Project() string {
+	if project := f.vault.ProjectAt(f.Path); project != "" {
+		return project
+	}
+	value := f.Text("project")
+	if links := note.LinksIn(value); len(links) > 0 {
+		return filename.Stem(links[0].Name())
+	}
+	return value
+}
+
+// ProjectAt returns the project that a path belongs to by its folder alone, or "".
+func (v *Vault) ProjectAt(path string) string {
+	if !filename.Under(path, v.Schema.Layout.Projects) {
+		return ""
+	}
+	name, _, _ := strings.Cut(path[len(v.Schema.Layout.Projects)+1:], "/")
+	return filename.TrimMD(name)
+}

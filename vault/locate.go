@@ -1,0 +1,158 @@
+package vault
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"nexus/internal/disk"
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/note"
+)
+
+// Locate turns a path that a user typed into the real path from the vault's
+// root: backslashes, "..", symlinks, and the case and Unicode form of what
+// exists. The file need not exist. A path that leaves the vault is refused.
+func (v *Vault) Locate(typed string) (string, error) {
+	outside := func() error {
+		return fault.New(fault.Denied, "%s is outside the vault", typed).WithHint("Give a path from the vault's root, such as wiki/concepts/name.md.")
+	}
+	if strings.TrimSpace(typed) == "" || strings.ContainsRune(typed, 0) {
+		return "", fault.New(fault.Usage, "%q is not a path", typed)
+	}
+	name := path.Clean(strings.ReplaceAll(typed, `\`, "/"))
+	at := v.Root
+	switch native := filepath.FromSlash(name); {
+	case filepath.IsAbs(native):
+		at = filepath.VolumeName(native) + string(filepath.Separator)
+		name = strings.TrimPrefix(name[len(filepath.VolumeName(native)):], "/")
+	case name == ".." || strings.HasPrefix(name, "../") || name[0] == '/' || len(name) > 2 && name[1:3] == ":/":
+		return "", outside()
+	}
+	for part := range strings.SplitSeq(name, "/") {
+		at = filepath.Join(at, spelling(at, part))
+		if !disk.Exists(at) {
+			continue
+		}
+		resolved, err := filepath.EvalSymlinks(at)
+		if err != nil {
+			return "", fault.New(fault.Denied, "%s goes through a symlink that leads nowhere, or in a loop", typed).WithHint("Use the real path.")
+		}
+		at = resolved
+	}
+	rel, err := filepath.Rel(v.Root, at)
+	if err != nil || rel == ".." || strings.HasPrefix(rel, ".."+string(filepath.Separator)) {
+		return "", outside()
+	}
+	return filepath.ToSlash(rel), nil
+}
+
+// spelling returns name as it is spelled in dir, if something there has it.
+func spelling(dir, name string) string {
+	// Where the file system tells cases apart, a name that exists is the spelling.
+	if other := swapCase(name); disk.Exists(filepath.Join(dir, name)) && other != name && !disk.Exists(filepath.Join(dir, other)) {
+		return name
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return name
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(-1)
+	found, folded := name, filename.Fold(name)
+	for _, have := range names {
+		if have == name {
+			return name
+		}
+		if filename.Fold(have) == folded {
+			found = have
+		}
+	}
+	return found
+}
+
+// swapCase returns an ASCII name in another case. Any other name may have
+// several forms, so it comes back as it is.
+func swapCase(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > 127 }) {
+		return name
+	}
+	if upper := strings.ToUpper(name); upper != name {
+		return upper
+	}
+	return strings.ToLower(name)
+}
+
+// Read returns the bytes of the file at a path from the vault's root. It follows
+// no symlink out of the vault, and does not read .git or .nexus.
+func (v *Vault) Read(file string) ([]byte, error) {
+	resolved, err := filepath.EvalSymlinks(v.store.Path(file))
+	if disk.Absent(err) {
+		return nil, fault.New(fault.NotFound, "there is no file %s", file)
+	}
+	rel, inside := strings.CutPrefix(resolved, v.Root+string(filepath.Separator))
+	if folded := "/" + filename.Fold(filepath.ToSlash(rel)) + "/"; err != nil && !os.IsPermission(err) || err == nil && !inside ||
+		strings.Contains(folded, "/.git/") || strings.Contains(folded, "/.nexus/") {
+		return nil, fault.New(fault.Denied, "%s is not a file of the vault", file)
+	} else if err != nil {
+		return nil, err
+	}
+	switch info, err := os.Stat(resolved); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fault.New(fault.NotFound, "%s is not a file", file).WithHint("For a folder, use nexus ls --in %s.", file)
+	case info.Size() > note.MaxSourceBytes:
+		return nil, fault.New(fault.Invalid, "%s is over the limit of 90 MiB", file)
+	}
+	data, err := v.store.Read(filepath.ToSlash(rel))
+	if err == nil && data == nil {
+		err = fault.New(fault.NotFound, "there is no file %s", file)
+	}
+	return data, err
+}
+
+// Find returns the path of the file that a user means by a page: a path, or a
+// name as in a wikilink. A name that fits several files equally is refused.
+func (s *Snapshot) Find(page string) (string, error) {
+	name := strings.TrimSpace(page)
+	if links := note.LinksIn(name); len(links) == 1 && strings.HasPrefix(name, "[[") {
+		name = links[0].Name()
+	}
+	if s.File(name) != nil {
+		return name, nil
+	}
+	name, err := s.Locate(name)
+	if err != nil {
+		return "", err
+	}
+	for _, hidden := range []string{name, name + ".md"} {
+		if filename.Hidden(hidden) && name != "." && disk.Exists(s.store.Path(hidden)) {
+			return hidden, nil
+		}
+	}
+	f, tied := s.Resolve("", name)
+	if len(tied) > 0 {
+		paths := make([]string, len(tied))
+		for i, f := range tied {
+			paths[i] = f.Path
+		}
+		return "", fault.New(fault.Usage, "%q fits several files: %s", page, fault.List(paths, 10)).WithHint("Give the path of one.")
+	}
+	if f != nil {
+		return f.Path, nil
+	}
+	notFound := fault.New(fault.NotFound, "there is no page %q", page)
+	if guess := s.Guess(name); guess.File != nil {
+		return "", notFound.WithHint("Did you mean %s?", guess.File.Path)
+	}
+	return "", notFound.WithHint("Look for it with nexus search or nexus ls.")
+}
+
+// IsFolder reports whether a path from the vault's root is a folder, even an empty one.
+func (v *Vault) IsFolder(folder string) bool {
+	info, err := os.Stat(v.store.Path(folder))
+	return err == nil && info.IsDir()
+}

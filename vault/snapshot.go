@@ -1,0 +1,153 @@
+package vault
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"nexus/internal/catalog"
+	"nexus/internal/filename"
+	"nexus/internal/note"
+	"nexus/schema"
+)
+
+// Snapshot is the files of a vault at one moment. Files under a dot folder are
+// not part of it, as they are not in Obsidian. It is safe for concurrent use.
+type Snapshot struct {
+	*Vault
+	files []*File // by path
+
+	names   lazy[map[string][]*File] // by folded base name
+	graph   lazy[*graph]
+	guesses lazy[*guesses]
+}
+
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(build func() T) T {
+	l.once.Do(func() { l.value = build() })
+	return l.value
+}
+
+// Snapshot looks at every file, and parses those that changed since the last
+// look. A file that cannot be read is there, with the reason in its Head.
+func (v *Vault) Snapshot() *Snapshot {
+	layout := &v.Schema.Layout
+	records := catalog.Load(catalog.Options{
+		Root: v.Root, File: v.store.Cache("catalog"), Key: layout.Log + " " + layout.Archive,
+		IsLog: func(path string) bool { return layout.Place(path) == schema.Log },
+		Prepare: func() error {
+			if v.assumed {
+				return errors.ErrUnsupported
+			}
+			return v.store.Prepare()
+		},
+	})
+	s := &Snapshot{Vault: v, files: make([]*File, len(records))}
+	files := make([]File, len(records))
+	catalog.Each(len(records), func(i int) {
+		r, f := &records[i], &files[i]
+		f.Path, f.Rev, f.Size, f.modified, f.facts = r.Path, r.Rev, r.Size, r.Modified, r.Facts
+		s.files[i] = v.placed(f)
+	})
+	return s
+}
+
+func (v *Vault) placed(f *File) *File {
+	f.vault, f.Place, f.Ignored = v, v.Schema.Layout.Place(f.Path), v.Schema.Ignores(f.Path)
+	if f.Place == schema.Wiki && f.Rev == "" && f.facts == "" { // a symlink
+		f.Place = schema.Other
+	}
+	return f
+}
+
+// Files returns every file, sorted by path. The caller must not change the slice.
+func (s *Snapshot) Files() []*File { return s.files }
+
+// Pages yields the wiki pages that are not ignored, by path.
+func (s *Snapshot) Pages() iter.Seq[*File] {
+	return func(yield func(*File) bool) {
+		for _, f := range s.files {
+			if f.Place == schema.Wiki && !f.Ignored && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Snapshot) search(path string) (int, bool) {
+	return slices.BinarySearchFunc(s.files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+}
+
+// File returns the file at exactly this path, or nil.
+func (s *Snapshot) File(path string) *File {
+	if i, ok := s.search(path); ok {
+		return s.files[i]
+	}
+	return nil
+}
+
+// Under returns the files in a folder, at any depth, sorted by path.
+func (s *Snapshot) Under(folder string) []*File {
+	from, _ := s.search(folder + "/")
+	to, _ := s.search(folder + "0") // the byte after the slash
+	return s.files[from:to:to]
+}
+
+func baseKey(path string) string { return filename.Fold(path[strings.LastIndexByte(path, '/')+1:]) }
+
+func (s *Snapshot) byName() map[string][]*File {
+	return s.names.get(func() map[string][]*File {
+		names := make(map[string][]*File, len(s.files))
+		own := slices.Clone(s.files)
+		for i, f := range s.files {
+			key := baseKey(f.Path)
+			if others, ok := names[key]; ok {
+				names[key] = append(others, f)
+			} else {
+				names[key] = own[i : i+1 : i+1]
+			}
+		}
+		return names
+	})
+}
+
+// Draft is a snapshot with changes tried out on it in memory. It is for one goroutine.
+type Draft struct {
+	*Snapshot
+}
+
+// Draft returns a copy of s to try changes on.
+func (s *Snapshot) Draft() *Draft {
+	return &Draft{Snapshot: &Snapshot{Vault: s.Vault, files: slices.Clone(s.files)}}
+}
+
+// Put sets the bytes of the file at path. Nil removes the file.
+func (d *Draft) Put(path string, data []byte) {
+	if filename.Hidden(path) {
+		return
+	}
+	var added []*File
+	if data != nil {
+		f := d.placed(&File{Path: path, Rev: note.Rev(data), Size: int64(len(data)), data: data})
+		n := note.ParseFile(path, data)
+		f.note.Store(n)
+		f.head.Store(&n.Head)
+		added = []*File{f}
+	}
+	i, exists := d.search(path)
+	end := i
+	if exists {
+		end++
+	}
+	d.files = slices.Replace(d.files, i, end, added...)
+	if names, key := d.names.value, baseKey(path); names != nil {
+		names[key] = append(slices.DeleteFunc(names[key], func(f *File) bool { return f.Path == path }), added...)
+	}
+	d.graph, d.guesses = lazy[*graph]{}, lazy[*guesses]{}
+}
