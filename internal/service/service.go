@@ -46,6 +46,8 @@ const (
 type Options struct {
 	Message string
 	DryRun  bool
+	// Propose asks for approval instead of making the change.
+	Propose bool
 }
 
 // Result is the answer to a change.

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"nexus/internal/note"
+	"nexus/internal/service"
+)
+
+func (a *app) apply() *cobra.Command {
+	cmd := &cobra.Command{Use: "apply", Short: "Make several changes as one transaction", Args: cobra.NoArgs,
+		Long: "Reads a JSON array of write, edit, mv and rm operations, whose keys are those commands' flags.\nEither all of them happen or none does.",
+		Example: `  [{"op": "write", "path": "wiki/concepts/bm25.md", "content": "…", "set": {"summary": "…"}},
+   {"op": "edit", "page": "atlas", "append": "See [[bm25]]."},
+   {"op": "mv", "page": "old", "path": "wiki/concepts/new.md"}, {"op": "rm", "page": "stub"}]`}
+	o := zonedFlags(cmd)
+	file := cmd.Flags().String("file", "", "read the array from a `file` instead of stdin")
+	cmd.RunE = a.acting(func(s *service.Service, _ []string) error {
+		text, err := readText(*file, note.MaxSourceBytes)
+		if err != nil {
+			return err
+		}
+		return a.changed(s.Apply(text, *o))
+	})
+	return cmd
+}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"nexus/internal/present"
+	"nexus/internal/service"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Make a vault, or adopt the notes that are there",
+		Long: "Makes a vault in DIR, or in this folder. Where there are notes already it works out their layout\n" +
+			"and fields, and only appends to existing files. In a clone it sets up git to merge the log.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	r, o := service.Init{Program: program()}, changeFlags(cmd)
+	cmd.Flags().StringVar(&r.Timezone, "timezone", "", "a `zone` such as Europe/Moscow (default: this machine's)")
+	cmd.Flags().StringVar(&r.Language, "language", "", "of generated notes: en (default) or ru")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		s, err := a.at(cmp.Or(append(args, a.namedVault(), ".")...))
+		if err != nil {
+			return err
+		}
+		return show(a, present.Init)(s.Init(r, *o))
+	}
+	return cmd
+}
