@@ -45,6 +45,9 @@ var rules = []rule{
 	{name: "broken-anchor", severity: fault.SeverityWarning, file: brokenAnchor},
 	{name: "ambiguous-link", severity: fault.SeverityWarning, file: ambiguousLink},
 	{name: "zone-violation", severity: fault.SeverityWarning, vault: zoneViolation},
+	{name: "retired-agent", severity: fault.SeverityWarning, file: retiredAgent},
+	{name: "lesson", severity: fault.SeverityWarning, file: lesson},
+	{name: "contested", severity: fault.SeverityWarning, file: contested},
 	{name: "duplicate", severity: fault.SeverityWarning, file: duplicate, byName: true},
 	{name: "index-drift", severity: fault.SeverityWarning, vault: indexDrift},
 	{name: "file-name", severity: fault.SeverityWarning, file: fileName, vault: caseClashes},
@@ -55,11 +58,16 @@ type run struct {
 	*vault.Snapshot
 	records func() (*records, error)
 	titles  func() map[string][]*vault.File
+
+	corrections func() []correction
+	retirees    func() []retiree
+	cleared     *cleared
 }
 
 func newRun(snap *vault.Snapshot) *run {
 	r := &run{Snapshot: snap}
 	r.records, r.titles = sync.OnceValues(r.readRecords), sync.OnceValue(r.readTitles)
+	r.corrections, r.retirees = sync.OnceValue(r.readCorrections), sync.OnceValue(r.readRetirees)
 	return r
 }
 
@@ -111,6 +119,10 @@ func holdsLinks(f *vault.File) bool {
 // sorted by path and line. It fails only if the log cannot be read.
 func Run(snap *vault.Snapshot, paths ...string) ([]Finding, error) {
 	r := newRun(snap)
+	if len(paths) == 0 {
+		r.cleared = loadCleared(r)
+		defer r.cleared.save()
+	}
 	whole := check{run: r, findings: []Finding{}}
 	var err error
 	var wide sync.WaitGroup
@@ -139,4 +151,22 @@ func Run(snap *vault.Snapshot, paths ...string) ([]Finding, error) {
 	findings = append(findings, slices.Concat(found...)...)
 	fault.Sort(findings)
 	return findings, err
+}
+
+// Rule returns what one rule finds in the files, even if the vault has turned it off.
+func Rule(snap *vault.Snapshot, name string) []Finding {
+	r, files := newRun(snap), snap.Files()
+	found := make([][]Finding, len(files))
+	for _, rule := range rules {
+		if rule.name == name && rule.file != nil {
+			catalog.Each(len(files), func(i int) {
+				if c := (check{run: r, rule: name, severity: rule.severity}); !files[i].Ignored {
+					c.edges = r.Out(files[i])
+					rule.file(&c, files[i])
+					found[i] = c.findings
+				}
+			})
+		}
+	}
+	return slices.Concat(found...)
 }

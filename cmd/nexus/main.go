@@ -83,7 +83,7 @@ func (a *app) root() *cobra.Command {
 		{"Start", []*cobra.Command{a.initCommand()}},
 		{"Read", []*cobra.Command{a.search(), a.read(), a.ls(), a.links(), a.graph(), a.log(), a.lint()}},
 		{"Change", []*cobra.Command{a.write(), a.edit(), a.apply(), a.mv(), a.rm(), a.undo(), a.ingest(), a.sync(), a.accept()}},
-		{"The team", []*cobra.Command{a.say()}},
+		{"The team", []*cobra.Command{a.say(), a.handoff(), a.lesson(), a.task(), a.proposal(), a.decision(), a.agents()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {

@@ -15,7 +15,7 @@ func heldOpen(error) bool { return false }
 func statIn(dir *os.File, name string) (Stamp, fs.FileMode, error) {
 	var st unix.Stat_t
 	err := unix.Fstatat(int(dir.Fd()), name, &st, unix.AT_SYMLINK_NOFOLLOW)
-	for err == unix.EINTR { //nolint:errorlint // a bare errno
+	for err == unix.EINTR {
 		err = unix.Fstatat(int(dir.Fd()), name, &st, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	mode := fs.ModeIrregular

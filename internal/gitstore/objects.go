@@ -62,7 +62,7 @@ func (r *Repo) writeObject(kind plumbing.ObjectType, data []byte) (plumbing.Hash
 		return id, nil
 	}
 	var packed bytes.Buffer
-	w := compressors.Get().(*zlib.Writer) //nolint:errcheck // the pool holds nothing else
+	w := compressors.Get().(*zlib.Writer)
 	defer compressors.Put(w)
 	w.Reset(&packed)
 	_, _ = w.Write(header) // a bytes.Buffer does not fail

@@ -29,7 +29,7 @@ func Has(log []byte, id string) bool {
 	return strings.Contains(string(log), separator+"id `"+id+"`")
 }
 
-var partLine = regexp.MustCompile("(?m)^Part (\\d+)\\. Earlier entries: .*\\s*")
+var partLine = regexp.MustCompile(`(?m)^Part (\d+)\. Earlier entries: .*\s*`)
 
 // Part returns which part of the log a file is, counting from 1. It orders
 // archives that were closed on the same day.

@@ -36,7 +36,9 @@ func Change(r service.Result) Text {
 	if more := len(changes) - maxListed; more > 0 {
 		t.line("… and %d more; nexus log %s lists all", more, r.ID)
 	}
-	t.line("logged as %s", r.ID)
+	if t.line("logged as %s", r.ID); r.Proposal != nil {
+		t.Result += "proposal " + proposal(*r.Proposal)
+	}
 	return t
 }
 

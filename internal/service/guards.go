@@ -53,7 +53,8 @@ func guardSchema(p *change.Plan) error {
 	refusal := fault.New(fault.Invalid, "")
 	var lines []string
 	for _, f := range lint.Introduced(p.Before, p.After.Snapshot, changed) {
-		if f.Severity != fault.SeverityError {
+		// Any agent can leave a hand-off, whatever fields the schema asks of a page.
+		if f.Severity != fault.SeverityError || p.Verb == "handoff" && f.Rule == "frontmatter" {
 			p.Warnings = append(p.Warnings, f)
 			continue
 		}
@@ -62,10 +63,10 @@ func guardSchema(p *change.Plan) error {
 			lines = append(lines, note.OneLine(f.String()))
 		}
 	}
-	switch n := len(refusal.Findings); {
-	case n == 0:
+	switch n := len(refusal.Findings); n {
+	case 0:
 		return nil
-	case n == 1:
+	case 1:
 		refusal.Message = lines[0]
 	default:
 		refusal.Message = "the change would bring in " + fault.Count(n, "error") + ":\n  " + strings.Join(lines, "\n  ")

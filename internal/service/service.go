@@ -16,6 +16,7 @@ import (
 	"nexus/internal/indexpage"
 	"nexus/internal/note"
 	"nexus/internal/store"
+	"nexus/internal/team"
 	"nexus/vault"
 )
 
@@ -53,6 +54,8 @@ type Options struct {
 // Result is the answer to a change.
 type Result struct {
 	change.Result
+	// Proposal is set when one was made or settled.
+	Proposal *team.Proposal `json:"proposal,omitempty"`
 }
 
 func (s *Service) store() store.Store { return store.Store{Root: s.Root} }
@@ -97,8 +100,8 @@ func (s *Service) named() error {
 }
 
 var writer = change.Writer{
-	Guards:     []func(*change.Plan) error{guardSteering, guardSchema},
-	Generators: []func(*change.Plan) error{indexpage.Update},
+	Guards:     []func(*change.Plan) error{guardSteering, team.GuardObjections, team.GuardTasks, guardSchema},
+	Generators: []func(*change.Plan) error{indexpage.Update, team.UpdateBoard},
 }
 
 // turn is one hold of the vault's lock, or with no tx a dry run.
@@ -173,13 +176,19 @@ func (s *Service) change(action string, o Options, build func(*change.Plan) erro
 		return Result{}, err
 	}
 	defer t.end()
-	result, err := t.apply(s.Agent, action, o.Message, func(p *change.Plan) error {
-		if _, err := p.Before.Team.Active(s.Agent); err != nil {
+	var result Result
+	result.Result, err = t.apply(s.Agent, action, o.Message, func(p *change.Plan) error {
+		_, err := p.Before.Team.Active(s.Agent)
+		switch {
+		case err != nil:
+			return err
+		case o.Propose:
+			result.Proposal, err = propose(p, build)
 			return err
 		}
 		return build(p)
 	})
-	return Result{Result: result}, err
+	return result, err
 }
 
 // keep saves the text of a refused change, and says where in the hint.

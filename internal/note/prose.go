@@ -1,0 +1,93 @@
+package note
+
+import (
+	"regexp"
+	"strings"
+)
+
+var proseLink = regexp.MustCompile("\\[\\[[^\\[\\]<>`%$\\\\\n]+\\]\\]")
+
+// Prose is Escape for a sentence in which a whole [[link]] stays a link.
+func Prose(text string) string {
+	const slot = "\uE000"
+	text = strings.ReplaceAll(OneLine(text), slot, "")
+	links := proseLink.FindAllString(text, -1)
+	var out strings.Builder
+	for i, part := range strings.Split(Escape(proseLink.ReplaceAllString(text, slot)), slot) {
+		if i < len(links) && strings.HasSuffix(part, "!") { // which would embed the page
+			part = strings.TrimSuffix(part, "!") + `\!`
+		}
+		if out.WriteString(part); i < len(links) {
+			out.WriteString(links[i])
+		}
+	}
+	return out.String()
+}
+
+// Lines returns the lines of a text that say something, without their bullets.
+func Lines(texts ...string) []string {
+	var lines []string
+	for line := range strings.Lines(Tidy(strings.Join(texts, "\n"))) {
+		line = strings.TrimSpace(line)
+		if line = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Paragraphs writes each line of a text as a paragraph of Prose.
+func Paragraphs(text string) string {
+	var out []string
+	for line := range strings.Lines(Tidy(text)) {
+		if line = strings.TrimSpace(line); line != "" {
+			out = append(out, Prose(line))
+		}
+	}
+	return strings.Join(out, "\n\n")
+}
+
+// SetAll sets several fields. An empty text removes its field.
+func SetAll(data []byte, fields ...Pair) (_ []byte, err error) {
+	for _, f := range fields {
+		if have, _ := ParseFields(data); !f.empty() {
+			data, err = Set(data, f.Key, f.Value)
+		} else if _, there := have.Get(f.Key); there {
+			data, err = Unset(data, f.Key)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return data, nil
+}
+
+func (p Pair) empty() bool {
+	text := p.Value.String()
+	return text == Text("").String() || text == Items().String()
+}
+
+// Given drops the fields that have no value.
+func Given(fields ...Pair) []Pair {
+	var given []Pair
+	for _, f := range fields {
+		if !f.empty() {
+			given = append(given, f)
+		}
+	}
+	return given
+}
+
+// TextField is a field of text.
+func TextField(key, text string) Pair { return Pair{key, Text(text)} }
+
+// PlainField is a field whose value, such as a date or a number, YAML reads as it stands.
+func PlainField(key, value string) Pair {
+	if value == "" {
+		return TextField(key, "")
+	}
+	return Pair{key, Literal(value)}
+}
+
+// ListField is a field that holds a list of texts.
+func ListField(key string, items ...string) Pair { return Pair{key, Items(items...)} }

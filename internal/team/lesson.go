@@ -1,0 +1,141 @@
+package team
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/note"
+	"nexus/internal/words"
+	"nexus/vault"
+)
+
+// Lesson is a correction, or what worked or failed, that later work should see.
+type Lesson struct {
+	ID   string `json:"id"`
+	Path string `json:"path"`
+	Text string `json:"text"`
+	// Wrong lists the phrases that must not come back.
+	Wrong []string `json:"wrong"`
+	// For and In narrow it to one agent or one folder.
+	For    string `json:"for"`
+	In     string `json:"in"`
+	Pinned bool   `json:"pinned"`
+	// Count is how often it had to be taught.
+	Count   int    `json:"count"`
+	Status  string `json:"status"`
+	Agent   string `json:"agent"`
+	Updated string `json:"updated"`
+}
+
+// Active reports whether the lesson still holds.
+func (l Lesson) Active() bool { return l.Status != "retired" }
+
+// Concerns reports whether the lesson is for an agent.
+func (l Lesson) Concerns(agent string) bool {
+	return l.For == "" || l.For == agent || l.For == policy.Base(agent)
+}
+
+// Covers reports whether the lesson holds for a file.
+func (l Lesson) Covers(file string) bool {
+	return l.In == "" || filename.Under(file, l.In) || filename.Same(filename.TrimMD(file), filename.TrimMD(l.In))
+}
+
+// Lessons returns every lesson: the pinned first, then the most repeated, then the newest.
+func Lessons(snap *vault.Snapshot) []Lesson {
+	return lessons(snap, func(*vault.File) bool { return true })
+}
+
+// Corrections returns the active lessons that name a wrong phrase.
+func Corrections(snap *vault.Snapshot) []Lesson {
+	return lessons(snap, func(f *vault.File) bool { return len(f.List("wrong")) > 0 && f.Status() != "retired" })
+}
+
+func lessons(snap *vault.Snapshot, keep func(*vault.File) bool) []Lesson {
+	all := []Lesson{}
+	for _, f := range notesIn(snap, lessonsFolder) {
+		if !keep(f) {
+			continue
+		}
+		data, _ := f.Read() // lint reports a file that cannot be read
+		body, _ := note.Body(data)
+		count, _ := strconv.Atoi(f.Text("count"))
+		all = append(all, Lesson{ID: idOf(f), Path: f.Path, Text: note.Unescape(strings.Join(strings.Fields(string(body)), " ")),
+			Wrong: append([]string{}, f.List("wrong")...), For: f.Text("for"), In: strings.Trim(f.Text("in"), "/"),
+			Pinned: strings.EqualFold(f.Text("pinned"), "true"), Count: max(count, 1), Status: cmp.Or(f.Status(), "active"),
+			Agent: f.Text("agent"), Updated: f.Text("updated")})
+	}
+	pin := func(l Lesson) string { return strconv.FormatBool(l.Pinned) }
+	slices.SortStableFunc(all, func(a, b Lesson) int {
+		return cmp.Or(cmp.Compare(pin(b), pin(a)), b.Count-a.Count, cmp.Compare(b.Updated, a.Updated))
+	})
+	return all
+}
+
+// key is the same for two lessons that differ in case, spacing or closing punctuation.
+func (l Lesson) key() string {
+	fields := strings.Fields(words.Fold(l.Text))
+	for i := range fields {
+		fields[i] = strings.TrimRight(fields[i], ".,;:!…")
+	}
+	return Digest(strings.Join(fields, " "), l.For, filename.Fold(l.In))
+}
+
+// AddLesson plans a new lesson, or raises the count of the same one.
+func AddLesson(p *change.Plan, l Lesson) (_ Lesson, err error) {
+	if l.Text, err = sentence("the lesson", l.Text); err != nil {
+		return l, err
+	}
+	if l.For, err = Addressee(p.Before.Team, l.For); err != nil {
+		return l, err
+	}
+	if l.In = strings.TrimRight(l.In, `/\`); l.In != "" {
+		if l.In, err = p.Before.Locate(l.In); err != nil {
+			return l, err
+		}
+	}
+	given := l
+	l.ID, l.Count, l.Agent, l.Wrong = l.key(), 0, p.Agent, []string{}
+	for _, earlier := range Lessons(p.Before) {
+		if earlier.key() == given.key() {
+			l = earlier
+		}
+	}
+	for _, phrase := range given.Wrong {
+		terms := PhraseOf(phrase)
+		if len(terms) == 0 {
+			return l, fault.New(fault.Usage, "the wrong phrase %q has no word to look for", phrase)
+		} else if !slices.ContainsFunc(l.Wrong, func(have string) bool { return slices.Equal(PhraseOf(have), terms) }) {
+			l.Wrong = append(l.Wrong, note.Flatten(note.OneLine(phrase)))
+		}
+	}
+	l.Count, l.Pinned, l.Status, l.Updated = l.Count+1, l.Pinned || given.Pinned, "active", p.Today()
+	p.Message, p.For = cmp.Or(p.Message, l.Text), l.For
+	fields := []note.Pair{note.TextField("status", l.Status), note.PlainField("count", strconv.Itoa(l.Count)),
+		note.PlainField("pinned", strconv.FormatBool(l.Pinned)), note.ListField("wrong", l.Wrong...), note.PlainField("updated", l.Updated)}
+	if l.Path != "" {
+		return l, setFields(p, l.Path, fields...)
+	}
+	l.Path = newPath(p, lessonsFolder, l.ID, l.Text)
+	fields = append(fields, note.TextField("for", l.For), note.TextField("in", l.In), note.TextField("agent", p.Agent),
+		note.PlainField("created", l.Updated), note.TextField("id", l.ID))
+	return l, p.Put(l.Path, note.Compose(note.Prose(l.Text)+"\n", note.Given(fields...)...), change.Granted)
+}
+
+// RetireLesson plans the end of a lesson that no longer holds.
+func RetireLesson(p *change.Plan, id string) (Lesson, error) {
+	l, err := pick(Lessons(p.Before), "lesson", id, func(l Lesson) string { return l.ID })
+	if err != nil || !l.Active() {
+		return l, err
+	}
+	if l.Pinned && l.Agent == policy.Owner && p.Agent != policy.Owner {
+		return l, fault.New(fault.Denied, "the owner pinned lesson %s, so only the owner retires it", l.ID)
+	}
+	l.Status, p.Message = "retired", cmp.Or(p.Message, l.Text)
+	return l, setFields(p, l.Path, note.TextField("status", l.Status), note.PlainField("updated", p.Today()))
+}

@@ -1,0 +1,134 @@
+package lint
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/note"
+	"nexus/internal/team"
+	"nexus/schema"
+	"nexus/vault"
+)
+
+func contested(c *check, f *vault.File) {
+	if f.Place != schema.Wiki {
+		return
+	}
+	for _, o := range team.ObjectionsTo(f) {
+		c.report(f.Path, fieldLine(f, team.ObjectionsKey), o.ID, "%s objects: %s", o.Agent, fault.Clip(o.Text, 200))
+	}
+}
+
+func fieldLine(f *vault.File, key string) int {
+	field, _ := f.Head().Fields.Get(key)
+	return max(field.Line, 1)
+}
+
+// speaksNow reports whether a note says what holds today, unlike a source or a record of the past.
+func (r *run) speaksNow(f *vault.File) bool {
+	return f.IsNote() && holdsLinks(f) && f.Place != schema.Index && !team.IsRecord(r.Snapshot, f.Path)
+}
+
+// ownText returns a note with its generated part blanked, so that lines keep their numbers.
+func ownText(f *vault.File) string {
+	data, _ := f.Read() // the unreadable rule reports a failure
+	text := string(data)
+	if region, found := note.Region(data); found {
+		if !strings.Contains(text, region) {
+			text = strings.ReplaceAll(text, "\r\n", "\n")
+		}
+		text = strings.Replace(text, region, strings.Repeat("\n", strings.Count(region, "\n")), 1)
+	}
+	return text
+}
+
+// correction is one wrong phrase of a lesson.
+type correction struct {
+	team.Lesson
+	wrong  string
+	phrase team.Phrase
+}
+
+func (r *run) readCorrections() (all []correction) {
+	for _, l := range team.Corrections(r.Snapshot) {
+		for _, wrong := range l.Wrong {
+			all = append(all, correction{l, wrong, team.PhraseOf(wrong)})
+		}
+	}
+	return all
+}
+
+func lesson(c *check, f *vault.File) {
+	if len(c.corrections()) == 0 || !c.speaksNow(f) || c.cleared.has(f) {
+		return
+	}
+	text, clear := ownText(f), true
+	for _, l := range c.corrections() {
+		reported := 0
+		for _, at := range l.phrase.Find(text) {
+			start, line := strings.LastIndexByte(text[:at], '\n')+1, 1+strings.Count(text[:at], "\n")
+			whole, _, _ := strings.Cut(text[start:], "\n")
+			// A page may well quote the correction itself.
+			if clear = false; l.Covers(f.Path) && line != reported && !strings.Contains(whole, l.Text) {
+				c.report(f.Path, line, l.wrong, "it says %q, which was corrected: %s", l.wrong, fault.Clip(l.Text, 300))
+				reported = line
+			}
+		}
+	}
+	if clear {
+		c.cleared.add(f)
+	}
+}
+
+// routing matches the words by which a sentence gives someone work.
+var routing = regexp.MustCompile(`(?i)\[ \]|→|->|@|\b(ask|assign|assigned|assignee|owner|owns|hand|hands|send|sends|route|routes|routed|delegate|escalate|ping|tell|contact|` +
+	`responsible|handles|reviews|runs|will|should|must|goes to|go to)\b|поруч[аи]|переда[йвтё]|спроси|спрашива|назнач|отправ[ьил]|отвечает|ответственн|обра[тщ]|долж[ен]|ведёт`)
+
+type retiree struct {
+	policy.Policy
+	name *regexp.Regexp
+}
+
+func (r *run) readRetirees() (all []retiree) {
+	for _, agent := range r.Team {
+		if agent.Status == policy.Retired {
+			all = append(all, retiree{agent, regexp.MustCompile(`(?i)(^|[^\pL\pN_./-])` + regexp.QuoteMeta(agent.Name) + `($|[^\pL\pN_-])`)})
+		}
+	}
+	return all
+}
+
+// retiredAgent looks at who answers for a page or task, at any mention in a
+// procedure, and elsewhere at sentences that hand out work.
+func retiredAgent(c *check, f *vault.File) {
+	if len(c.retirees()) == 0 || !f.IsNote() || !team.Live(f) {
+		return
+	}
+	task := filename.Under(f.Path, path.Join(c.Schema.Layout.Ops, "tasks"))
+	if !task && !c.speaksNow(f) {
+		return
+	}
+	for _, gone := range c.retirees() {
+		instead := cmp.Or(gone.Successor, "an active agent")
+		for _, key := range []string{"owner", "assignee"} {
+			if policy.Base(strings.ToLower(f.Text(key))) == gone.Name {
+				c.report(f.Path, fieldLine(f, c.Schema.Key(key)), gone.Name, "its %s is %s, who is retired; give it to %s", key, gone.Name, instead)
+			}
+		}
+		if task {
+			continue
+		}
+		body, number := note.Body([]byte(ownText(f)))
+		for line := range strings.Lines(string(body)) {
+			if strings.Contains(strings.ToLower(line), gone.Name) && gone.name.MatchString(line) && (f.Place == schema.Ops || routing.MatchString(line)) {
+				c.report(f.Path, number, gone.Name, "it routes work to %s, who is retired; name %s instead", gone.Name, instead)
+			}
+			number++
+		}
+	}
+}
