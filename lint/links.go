@@ -8,6 +8,7 @@ import (
 	"nexus/internal/filename"
 	"nexus/internal/indexpage"
 	"nexus/internal/note"
+	"nexus/internal/team"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -72,13 +73,13 @@ func ambiguousLink(c *check, f *vault.File) {
 }
 
 func orphan(c *check, f *vault.File) {
-	if f.Place == schema.Wiki && !slices.ContainsFunc(c.In(f), (*vault.Edge).Counts) {
+	if f.Place == schema.Wiki && !slices.ContainsFunc(c.In(f), (*vault.Edge).Counts) && !team.IsHandoffs(c.Snapshot, f.Path) {
 		c.report(f.Path, 1, "", "no other note links here; link to it from a related page")
 	}
 }
 
 func fewLinks(c *check, f *vault.File) {
-	if f.Place != schema.Wiki || f.Head().Unreadable.Text != "" {
+	if f.Place != schema.Wiki || f.Head().Unreadable.Text != "" || team.IsHandoffs(c.Snapshot, f.Path) {
 		return
 	}
 	var linked []*vault.File

@@ -81,8 +81,9 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Start", []*cobra.Command{a.initCommand()}},
-		{"Read", []*cobra.Command{a.search(), a.read(), a.ls(), a.links(), a.graph(), a.log(), a.lint()}},
+		{"Read", []*cobra.Command{a.context(), a.search(), a.read(), a.ls(), a.links(), a.graph(), a.log(), a.lint()}},
 		{"Change", []*cobra.Command{a.write(), a.edit(), a.apply(), a.mv(), a.rm(), a.undo(), a.ingest(), a.sync(), a.accept()}},
+		{"The day", []*cobra.Command{a.brief(), a.closeout(), a.nudge(), a.tick(), a.schedule()}},
 		{"The team", []*cobra.Command{a.say(), a.handoff(), a.lesson(), a.task(), a.proposal(), a.decision(), a.agents()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

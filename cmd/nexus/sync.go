@@ -13,7 +13,7 @@ func (a *app) sync() *cobra.Command {
 			"with a credential uncommitted. --remote then pulls, merges and pushes with the installed git."}
 	o := changeFlags(cmd)
 	cmd.RunE = a.reading(func(s *service.Service, _ []string) error {
-		return show(a, present.Synced)(s.Sync(*o, nil))
+		return show(a, present.Synced)(s.Sync(*o))
 	})
 	return cmd
 }

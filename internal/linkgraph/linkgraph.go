@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"nexus/internal/fault"
+	"nexus/internal/team"
 	"nexus/vault"
 )
 
@@ -53,7 +54,7 @@ func Of(snap *vault.Snapshot) Graph {
 				g.Nodes[from].Out++
 			}
 		}
-		if g.Nodes[at[page]].In == 0 {
+		if g.Nodes[at[page]].In == 0 && !team.IsHandoffs(snap, page.Path) {
 			g.Orphans = append(g.Orphans, page.Path)
 		}
 	}

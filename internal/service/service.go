@@ -31,6 +31,8 @@ type Service struct {
 	// Progress, if set, hears of long jobs. Notice, if set, hears what a reader's recovery found.
 	Progress func(job string, done, total int)
 	Notice   func(fault.Finding)
+	// Typing, if set, tells the files that a person is still working on.
+	Typing func(path string) bool
 }
 
 // Door is how a caller reached Nexus, which bounds what it may name.

@@ -31,20 +31,19 @@ func (s *Synced) add(r change.Result) {
 	}
 }
 
-// Sync logs and commits what was changed outside Nexus. Files for which skip is
-// true, if it is given, are left for later.
-func (s *Service) Sync(o Options, skip func(path string) bool) (Synced, error) {
+// Sync logs and commits what was changed outside Nexus.
+func (s *Service) Sync(o Options) (Synced, error) {
 	t, err := s.begin(false) // a dry run too compares with git, under the lock
 	if err != nil {
 		return Synced{}, err
 	}
 	defer t.end()
 	synced := newSynced()
-	err = t.sync(o, skip, &synced)
+	err = t.sync(o, &synced)
 	return synced, err
 }
 
-func (t *turn) sync(o Options, skip func(path string) bool, synced *Synced) error {
+func (t *turn) sync(o Options, synced *Synced) error {
 	tx := t.tx
 	if o.DryRun {
 		t.tx = nil
@@ -72,7 +71,7 @@ func (t *turn) sync(o Options, skip func(path string) bool, synced *Synced) erro
 		}
 	}
 	return entry(policy.External, o.Message, func(p *change.Plan) error {
-		if err := replica.Outside(p, tx, skip); err != nil {
+		if err := replica.Outside(p, tx, t.unsettled()); err != nil {
 			return err
 		}
 		if len(p.Lines) == 0 && p.Always {
@@ -82,6 +81,13 @@ func (t *turn) sync(o Options, skip func(path string) bool, synced *Synced) erro
 		}
 		return indexpage.Rebuild(p)
 	})
+}
+
+// unsettled tells the files that a sync leaves for later: those that an agent's
+// own tool is about to change, or that a person is still typing in.
+func (s *Service) unsettled() func(path string) bool {
+	intents, _ := replica.Intents.Read(s.Root) // without them the edit is external
+	return func(path string) bool { return intents[path].Until.After(s.Now()) || s.Typing != nil && s.Typing(path) }
 }
 
 // Accept is the owner standing by an outside edit.

@@ -1,0 +1,50 @@
+package briefing
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"nexus/internal/linkgraph"
+	"nexus/internal/note"
+	"nexus/internal/team"
+	"nexus/vault"
+)
+
+// Dashboard returns the vault at a glance: projects by status, hubs, orphans and a small graph.
+func Dashboard(snap *vault.Snapshot) string {
+	p := newPage(Day{Snapshot: snap})
+	projects := map[string][]string{}
+	for page := range snap.Pages() {
+		if name := page.Project(); name != "" && team.ProjectPage(snap, name) == page {
+			projects[page.Status()] = append(projects[page.Status()], p.link(page.Path))
+		}
+	}
+	order := []string{"draft", "blocked", "active"}
+	p.section("Projects", "Проекты")
+	for _, status := range slices.SortedFunc(maps.Keys(projects), func(a, b string) int {
+		return cmp.Or(slices.Index(order, b)-slices.Index(order, a), cmp.Compare(a, b))
+	}) {
+		p.line("- **" + cmp.Or(note.Plain(status, 40), p.Say("no status", "без статуса")) + "**: " + p.some(projects[status], 25))
+	}
+	graph := linkgraph.Of(snap)
+	p.section("Hubs", "Узловые страницы")
+	for _, hub := range graph.Hubs[:min(10, len(graph.Hubs))] {
+		p.item("%s, linked from %d", "%s, входящих ссылок: %d", p.link(hub), graph.Node(hub).In)
+	}
+	var orphans []string
+	for _, orphan := range graph.Orphans {
+		orphans = append(orphans, p.link(orphan))
+	}
+	p.section("Orphans", "Страницы без входящих ссылок")
+	p.items(orphans, 15, "`nexus graph`")
+	if core := graph.Core(15, 30); len(core.Edges) > 0 {
+		p.section("The core of the graph", "Ядро графа")
+		p.line(strings.TrimSpace(note.Fence("mermaid", core.Mermaid())))
+	}
+	if p.out.Len() == 0 {
+		return p.Say("The wiki has no pages yet.\n", "В вики пока нет страниц.\n")
+	}
+	return p.text()
+}

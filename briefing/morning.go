@@ -1,0 +1,277 @@
+package briefing
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/activity"
+	"nexus/internal/agenda"
+	"nexus/internal/fault"
+	"nexus/internal/lang"
+	"nexus/internal/note"
+	"nexus/internal/nudge"
+	"nexus/internal/team"
+	"nexus/lint"
+	"nexus/vault"
+)
+
+// Health is what a briefing tells of the vault's upkeep.
+type Health struct {
+	// Findings are lint's. IsNew says which have appeared since the previous
+	// briefing; if it is nil, those in files that changed since then count as new.
+	Findings []lint.Finding
+	IsNew    func(lint.Finding) bool
+	// Troubles are the scheduled runs that the owner has yet to hear of.
+	Troubles []Trouble
+}
+
+// Trouble is a run of "brief", "closeout" or "tick" that failed or, with no Error, was missed.
+type Trouble struct {
+	Job   string
+	Date  time.Time
+	Error string
+}
+
+// Morning returns the briefing of a day. It covers the time since the day of the previous briefing.
+func Morning(d Day, h Health) (string, error) {
+	p := newPage(d)
+	objectives, err := p.objectives(d.Date)
+	if err != nil {
+		return "", err
+	}
+	tasks, err := team.Tasks(p.snap, d.Now)
+	if err != nil {
+		return "", err
+	}
+	since, briefed := agenda.Previous(p.snap, p.snap.Schema.Layout.Briefings, d.Date)
+	if !briefed {
+		since = d.Date.AddDate(0, 0, -7)
+	}
+	entries := activity.Between(d.History, p.start(since), p.end())
+
+	p.section("Waiting for you", "Ждёт вас")
+	p.failures(h.Troubles)
+	p.waiting(entries, tasks, h.Findings)
+
+	p.section("Today's %s", "%s на сегодня", p.dated(p.snap.Schema.Layout.Plans, d.Date, p.Say("plan", "План")))
+	p.today(objectives, tasks)
+
+	switch {
+	case !briefed:
+		p.section("The last week", "За последнюю неделю")
+	case agenda.Days(since, d.Date) == 1:
+		p.section("Since yesterday", "Со вчерашнего дня")
+	default:
+		p.section("Since %s", "С %s", p.Lang.Date(since))
+	}
+	p.work(entries, since, room{projects: 6, agents: 5, files: 3, events: 2})
+
+	p.section("Worth a look", "Стоит посмотреть")
+	all := nudge.Find(nudge.Input{Snapshot: p.snap, History: d.History, Objectives: objectives, Day: d.Date})
+	best := nudge.Best(all, 7)
+	for _, n := range best {
+		p.line("- " + n.Markdown + " " + note.Code(n.ID))
+	}
+	if len(all) > len(best) {
+		p.item("… and %d more: `nexus nudge ls`", "… и ещё %d: `nexus nudge ls`", len(all)-len(best))
+	}
+
+	p.section("New lessons", "Новые уроки")
+	p.lessons(entries)
+
+	p.section("Vault health", "Состояние хранилища")
+	p.health(h, entries)
+	return p.text(), nil
+}
+
+func (p *page) job(name string) string {
+	return cmp.Or(map[string]string{"brief": p.Say("briefing", "утренняя сводка"), "closeout": p.Say("closeout", "итоги дня")}[name], name)
+}
+
+func (p *page) failures(troubles []Trouble) {
+	var lines []string
+	for _, t := range slices.Backward(troubles) {
+		if t.Error != "" {
+			lines = append(lines, p.Say("The scheduled %s failed on %s: %s", "Сбой по расписанию (%s, %s): %s", p.job(t.Job), p.Lang.Date(t.Date), quote(t.Error)))
+		}
+	}
+	p.items(lines, 3, "`nexus doctor`")
+}
+
+func (p *page) waiting(entries []*vault.Entry, tasks []team.Task, findings []lint.Finding) {
+	var conflicts, proposals, objections, messages, stuck []string
+	for _, f := range findings {
+		switch f.Rule {
+		case "merge-conflict", "secret", "raw-modified", "log-rewritten", "zone-violation":
+			conflicts = append(conflicts, p.finding(f))
+		}
+	}
+	for _, pr := range team.Waiting(p.snap) {
+		proposals = append(proposals, p.Say("%s proposes: %s %s", "Предложение от %s: %s %s", note.Escape(pr.Agent), p.link(pr.Path), note.Code("nexus proposal approve "+pr.ID)))
+	}
+	for _, o := range team.Objections(p.snap) {
+		objections = append(objections, p.Say("%s objects to %s: “%s”", "Возражение от %s к %s: «%s»", note.Escape(o.Agent), p.link(o.Path), quote(o.Text)))
+	}
+	for _, e := range slices.Backward(entries) {
+		if e.Action == "say" && e.For == policy.Owner {
+			messages = append(messages, p.Say("%s tells you: “%s” %s", "%s пишет вам: «%s» %s", note.Escape(e.Agent), note.Plain(e.Message, 300), note.Code("nexus log "+e.ID)))
+		}
+	}
+	for _, t := range tasks {
+		switch {
+		case t.Lapsed:
+			stuck = append(stuck, p.Say("The claim of %s on %s lapsed with no result", "%s: срок работы над задачей %s истёк, результата нет", note.Escape(t.Holder), p.link(t.Path)))
+		case t.Status == team.Triage:
+			stuck = append(stuck, p.Say("The task %s needs an assignee", "Задаче %s нужен исполнитель", p.link(t.Path)))
+		}
+	}
+	p.items(slices.Compact(conflicts), 3, "`nexus lint`")
+	p.items(proposals, 5, "`nexus proposal ls`")
+	p.items(objections, 3, "`nexus lint`")
+	p.items(messages, 5, "`nexus log`")
+	p.items(stuck, 3, "`nexus task ls`")
+}
+
+func (p *page) today(objectives []agenda.Objective, tasks []team.Task) {
+	lines := p.labels(objectives, agenda.Objective.Open)
+	for _, done := range p.labels(objectives, func(o agenda.Objective) bool { return o.Done }) {
+		lines = append(lines, "✓ "+done)
+	}
+	p.items(lines, 10, p.dated(p.snap.Schema.Layout.Plans, p.Day.Date, p.Say("plan", "план")))
+	var ready []string
+	for _, t := range tasks {
+		if t.Status == team.Ready {
+			ready = append(ready, p.link(t.Path)+" ("+note.Escape(t.Assignee)+")")
+		}
+	}
+	if len(ready) > 0 {
+		p.item("Tasks that are ready: %s", "Задачи, которые можно брать: %s", p.some(ready, 4))
+	}
+}
+
+func (p *page) lessons(entries []*vault.Entry) {
+	taught := map[string]bool{}
+	for _, e := range entries {
+		if e.Action == "lesson" && len(e.Changes) > 0 {
+			taught[e.Changes[0].Path] = true
+		}
+	}
+	if len(taught) == 0 {
+		return
+	}
+	var lines []string
+	for _, l := range team.Lessons(p.snap) {
+		if label := fault.Clip(note.Flatten(l.Text), 160); taught[l.Path] && l.Active() && l.Count > 1 {
+			lines = append(lines, note.LinkTo(l.Path, label)+p.Say(" (taught %s)", " (уже %s)", p.Count(l.Count, lang.Noun{"time", "times", "раз", "раза", "раз"})))
+		} else if taught[l.Path] && l.Active() {
+			lines = append(lines, note.LinkTo(l.Path, label))
+		}
+	}
+	p.items(lines, 4, "`nexus lesson ls`")
+}
+
+func (p *page) health(h Health, entries []*vault.Entry) {
+	for _, job := range []string{"brief", "closeout"} {
+		var days []string
+		for _, t := range h.Troubles {
+			if t.Job == job && t.Error == "" {
+				days = append(days, p.Lang.Date(t.Date))
+			}
+		}
+		if len(days) > 0 {
+			p.item("The scheduled %s was missed on %s", "Пропущен запуск по расписанию (%s): %s", p.job(job), p.some(days, 4))
+		}
+	}
+	if h.IsNew == nil {
+		changed := map[string]bool{}
+		for _, e := range entries {
+			for _, c := range e.Changes {
+				changed[c.Path] = changed[c.Path] || activity.Counts(p.snap.Vault, e, c)
+			}
+		}
+		h.IsNew = func(f lint.Finding) bool { return changed[f.Path] }
+	}
+	errors, fresh := 0, []lint.Finding{}
+	for _, f := range h.Findings {
+		if f.Severity == fault.SeverityError {
+			errors++
+		}
+		if f.Rule != "contested" && h.IsNew(f) {
+			fresh = append(fresh, f)
+		}
+	}
+	p.newFindings(fresh)
+	pages := 0
+	for range p.snap.Pages() {
+		pages++
+	}
+	week := func(back int) int {
+		return activity.Growth(p.snap.Vault, activity.Between(p.History, p.start(p.Day.Date.AddDate(0, 0, 1-7*back-7)), p.start(p.Day.Date.AddDate(0, 0, 1-7*back))))
+	}
+	lints := p.Say("Lint finds nothing.", "Замечаний нет.")
+	if len(h.Findings) > 0 {
+		lints = p.Say("%s, %s: `nexus lint`", "%s, %s: `nexus lint`", p.Count(errors, lang.Noun{"error", "errors", "ошибка", "ошибки", "ошибок"}),
+			p.Count(len(h.Findings)-errors, lang.Noun{"warning", "warnings", "предупреждение", "предупреждения", "предупреждений"}))
+	}
+	growth := ""
+	if week(0) != 0 || week(1) != 0 {
+		growth = p.Say(" (%+d this week, %+d the week before)", " (%+d за неделю, %+d неделей раньше)", week(0), week(1))
+	}
+	p.line("- " + p.Count(pages, lang.Pages) + growth + ". " + lints)
+}
+
+// newFindings gives each rule one line, errors first.
+func (p *page) newFindings(findings []lint.Finding) {
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule))
+	})
+	var lines []string
+	for len(findings) > 0 {
+		var files []string
+		first := findings[0]
+		for last := ""; len(findings) > 0 && findings[0].Rule == first.Rule; findings = findings[1:] {
+			if findings[0].Path != last {
+				last, files = findings[0].Path, append(files, p.link(findings[0].Path))
+			}
+		}
+		lines = append(lines, p.Say("New: %s %s: %s", "Новое: %s %s: %s", p.rule(first.Rule), note.Code(first.Rule), p.some(files, 3)))
+	}
+	p.items(lines, 4, "`nexus lint`")
+}
+
+func (p *page) finding(f lint.Finding) string {
+	return p.link(f.Path) + ": " + p.rule(f.Rule) + " " + note.Code(f.Rule)
+}
+
+func (p *page) rule(name string) string {
+	words, known := ruleWords[name]
+	if !known {
+		return strings.ReplaceAll(name, "-", " ")
+	}
+	return p.Say(words[0], words[1])
+}
+
+var ruleWords = map[string][2]string{
+	"unreadable":     {"cannot be read", "файл не читается"},
+	"frontmatter":    {"fields against the schema", "поля не по схеме"},
+	"unknown-tag":    {"a tag outside the taxonomy", "тег не из списка"},
+	"missing-source": {"a source is missing", "нет источника"},
+	"raw-modified":   {"a source was changed", "источник изменён"},
+	"log-rewritten":  {"the log's past was changed", "журнал переписан"},
+	"secret":         {"holds a credential", "внутри ключ или токен"},
+	"merge-conflict": {"two versions to reconcile", "две версии, нужно свести"},
+	"broken-link":    {"broken links", "битые ссылки"},
+	"orphan":         {"nothing links here", "нет входящих ссылок"},
+	"few-links":      {"too few links", "мало ссылок"},
+	"broken-anchor":  {"links to missing headings", "ссылки на несуществующие заголовки"},
+	"ambiguous-link": {"ambiguous links", "неоднозначные ссылки"},
+	"zone-violation": {"the rules were changed outside Nexus", "правила изменены вне Nexus"},
+	"retired-agent":  {"work for a retired agent", "работа для агента, которого больше нет"},
+	"lesson":         {"a corrected statement is back", "вернулось исправленное утверждение"},
+	"duplicate":      {"pages with one name", "одинаковые названия"},
+	"index-drift":    {"missing from the index", "нет в указателе"},
+	"file-name":      {"a name that Windows or macOS refuses", "имя не подходит для Windows или macOS"},
+}

@@ -1,0 +1,16 @@
+package replica
+
+import (
+	"time"
+
+	"nexus/internal/local"
+)
+
+// Intent is an agent's word that its own file tool is about to change a file.
+type Intent struct {
+	Agent string    `json:"agent"`
+	Until time.Time `json:"until"`
+}
+
+// Intents holds them by path.
+const Intents = local.File[map[string]Intent]("intents")
