@@ -116,7 +116,7 @@ func (p *page) waiting(entries []*vault.Entry, tasks []team.Task, findings []lin
 		objections = append(objections, p.Say("%s objects to %s: “%s”", "Возражение от %s к %s: «%s»", note.Escape(o.Agent), p.link(o.Path), quote(o.Text)))
 	}
 	for _, e := range slices.Backward(entries) {
-		if e.Action == "say" && e.For == policy.Owner {
+		if (e.Action == "say" || e.Action == "merge") && e.For == policy.Owner {
 			messages = append(messages, p.Say("%s tells you: “%s” %s", "%s пишет вам: «%s» %s", note.Escape(e.Agent), note.Plain(e.Message, 300), note.Code("nexus log "+e.ID)))
 		}
 	}

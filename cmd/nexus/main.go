@@ -80,11 +80,12 @@ func (a *app) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Start", []*cobra.Command{a.initCommand()}},
+		{"Start", []*cobra.Command{a.initCommand(), a.demo(), a.connect(), a.disconnect(), a.doctor()}},
 		{"Read", []*cobra.Command{a.context(), a.search(), a.read(), a.ls(), a.links(), a.graph(), a.log(), a.lint()}},
 		{"Change", []*cobra.Command{a.write(), a.edit(), a.apply(), a.mv(), a.rm(), a.undo(), a.ingest(), a.sync(), a.accept()}},
 		{"The day", []*cobra.Command{a.brief(), a.closeout(), a.nudge(), a.tick(), a.schedule()}},
-		{"The team", []*cobra.Command{a.say(), a.handoff(), a.lesson(), a.task(), a.proposal(), a.decision(), a.agents()}},
+		{"The team", []*cobra.Command{a.say(), a.handoff(), a.lesson(), a.task(), a.proposal(), a.decision(), a.agents(), a.token()}},
+		{"Doors", []*cobra.Command{a.mcp(), a.hook(), a.serve()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
@@ -92,6 +93,7 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
+	root.AddCommand(a.mergeFile())
 	return root
 }
 

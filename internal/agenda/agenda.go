@@ -149,3 +149,19 @@ func Add(p *change.Plan, day time.Time, add, settled []Objective) error {
 		return note.Append(data, added), nil
 	})
 }
+
+// Once keeps one checkbox for each objective of a merged plan, the ticked one if there is one.
+func Once(data []byte) []byte {
+	lines, first := slices.Collect(strings.Lines(string(data))), map[string]Objective{}
+	for _, o := range Parse(data) {
+		kept, twice := first[o.Key()]
+		if !twice {
+			first[o.Key()] = o
+			continue
+		} else if !o.Open() && kept.Open() {
+			lines[kept.line-1] = strings.TrimSuffix(lines[o.line-1], "\n") + "\n"
+		}
+		lines[o.line-1] = ""
+	}
+	return []byte(strings.Join(lines, ""))
+}

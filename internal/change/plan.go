@@ -13,6 +13,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/filename"
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/store"
@@ -40,6 +41,10 @@ type Step struct {
 	// From is where the file was moved from, and To where it was moved to.
 	From, To string
 
+	// written is set when an agent's own tool has made the change, and left onDisk.
+	written bool
+	onDisk  []byte
+
 	whole  bool // the page was written anew, not edited
 	filled int  // lines that were added to its frontmatter
 }
@@ -55,6 +60,9 @@ type Plan struct {
 	Lines []logfile.Change
 	// Found files are on disk already, and go into the commit as they are.
 	Found []store.Found
+	// Join is the commit of another clone that the steps bring in. The log has
+	// that clone's entries for them, so only Lines go into this one.
+	Join gitstore.Join
 	// Always logs the entry even if no file changes.
 	Always bool
 	// Proposing plans go to the owner, so the zones of Agent do not hold.
@@ -123,6 +131,14 @@ func (p *Plan) Put(file string, data []byte, role Role) error {
 	return nil
 }
 
+// Written adds a change that is on disk already, as if it were still to be made.
+// The plan's Before must hold the recorded bytes.
+func (p *Plan) Written(file string, recorded, onDisk []byte) error {
+	s := &Step{Path: file, Old: recorded, New: recorded, written: true, onDisk: onDisk}
+	p.steps, p.byPath[file] = append(p.steps, s), s
+	return p.Put(file, onDisk, Asked)
+}
+
 // Update changes a file through edit, which gets nil if there is none yet.
 func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error)) error {
 	data, err := p.Read(file)
@@ -135,6 +151,14 @@ func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error))
 	return p.Put(file, data, role)
 }
 
+// Absent takes the snapshot's word that there is no such file, whatever the disk would show under that name.
+func (p *Plan) Absent(file string) {
+	if _, known := p.byPath[file]; !known && p.Before.File(file) == nil {
+		p.byPath[file] = &Step{Path: file}
+		p.steps = append(p.steps, p.byPath[file])
+	}
+}
+
 // Move renames a file to a path that is free.
 func (p *Plan) Move(from, to string, role Role) error {
 	source, err := p.step(from)
@@ -142,9 +166,8 @@ func (p *Plan) Move(from, to string, role Role) error {
 		return err
 	}
 	// After a change of case alone, a disk that ignores case would show the old file.
-	if _, known := p.byPath[to]; !known && filename.Same(cmp.Or(source.From, from), to) && p.Before.File(to) == nil {
-		p.byPath[to] = &Step{Path: to}
-		p.steps = append(p.steps, p.byPath[to])
+	if filename.Same(cmp.Or(source.From, from), to) {
+		p.Absent(to)
 	}
 	data, origin := source.New, source.From
 	if origin == "" && source.Old != nil && source.To == "" {

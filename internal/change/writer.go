@@ -70,6 +70,9 @@ func (w Writer) Check(p *Plan) error {
 
 // Apply checks a plan and makes it one entry. With no tx it is a dry run.
 func (w Writer) Apply(tx *store.Tx, p *Plan) (Result, error) {
+	if p.Join.Commit != "" {
+		return p.join(tx)
+	}
 	if err := w.Check(p); err != nil {
 		return Result{}, err
 	}
@@ -120,7 +123,11 @@ func (p *Plan) write(tx *store.Tx, entry *logfile.Entry, steps []*Step) (bool, e
 		c.Archive = ""
 	}
 	for _, s := range steps {
-		c.Edits = append(c.Edits, store.Edit{Path: s.Path, Before: s.Old, After: s.New, Private: private[s.Path]})
+		edit := store.Edit{Path: s.Path, Before: s.Old, After: s.New, Private: private[s.Path]}
+		if s.written {
+			edit.Before = s.onDisk
+		}
+		c.Edits = append(c.Edits, edit)
 	}
 	return tx.Write(c)
 }

@@ -101,9 +101,16 @@ type Update struct {
 	mode       filemode.FileMode
 }
 
+// Join names a commit that a new one merges. If the branch is still at Forward,
+// which that commit descends from, it just moves on to it.
+type Join struct {
+	Commit  string `json:"merge,omitempty"`
+	Forward string `json:"forward,omitempty"`
+}
+
 // Append commits updates on top of the branch, and stages them. What a person
 // staged at other paths stays staged, and stays out of the commit.
-func (l *Locked) Append(updates []Update, author string, when time.Time, message string) error {
+func (l *Locked) Append(updates []Update, author string, when time.Time, message string, join Join) error {
 	ix, err := readIndex(filepath.Join(l.dir, "index"))
 	if err != nil {
 		return err
@@ -134,12 +141,17 @@ func (l *Locked) Append(updates []Update, author string, when time.Time, message
 	if head != "" {
 		commit.ParentHashes = []plumbing.Hash{plumbing.NewHash(head)}
 	}
+	id := plumbing.NewHash(join.Commit)
+	if join.Commit != "" {
+		commit.ParentHashes = append(commit.ParentHashes, id)
+	}
 	if commit.TreeHash, err = l.patch(tree.id, 0, updates); err != nil {
 		return err
 	}
-	id, err := l.writeEncoded(commit)
-	if err != nil {
-		return err
+	if join.Forward == "" || join.Forward != head {
+		if id, err = l.writeEncoded(commit); err != nil {
+			return err
+		}
 	}
 	if ix.written == 0 && head != "" {
 		if err := l.seed(ix, tree); err != nil {

@@ -22,6 +22,11 @@ func Installed() bool {
 func (r *Repo) Git(args ...string) (string, error) { return r.run(nil, args...) }
 
 func (r *Repo) run(stdin []byte, args ...string) (string, error) {
+	out, err := r.output(stdin, args...)
+	return strings.TrimSpace(string(out)), err
+}
+
+func (r *Repo) output(stdin []byte, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)
@@ -37,7 +42,7 @@ func (r *Repo) run(stdin []byte, args ...string) (string, error) {
 	if err != nil {
 		err = fmt.Errorf("git %s: %w: %s", strings.Join(args, " "), err, strings.TrimSpace(stderr.String()))
 	}
-	return strings.TrimSpace(string(out)), err
+	return out, err
 }
 
 func (r *Repo) hashObject(path string, data []byte, flags ...string) (string, error) {

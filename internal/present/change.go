@@ -101,6 +101,13 @@ func Ingested(r service.Ingested) Text {
 // Synced says what sync recorded.
 func Synced(r service.Synced) Text {
 	t := Change(r.Result)
+	if r.Remote != "" && !r.DryRun {
+		if r.ID == "" {
+			t.Result = ""
+		}
+		t.line(map[[2]bool]string{{true, true}: "Pulled from and pushed to %s.", {true, false}: "Pulled from %s.", {false, true}: "Pushed to %s.",
+			{false, false}: "Level with %s."}[[2]bool{r.Pulled, r.Pushed}], r.Remote)
+	}
 	if len(r.Entries) > 1 {
 		t.line("%d entries in all; nexus log lists them", len(r.Entries))
 	}

@@ -12,5 +12,8 @@ type Intent struct {
 	Until time.Time `json:"until"`
 }
 
+// IntentLasts covers the time that a host may wait for its user's permission.
+const IntentLasts = 10 * time.Minute
+
 // Intents holds them by path.
 const Intents = local.File[map[string]Intent]("intents")

@@ -206,3 +206,19 @@ func overlap(a, b map[string]bool) float64 {
 	}
 	return float64(shared) / float64(max(len(a), len(b), 1))
 }
+
+// These is Outside for a few files, which costs no look at the others.
+func These(p *change.Plan, tx *store.Tx, files []string) error {
+	base := tx.Baseline()
+	for _, file := range files {
+		recorded, err := base.Rev(file)
+		current, readErr := tx.Read(file)
+		if err != nil || readErr != nil || base.Matches(file, recorded, current) || tx.Ignored(file) || file == p.Before.Schema.Layout.Log {
+			continue
+		}
+		if _, leaks := change.NewSecret(file, base.Read(file), current); !leaks {
+			p.Notice(base, logfile.Change{Path: file, Old: recorded, New: change.Rev(current)})
+		}
+	}
+	return p.ExcuseClips(base.Read)
+}

@@ -68,7 +68,10 @@ func (r *Runs) pending(rules *schema.Schema, now time.Time) (runs []Run) {
 // Due notes a tick, and returns what it should run. A past day's briefing is of no use any more.
 func (r *Runs) Due(rules *schema.Schema, now time.Time) []Run {
 	today := rules.Day(now)
-	if r.Tick = now; r.First.IsZero() || r.First.After(today) {
+	if now.Sub(r.Tick).Abs() > 5*time.Minute { // so that frequent ticks write nothing
+		r.Tick = now
+	}
+	if r.First.IsZero() || r.First.After(today) {
 		r.First = today
 	}
 	return slices.DeleteFunc(r.pending(rules, now), func(run Run) bool { return run.Job == Brief && run.Day.Before(today) })

@@ -64,9 +64,7 @@ func (s *Service) dayNote(action, date string, o Options, write func(*change.Pla
 		}
 		data, err := p.Read(n.Path)
 		n.Content, p.Message = string(data), cmp.Or(p.Message, n.Path)
-		l := lang.Lang(p.Before.Schema.Language)
-		return cmp.Or(err, team.DrawBoard(p),
-			setRegion(p, path.Join(p.Before.Schema.Layout.Mocs, "dashboard.md"), l.Say("Dashboard", "Обзор"), briefing.Dashboard(p.Before)))
+		return cmp.Or(err, team.DrawBoard(p), drawDashboard(p))
 	})
 	for _, w := range synced.Warnings {
 		if !slices.Contains(n.Warnings, w) {
@@ -74,6 +72,14 @@ func (s *Service) dayNote(action, date string, o Options, write func(*change.Pla
 		}
 	}
 	return n, err
+}
+
+func dashboardPath(p *change.Plan) string {
+	return path.Join(p.Before.Schema.Layout.Mocs, "dashboard.md")
+}
+
+func drawDashboard(p *change.Plan) error {
+	return setRegion(p, dashboardPath(p), lang.Lang(p.Before.Schema.Language).Say("Dashboard", "Обзор"), briefing.Dashboard(p.Before))
 }
 
 func setRegion(p *change.Plan, file, title, text string) error {

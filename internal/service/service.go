@@ -33,6 +33,8 @@ type Service struct {
 	Notice   func(fault.Finding)
 	// Typing, if set, tells the files that a person is still working on.
 	Typing func(path string) bool
+	// Warm, if set, may give a reader an earlier snapshot that still holds. A writer always takes its own.
+	Warm func(take func() (*vault.Snapshot, error)) (*vault.Snapshot, error)
 }
 
 // Door is how a caller reached Nexus, which bounds what it may name.
@@ -74,6 +76,13 @@ func (s *Service) Open() (*vault.Vault, error) {
 
 // Snapshot returns the vault's files as of now.
 func (s *Service) Snapshot() (*vault.Snapshot, error) {
+	if s.Warm != nil {
+		return s.Warm(s.look)
+	}
+	return s.look()
+}
+
+func (s *Service) look() (*vault.Snapshot, error) {
 	v, err := s.Open()
 	if err != nil {
 		return nil, err
@@ -137,7 +146,7 @@ func (t *turn) end() {
 
 func (t *turn) snapshot() (_ *vault.Snapshot, err error) {
 	if t.fresh == nil {
-		t.fresh, err = t.Snapshot()
+		t.fresh, err = t.look()
 	}
 	return t.fresh, err
 }

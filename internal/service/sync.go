@@ -15,6 +15,10 @@ import (
 type Synced struct {
 	Result
 	Entries []string `json:"entries"`
+	// Remote is set by a sync with a remote, with whether commits came and went.
+	Remote string `json:"remote,omitempty"`
+	Pulled bool   `json:"pulled,omitempty"`
+	Pushed bool   `json:"pushed,omitempty"`
 }
 
 func newSynced() Synced { return Synced{Result: Result{Result: change.Nothing()}, Entries: []string{}} }

@@ -46,7 +46,7 @@ func (tx *Tx) commit(git *gitstore.Locked, r *record) error {
 		return err
 	}
 	if head != "" {
-		if last, err := git.Commit(head); err != nil || last.Trailer(IDTrailer) == r.ID {
+		if last, err := git.Commit(head); err != nil || last.Trailer(IDTrailer) == r.ID || head == r.Commit {
 			return err
 		}
 	}
@@ -75,7 +75,7 @@ func (tx *Tx) commit(git *gitstore.Locked, r *record) error {
 		return err
 	}
 	updates = slices.DeleteFunc(updates, func(u gitstore.Update) bool { return u.Path == "" })
-	if err := git.Append(updates, r.Author, r.Time, r.Message); err != nil {
+	if err := git.Append(updates, r.Author, r.Time, r.Message, r.Join); err != nil {
 		return err
 	}
 	for _, f := range r.Files {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"nexus/internal/disk"
+	"nexus/internal/gitstore"
 	"nexus/internal/note"
 )
 
@@ -35,6 +36,7 @@ type record struct {
 	Entry   string    `json:"entry"`   // as the log has it
 	Log     string    `json:"log"`
 	Files   []*file   `json:"files"`
+	gitstore.Join
 
 	path   string
 	loaded bool

@@ -54,6 +54,8 @@ func (tx *Tx) rollForward(r *record) error {
 		case err != nil, rev(current) == f.New:
 		case rev(current) == f.Old:
 			err = tx.put(name, f.data)
+		case name == r.Log && r.Commit != "":
+			err = tx.put(name, logfile.Merge(nil, f.data, current))
 		case name == r.Log && logfile.Has(current, r.ID):
 		case name == r.Log:
 			err = tx.put(name, note.AppendBlock(current, r.Entry))

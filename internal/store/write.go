@@ -11,6 +11,7 @@ import (
 
 	"nexus/internal/disk"
 	"nexus/internal/fault"
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 )
@@ -45,6 +46,9 @@ type Change struct {
 	// Log is the path of the log. Archive is where a full one goes; when it is
 	// empty the log is only appended to.
 	Log, Archive string
+	// Join is set when the edits bring in another clone's commit. One that only
+	// moves the branch forward is not logged, or two clones would never come to rest.
+	Join gitstore.Join
 }
 
 // foundBudget bounds the bytes of found files that a record carries.
@@ -112,7 +116,7 @@ func (s Store) Read(path string) ([]byte, error) {
 
 func (tx *Tx) newRecord(c Change) (*record, error) {
 	e := c.Entry
-	r := &record{Version: recordVersion, ID: e.ID, Author: e.Agent, Time: e.Time, Entry: e.Format(), Log: c.Log,
+	r := &record{Version: recordVersion, ID: e.ID, Author: e.Agent, Time: e.Time, Entry: e.Format(), Log: c.Log, Join: c.Join,
 		Message: fmt.Sprintf("%s: %s\n\n%s: %s\n%s: %s\n", e.Action, e.Subject(), IDTrailer, e.ID, SumTrailer, e.Sum())}
 	edits, err := tx.withLog(c)
 	edited := map[string]bool{}
@@ -131,7 +135,7 @@ func (tx *Tx) newRecord(c Change) (*record, error) {
 	}
 	for _, edit := range edits {
 		r.Files = append(r.Files, &file{Path: quoted(edit.Path), Old: rev(edit.Before), New: rev(edit.After),
-			Size: len(edit.After), data: edit.After, before: edit.Before, Ignored: edit.Private || tx.Ignored(edit.Path)})
+			Size: len(edit.After), data: edit.After, before: edit.Before, Ignored: edit.Private || c.Join.Commit == "" && tx.Ignored(edit.Path)})
 	}
 	return r, err
 }
@@ -149,6 +153,9 @@ func (tx *Tx) withLog(c Change) ([]Edit, error) {
 		}
 		return 1
 	})
+	if c.Join.Forward != "" {
+		return edits, nil
+	}
 	before, err := tx.Read(c.Log)
 	if err != nil {
 		return nil, cannotWrite(err)

@@ -2,8 +2,6 @@ package team
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
-	"nexus/internal/lang"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/vault"
@@ -261,45 +258,4 @@ func pathTo(after map[string][]string, from, to string, seen map[string]bool) []
 		}
 	}
 	return nil
-}
-
-// UpdateBoard is the generator that redraws the board when a task changes.
-func UpdateBoard(p *change.Plan) error {
-	if !touchesTasks(p) {
-		return nil
-	}
-	return DrawBoard(p)
-}
-
-// DrawBoard plans the task board in mocs.
-func DrawBoard(p *change.Plan) error {
-	file := path.Join(p.Before.Schema.Layout.Mocs, "tasks.md")
-	tasks, err := Tasks(p.After.Snapshot, p.Now)
-	if err != nil || len(tasks) == 0 && !touchesTasks(p) {
-		return err
-	}
-	l := lang.Lang(p.Before.Schema.Language)
-	titles := []string{l.Say("In progress", "В работе"), l.Say("Ready", "Можно брать"), l.Say("Scheduled", "Запланированы"),
-		l.Say("To do, after others", "Ждут других задач"), l.Say("Triage", "Без исполнителя"), l.Say("Done", "Готово"), l.Say("Cancelled", "Отменены")}
-	var board strings.Builder
-	for i, status := range Statuses {
-		column, most := slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool { return t.Status != status }), 100
-		if len(column) == 0 {
-			continue
-		} else if !column[0].Open() {
-			most = 10
-			slices.SortStableFunc(column, func(a, b Task) int { return cmp.Compare(b.updated, a.updated) })
-		}
-		fmt.Fprintf(&board, "## %s (%d)\n", titles[i], len(column))
-		for _, t := range column[:min(most, len(column))] {
-			fmt.Fprintf(&board, "- %s %s\n", note.LinkTo(t.Path, fault.Clip(t.Title, 100)), strings.TrimSpace(note.Code(t.ID)+" "+note.Escape(t.Assignee)))
-		}
-		board.WriteString("\n")
-	}
-	return p.Update(file, change.Generated, func(data []byte) ([]byte, error) {
-		if data == nil {
-			data = []byte(l.Say("# Tasks\n", "# Задачи\n"))
-		}
-		return note.SetRegion(data, strings.TrimSpace(board.String())+"\n"), nil
-	})
 }

@@ -1,0 +1,130 @@
+package web
+
+import (
+	"cmp"
+	"html/template"
+	"mime"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"nexus/internal/fault"
+	"nexus/internal/service"
+	"nexus/internal/team"
+	"nexus/search"
+	"nexus/vault"
+)
+
+// pictures are shown in a page. An SVG's scripts do not run in an img element.
+var pictures = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif",
+	".webp": "image/webp", ".avif": "image/avif", ".svg": "image/svg+xml"}
+
+// named returns the file that the address names. A snapshot has no dot file, and gives a symlink no rev.
+func (r *request) named() (*vault.File, error) {
+	name := r.PathValue("path")
+	f := r.snap.File(name)
+	if f == nil {
+		f, _ = r.snap.Resolve("", name)
+	}
+	if f == nil || f.Rev == "" {
+		return nil, fault.New(fault.NotFound, "%s", r.lang.Say("There is no page %s.", "Страницы %s нет.", name))
+	}
+	return f, nil
+}
+
+func (srv *Server) file(r *request) error {
+	f, err := r.named()
+	if err != nil {
+		return err
+	}
+	content, err := os.OpenInRoot(r.snap.Root, filepath.FromSlash(f.Path))
+	if err != nil {
+		return fault.New(fault.NotFound, "%s cannot be opened", f.Path)
+	}
+	defer content.Close()
+	header, kind := r.w.Header(), pictures[strings.ToLower(path.Ext(f.Path))]
+	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	header.Set("Content-Type", cmp.Or(kind, "application/octet-stream"))
+	if kind == "" || kind == pictures[".svg"] {
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(f.Path)}))
+	}
+	http.ServeContent(r.w, r.Request, "", time.Time{}, content)
+	return nil
+}
+
+type pageView struct {
+	File *vault.File
+	// Titled is set when the note starts with a heading of its own.
+	Titled            bool
+	Body              template.HTML
+	Download, Picture string
+	Objections        []team.Objection
+	Links             service.Links
+	History           []service.Logged
+}
+
+func (srv *Server) page(r *request) error {
+	f, err := r.named()
+	if err != nil {
+		return err
+	}
+	v := pageView{File: f, Download: fileURL(f.Path), Objections: team.ObjectionsTo(f)}
+	if f.IsNote() {
+		data, err := f.Read()
+		if err != nil {
+			return err
+		}
+		v.Body = renderNote(r.snap, f.Path, data)
+		v.Titled = strings.HasPrefix(string(v.Body), "<h1")
+	} else if pictures[strings.ToLower(path.Ext(f.Path))] != "" {
+		v.Picture = v.Download
+	}
+	if v.Links, err = srv.owner.Links(f.Path); err != nil {
+		return err
+	}
+	v.Links.In = v.Links.In[:min(len(v.Links.In), 100)]
+	history, err := srv.owner.Log(service.LogQuery{In: []string{f.Path}, Limit: 10})
+	if err != nil {
+		return err
+	}
+	slices.Reverse(history.Entries)
+	v.History = history.Entries
+	return show(r, http.StatusOK, "page", f.Title(), v)
+}
+
+type searchView struct {
+	Query string
+	search.Answer
+}
+
+func (srv *Server) find(r *request) (v searchView, err error) {
+	v.Query = r.FormValue("q")
+	n, _ := strconv.Atoi(r.FormValue("n"))
+	if strings.TrimSpace(v.Query) != "" || strings.HasPrefix(r.URL.Path, "/api/") {
+		v.Answer, err = srv.owner.SearchOne(v.Query, service.Search{Limit: cmp.Or(min(max(n, 0), 100), 10)})
+	}
+	return v, err
+}
+
+func (srv *Server) search(r *request) error {
+	v, err := srv.find(r)
+	if err != nil {
+		return err
+	} else if r.URL.Query().Has("part") {
+		return show(r, http.StatusOK, "results", "", v)
+	}
+	return show(r, http.StatusOK, "search", r.lang.Say("Search", "Поиск"), v)
+}
+
+func (srv *Server) searchJSON(r *request) error {
+	v, err := srv.find(r)
+	if err != nil {
+		return err
+	}
+	return sendJSON(r, v.Answer)
+}

@@ -1,0 +1,148 @@
+package web
+
+import (
+	"cmp"
+	"html/template"
+	"net/http"
+	"slices"
+	"time"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/agenda"
+	"nexus/internal/fault"
+	"nexus/internal/nudge"
+	"nexus/internal/service"
+	"nexus/internal/team"
+)
+
+type objective struct {
+	Text template.HTML
+	Open bool
+}
+
+type todayView struct {
+	Day       time.Time
+	Briefing  template.HTML
+	Plan      string
+	Goals     []objective
+	Proposals []team.Proposal
+	Nudges    []nudgeView
+}
+
+type nudgeView struct {
+	nudge.Nudge
+	Text template.HTML
+}
+
+func (srv *Server) today(r *request) error {
+	layout := &r.snap.Schema.Layout
+	v := todayView{Day: r.snap.Schema.Day(srv.owner.Now())}
+	if day, found := agenda.Previous(r.snap, layout.Briefings, v.Day.AddDate(0, 0, 1)); found {
+		file := agenda.NotePath(layout.Briefings, day)
+		data, err := r.snap.Read(file)
+		if err != nil {
+			return err
+		}
+		v.Briefing = renderNote(r.snap, file, data)
+	}
+	objectives, err := agenda.Of(r.snap, r.snap.Read, v.Day)
+	if err != nil {
+		return err
+	}
+	v.Plan = agenda.NotePath(layout.Plans, v.Day)
+	for _, o := range objectives {
+		v.Goals = append(v.Goals, objective{renderNote(r.snap, v.Plan, []byte(o.Label(r.lang))), o.Open()})
+	}
+	for _, waiting := range team.Waiting(r.snap) {
+		proposal, err := team.ShowProposal(r.snap, waiting.ID)
+		if err != nil {
+			return err
+		}
+		if v.Proposals = append(v.Proposals, proposal); len(v.Proposals) == 20 {
+			break
+		}
+	}
+	nudges, err := srv.owner.Nudges()
+	if err != nil {
+		return err
+	}
+	for _, n := range nudge.Best(nudges.Nudges, 7) {
+		v.Nudges = append(v.Nudges, nudgeView{n, renderNote(r.snap, "", []byte(n.Markdown))})
+	}
+	return show(r, http.StatusOK, "today", r.lang.Say("Today", "Сегодня"), v)
+}
+
+// act runs a verb on the thing that the address names, and goes back to Today.
+func (srv *Server) act(verb func(*service.Service, string, service.Options) (service.Result, error)) handler {
+	return func(r *request) error {
+		if err := r.ParseForm(); err != nil {
+			return fault.New(fault.Usage, "the form cannot be read: %v", err)
+		}
+		if _, err := verb(srv.owner, r.PathValue("id"), service.Options{Message: r.PostFormValue("reason")}); err != nil {
+			return err
+		}
+		http.Redirect(r.w, r.Request, "/", http.StatusSeeOther)
+		return nil
+	}
+}
+
+type ruleView struct {
+	Name     string
+	Severity fault.Severity
+	Total    int
+	Findings []fault.Finding
+}
+
+type healthView struct {
+	Errors, Warnings, Files int
+	Rules                   []*ruleView
+}
+
+func (srv *Server) health(r *request) error {
+	report, err := srv.owner.Lint(nil)
+	if err != nil {
+		return err
+	}
+	v := healthView{Errors: report.Count(fault.SeverityError), Warnings: report.Count(fault.SeverityWarning), Files: report.Files}
+	byName := map[string]*ruleView{}
+	for _, f := range report.Findings {
+		rule := byName[f.Rule]
+		if rule == nil {
+			rule = &ruleView{Name: f.Rule, Severity: f.Severity}
+			byName[f.Rule], v.Rules = rule, append(v.Rules, rule)
+		}
+		if rule.Total++; rule.Total <= 200 {
+			rule.Findings = append(rule.Findings, f)
+		}
+	}
+	slices.SortFunc(v.Rules, func(a, b *ruleView) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Name, b.Name))
+	})
+	return show(r, http.StatusOK, "health", r.lang.Say("Health", "Состояние"), v)
+}
+
+type column struct {
+	Title string
+	Total int
+	Tasks []team.Task
+}
+
+type teamView struct {
+	Agents []policy.Policy
+	Board  []column
+}
+
+func (srv *Server) team(r *request) error {
+	all, err := srv.owner.Tasks("", nil)
+	if err != nil {
+		return err
+	}
+	v := teamView{Agents: r.snap.Team}
+	for _, status := range team.Statuses {
+		tasks := slices.DeleteFunc(slices.Clone(all.Tasks), func(t team.Task) bool { return t.Status != status })
+		if len(tasks) > 0 {
+			v.Board = append(v.Board, column{team.StatusTitle(r.lang, status), len(tasks), tasks[max(0, len(tasks)-30):]})
+		}
+	}
+	return show(r, http.StatusOK, "team", r.lang.Say("Team", "Команда"), v)
+}
