@@ -52,6 +52,11 @@ func Morning(d Day, h Health) (string, error) {
 	}
 	entries := activity.Between(d.History, p.start(since), p.end())
 
+	nudges := make(chan []nudge.Nudge, 1)
+	go func() {
+		nudges <- nudge.Find(nudge.Input{Snapshot: p.snap, History: d.History, Objectives: objectives, Day: d.Date})
+	}()
+
 	p.section("Waiting for you", "Ждёт вас")
 	p.failures(h.Troubles)
 	p.waiting(entries, tasks, h.Findings)
@@ -70,7 +75,7 @@ func Morning(d Day, h Health) (string, error) {
 	p.work(entries, since, room{projects: 6, agents: 5, files: 3, events: 2})
 
 	p.section("Worth a look", "Стоит посмотреть")
-	all := nudge.Find(nudge.Input{Snapshot: p.snap, History: d.History, Objectives: objectives, Day: d.Date})
+	all := <-nudges
 	best := nudge.Best(all, 7)
 	for _, n := range best {
 		p.line("- " + n.Markdown + " " + note.Code(n.ID))

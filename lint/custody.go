@@ -3,7 +3,6 @@ package lint
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"nexus/internal/custody"
 	"nexus/internal/fault"
@@ -23,7 +22,7 @@ type records struct {
 
 func (r *run) readRecords() (*records, error) {
 	ledger, _ := store.Store{Root: r.Root}.Ledger() // without git, the log has no witness
-	history, err := r.History(time.Time{})
+	history, err := r.Log()
 	return &records{history, ledger, custody.Seals(history, &r.Schema.Layout)}, err
 }
 

@@ -138,6 +138,9 @@ func Run(snap *vault.Snapshot, paths ...string) ([]Finding, error) {
 		wanted[path] = true
 	}
 	files := snap.Files()
+	if len(paths) == 0 {
+		snap.In(nil) // which resolves every link on all cores, before one rule would wait for that
+	}
 	found := make([][]Finding, len(files))
 	catalog.Each(len(files), func(i int) {
 		if len(paths) == 0 || wanted[files[i].Path] {

@@ -35,8 +35,11 @@ func (e Edge) Cites() bool {
 	return e.Link.Form == note.Citation || e.Link.Field != "" && strings.EqualFold(e.Link.Field, e.From.vault.Schema.Key("sources"))
 }
 
-// Out returns the links in a file, in the order written.
+// Out returns the links in a file, in the order written. The caller must not change them.
 func (s *Snapshot) Out(f *File) []Edge {
+	if n := s.graph.ready()[f]; n != nil {
+		return n.out
+	}
 	links := f.Note().Links
 	edges := make([]Edge, len(links))
 	for i := range links {
@@ -49,51 +52,68 @@ func (s *Snapshot) Out(f *File) []Edge {
 	return edges
 }
 
-type graph struct {
-	in     map[*File][]*Edge
-	citers map[*File][]*File
+// node is one file's place in the graph.
+type node struct {
+	out     []Edge
+	sources []Source
+	in      []*Edge
+	citers  []*File
 }
 
-func (s *Snapshot) links() *graph {
-	return s.graph.get(func() *graph {
-		out, sources := make([][]Edge, len(s.files)), make([][]Source, len(s.files))
+type graph map[*File]*node
+
+func (s *Snapshot) links() graph {
+	return s.graph.get(func() graph {
+		nodes, g := make([]node, len(s.files)), make(graph, len(s.files))
+		for i, f := range s.files {
+			g[f] = &nodes[i]
+		}
+		targets := make([][]*node, len(s.files))
 		catalog.Each(len(s.files), func(i int) {
-			if out[i] = s.Out(s.files[i]); s.files[i].Place != schema.Raw {
-				sources[i] = s.Sources(s.files[i])
+			n := &nodes[i]
+			n.out, n.sources = s.Out(s.files[i]), s.Sources(s.files[i])
+			targets[i] = make([]*node, len(n.out))
+			for j := range n.out {
+				targets[i][j] = g[n.out[j].To]
 			}
 		})
-		g := &graph{in: make(map[*File][]*Edge, len(s.files)), citers: map[*File][]*File{}}
-		cite := func(source, page *File) {
-			if citers := g.citers[source]; source != nil && source != page && (len(citers) == 0 || citers[len(citers)-1] != page) {
-				g.citers[source] = append(citers, page)
+		cite := func(source *node, i int) {
+			if source != nil && source != &nodes[i] && (len(source.citers) == 0 || source.citers[len(source.citers)-1] != s.files[i]) {
+				source.citers = append(source.citers, s.files[i])
 			}
 		}
 		for i, f := range s.files {
-			for j := range out[i] {
-				e := &out[i][j]
-				if e.To == nil || e.To == f {
-					continue
-				}
-				g.in[e.To] = append(g.in[e.To], e)
-				if e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts() {
-					cite(e.To, f)
+			for j, to := range targets[i] {
+				if e := &nodes[i].out[j]; to != nil && e.To != f {
+					if to.in = append(to.in, e); e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts() {
+						cite(to, i)
+					}
 				}
 			}
-			for _, source := range sources[i] {
-				cite(source.File, f)
+			for _, source := range nodes[i].sources {
+				if f.Place != schema.Raw {
+					cite(g[source.File], i)
+				}
 			}
 		}
 		return g
 	})
 }
 
+func (g graph) of(f *File) *node {
+	if n := g[f]; n != nil {
+		return n
+	}
+	return &node{}
+}
+
 // In returns the links to a file from other files, sorted by their paths. The
 // caller must not change them.
-func (s *Snapshot) In(f *File) []*Edge { return s.links().in[f] }
+func (s *Snapshot) In(f *File) []*Edge { return s.links().of(f).in }
 
 // Citers returns the notes that name a file in their sources or a citation. For
 // a raw file, a wiki page that links to it is one too.
-func (s *Snapshot) Citers(f *File) []*File { return s.links().citers[f] }
+func (s *Snapshot) Citers(f *File) []*File { return s.links().of(f).citers }
 
 // Backlinks counts the files whose links to f are part of the knowledge graph.
 func (s *Snapshot) Backlinks(f *File) int {

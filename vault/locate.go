@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"nexus/internal/disk"
@@ -149,6 +150,22 @@ func (s *Snapshot) Find(page string) (string, error) {
 		return "", notFound.WithHint("Did you mean %s?", guess.File.Path)
 	}
 	return "", notFound.WithHint("Look for it with nexus search or nexus ls.")
+}
+
+// Find is Snapshot.Find for a caller that needs nothing else of a snapshot. It
+// goes by the files' names alone, unless it has to suggest another.
+func (v *Vault) Find(page string) (string, error) {
+	paths := disk.Names(v.Root)
+	slices.Sort(paths)
+	named, files := &Snapshot{Vault: v, files: make([]*File, len(paths))}, make([]File, len(paths))
+	for i, path := range paths {
+		files[i] = File{Path: path, vault: v}
+		named.files[i] = &files[i]
+	}
+	if file, err := named.Find(page); err == nil {
+		return file, nil
+	}
+	return v.Snapshot().Find(page)
 }
 
 // IsFolder reports whether a path from the vault's root is a folder, even an empty one.

@@ -85,8 +85,11 @@ type Source struct {
 	Missing bool
 }
 
-// Sources reads the sources field of a page.
+// Sources reads the sources field of a page. The caller must not change the result.
 func (s *Snapshot) Sources(page *File) []Source {
+	if n := s.graph.ready()[page]; n != nil {
+		return n.sources
+	}
 	values := page.List("sources")
 	sources := make([]Source, 0, len(values))
 	for _, text := range values {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"nexus/internal/catalog"
 	"nexus/internal/filename"
@@ -20,18 +22,36 @@ type Snapshot struct {
 	files []*File // by path
 
 	names   lazy[map[string][]*File] // by folded base name
-	graph   lazy[*graph]
+	graph   lazy[graph]
 	guesses lazy[*guesses]
+	log     lazy[func() ([]Entry, error)]
 }
 
 type lazy[T any] struct {
 	once  sync.Once
+	built atomic.Bool
 	value T
 }
 
 func (l *lazy[T]) get(build func() T) T {
-	l.once.Do(func() { l.value = build() })
+	l.once.Do(func() { l.value = build(); l.built.Store(true) })
 	return l.value
+}
+
+// ready returns the value if it has been built, and never waits.
+func (l *lazy[T]) ready() (value T) {
+	if l.built.Load() {
+		return l.value
+	}
+	return value
+}
+
+// Log returns the whole History, which it reads once. The caller must not change it.
+func (s *Snapshot) Log() ([]Entry, error) {
+	return s.log.get(func() func() ([]Entry, error) {
+		entries, err := s.History(time.Time{})
+		return func() ([]Entry, error) { return entries, err }
+	})()
 }
 
 // Snapshot looks at every file, and parses those that changed since the last
@@ -149,5 +169,5 @@ func (d *Draft) Put(path string, data []byte) {
 	if names, key := d.names.value, baseKey(path); names != nil {
 		names[key] = append(slices.DeleteFunc(names[key], func(f *File) bool { return f.Path == path }), added...)
 	}
-	d.graph, d.guesses = lazy[*graph]{}, lazy[*guesses]{}
+	d.graph, d.guesses = lazy[graph]{}, lazy[*guesses]{}
 }

@@ -25,10 +25,10 @@ func main() { os.Exit(run(os.Args[1:])) }
 var errFound = errors.New("found an error")
 
 func run(args []string) int {
-	// Most commands end before the heap reaches this size. Memory that is never
-	// touched costs nothing, and puts off the collector's first cycles.
-	ballast := make([]byte, 64<<20)
-	defer runtime.KeepAlive(ballast)
+	// Most commands end before the heap reaches 96 MB, and are quicker with no
+	// collection. After the first one, memory matters more.
+	debug.SetGCPercent(2400)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
 
 	a := newApp()
 	root := a.root()

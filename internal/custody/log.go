@@ -24,12 +24,22 @@ func (r Rewrite) Accepted(log string) logfile.Change {
 // Rewrites compares the log with the ledger, which must have been read first:
 // an entry is in the log before it is in a commit.
 func Rewrites(history []vault.Entry, ledger []store.Committed) []Rewrite {
+	committed := make(map[string]string, len(ledger))
+	for _, c := range ledger {
+		committed[c.ID] = c.Sum
+	}
 	sums := make([]string, len(history))
-	catalog.Each(len(history), func(i int) { sums[i] = history[i].Sum() })
-	byID, accepted := make(map[string]string, len(history)), map[[2]string]bool{}
+	catalog.Each(len(history), func(i int) {
+		if sums[i] = committed[history[i].ID]; sums[i] != "" && !history[i].HasSum(sums[i]) {
+			sums[i] = history[i].Sum()
+		}
+	})
+	byID, accepted := make(map[string]string, len(ledger)), map[[2]string]bool{}
 	for i := range history {
 		e := &history[i]
-		byID[e.ID] = sums[i]
+		if sums[i] != "" {
+			byID[e.ID] = sums[i]
+		}
 		for _, c := range e.Changes {
 			if c.Kind == logfile.Accepted && e.Agent == policy.Owner {
 				accepted[[2]string{c.Old, c.New}] = true

@@ -99,3 +99,23 @@ func (w *walker) stat(dir *os.File, prefix string, names []string) {
 	}
 	w.add(items...)
 }
+
+// Names lists the files outside dot folders, in no order, without the cost of asking about each.
+func Names(root string) (paths []string) {
+	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
+		dir, err := os.Open(filepath.Join(root, filepath.FromSlash(folders[0])))
+		if err != nil {
+			continue
+		}
+		entries, _ := dir.ReadDir(-1) // Walk reports what cannot be read
+		_ = dir.Close()
+		for _, e := range entries {
+			if hidden := e.Name()[0] == '.'; !hidden && e.IsDir() {
+				folders = append(folders, folders[0]+e.Name()+"/")
+			} else if !hidden {
+				paths = append(paths, folders[0]+e.Name())
+			}
+		}
+	}
+	return paths
+}

@@ -144,6 +144,11 @@ func cutCode(text string) (name, rest string, ok bool) {
 // lines that the parser skips do not change it.
 func (e *Entry) Sum() string { return digest(e.Format()) }
 
+// HasSum reports whether Sum would return sum. It is quick for an entry that stands as it was written.
+func (e *Entry) HasSum(sum string) bool {
+	return digest(strings.TrimRight(e.text, "\n")+"\n") == sum || e.Sum() == sum
+}
+
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:6])

@@ -19,7 +19,7 @@ import (
 
 // How many of the newest pages are read for the names of others, and how many
 // pages may cite a source before sharing it means nothing.
-const pagesRead, mostCiters = 200, 8
+const pagesRead, mostCiters = 100, 8
 
 type pair [2]*vault.File
 

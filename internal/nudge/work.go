@@ -30,13 +30,19 @@ func (f *finder) lastActive() map[string]time.Time {
 			}
 		}
 	}
-	for i := range f.History {
+	end, newest := f.Schema.At(f.Day.AddDate(0, 0, 1), f.Schema.DayStarts), map[string]time.Time{}
+	isNewest := func(key string, e *vault.Entry) bool { return e.Time.After(newest[key]) && e.Time.Before(end) }
+	for i := len(f.History) - 1; i >= 0; i-- {
 		e := &f.History[i]
 		for _, c := range e.Changes {
-			if activity.Counts(f.Vault, e, c) {
-				day := f.Schema.Day(e.Time)
-				touch(activity.ProjectOf(f.Snapshot, e, c.Path), day)
-				touch(e.Project, day)
+			if (isNewest(c.Path, e) || isNewest("/"+e.Project, e)) && activity.Counts(f.Vault, e, c) {
+				for _, key := range []string{c.Path, "/" + e.Project} {
+					if isNewest(key, e) {
+						newest[key] = e.Time
+					}
+				}
+				touch(activity.ProjectOf(f.Snapshot, e, c.Path), f.Schema.Day(e.Time))
+				touch(e.Project, f.Schema.Day(e.Time))
 			}
 		}
 	}

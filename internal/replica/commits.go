@@ -27,7 +27,7 @@ type Audit struct {
 }
 
 // NewAudit reads both.
-func NewAudit(v *vault.Vault, tx *store.Tx) (*Audit, error) {
+func NewAudit(v *vault.Snapshot, tx *store.Tx) (*Audit, error) {
 	a := &Audit{layout: &v.Schema.Layout}
 	var err error
 	if a.repo, err = tx.Repo(); err != nil {
@@ -36,7 +36,7 @@ func NewAudit(v *vault.Vault, tx *store.Tx) (*Audit, error) {
 	if a.ledger, err = tx.Ledger(); err != nil {
 		return nil, err
 	}
-	a.history, err = v.History(time.Time{})
+	a.history, err = v.Log()
 	return a, err
 }
 

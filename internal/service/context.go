@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"nexus/internal/agenda"
 	"nexus/internal/agentcontext"
@@ -47,7 +46,7 @@ type Nudges struct {
 
 func (s *Service) nudges(snap *vault.Snapshot) (_ []nudge.Nudge, err error) {
 	in := nudge.Input{Snapshot: snap, Day: snap.Schema.Day(s.Now())}
-	if in.History, err = snap.History(time.Time{}); err != nil {
+	if in.History, err = snap.Log(); err != nil {
 		return nil, err
 	}
 	in.Objectives, err = agenda.Of(snap, snap.Read, in.Day)

@@ -56,15 +56,17 @@ func (s *Service) dayNote(action, date string, o Options, write func(*change.Pla
 		if d.Date, err = s.dayOf(p.Before.Schema, date); err != nil {
 			return err
 		}
-		if d.History, err = p.Before.History(time.Time{}); err != nil {
+		if d.History, err = p.Before.Log(); err != nil {
 			return err
 		}
+		dashboard := make(chan string, 1)
+		go func() { dashboard <- briefing.Dashboard(p.Before) }()
 		if n.Path, err = write(p, d); err != nil {
 			return err
 		}
 		data, err := p.Read(n.Path)
 		n.Content, p.Message = string(data), cmp.Or(p.Message, n.Path)
-		return cmp.Or(err, team.DrawBoard(p), drawDashboard(p))
+		return cmp.Or(err, team.DrawBoard(p), drawDashboard(p, <-dashboard))
 	})
 	for _, w := range synced.Warnings {
 		if !slices.Contains(n.Warnings, w) {
@@ -78,8 +80,8 @@ func dashboardPath(p *change.Plan) string {
 	return path.Join(p.Before.Schema.Layout.Mocs, "dashboard.md")
 }
 
-func drawDashboard(p *change.Plan) error {
-	return setRegion(p, dashboardPath(p), lang.Lang(p.Before.Schema.Language).Say("Dashboard", "Обзор"), briefing.Dashboard(p.Before))
+func drawDashboard(p *change.Plan, text string) error {
+	return setRegion(p, dashboardPath(p), lang.Lang(p.Before.Schema.Language).Say("Dashboard", "Обзор"), text)
 }
 
 func setRegion(p *change.Plan, file, title, text string) error {
@@ -106,6 +108,7 @@ func (s *Service) Brief(date string, o Options) (DayNote, error) {
 				return "", err
 			}
 		}
+		d.Snapshot = p.Before // whose links lint has resolved; a day with no plan has the same objectives
 		var health briefing.Health
 		if health, remember, err = s.health(p, d.Date, findings); err != nil {
 			return "", err

@@ -56,7 +56,7 @@ func (s *Service) Read(page string) (Page, error) {
 	if exactFile(v, name) {
 		file, err = v.Locate(name)
 	} else {
-		file, err = v.Snapshot().Find(name)
+		file, err = v.Find(name)
 	}
 	if err != nil {
 		return Page{}, err

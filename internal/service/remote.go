@@ -8,6 +8,7 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/briefing"
 	"nexus/internal/change"
 	"nexus/internal/disk"
 	"nexus/internal/fault"
@@ -114,7 +115,7 @@ func (s *Service) merge(upstream gitstore.Upstream, commit string, o Options, sy
 	}
 	result, err = t.apply(policy.Nexus, "sync", "", func(p *change.Plan) error {
 		if slices.Contains(both, dashboardPath(p)) {
-			err = drawDashboard(p)
+			err = drawDashboard(p, briefing.Dashboard(p.Before))
 		}
 		return cmp.Or(err, team.DrawBoard(p), indexpage.Rebuild(p))
 	})

@@ -57,7 +57,7 @@ func (t *turn) sync(o Options, synced *Synced) error {
 	if err != nil {
 		return err
 	}
-	audit, err := replica.NewAudit(snap.Vault, tx)
+	audit, err := replica.NewAudit(snap, tx)
 	if err != nil {
 		return fault.New(fault.Failed, "cannot compare the vault with git: %v", err)
 	}

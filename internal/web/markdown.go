@@ -71,13 +71,13 @@ func (*wikilink) Dump([]byte, int)   {}
 
 type wikilinks struct{}
 
-var wikilinkAt = regexp.MustCompile(`^(!?)\[\[([^\[\]|\n]{1,500}?)(?:\\?\|([^\]\n]{0,500}))?\]\]|^%%.{0,1000}?%%`)
+var wikilinkAt = regexp.MustCompile(`^(!?)\[\[([^\[\]|\n]+?)(?:\\?\|([^\]\n]*))?\]\]|^%%.*?%%`)
 
 func (wikilinks) Trigger() []byte { return []byte("![%") }
 
 func (wikilinks) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	m := wikilinkAt.FindSubmatch(line)
+	m := wikilinkAt.FindSubmatch(line[:min(len(line), 1000)])
 	if m == nil {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (wikilinks) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node
 // callouts turns a quote that starts with [!kind] into a box with a title.
 type callouts struct{}
 
-var calloutAt = regexp.MustCompile(`^\[!([A-Za-z-]{1,30})\][+-]?[ \t]*(.*)`)
+var calloutAt = regexp.MustCompile(`^\[!([A-Za-z-]+)\][+-]?[ \t]*(.*)`)
 
 func (callouts) Transform(doc *ast.Document, reader text.Reader, _ parser.Context) {
 	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
