@@ -11,7 +11,7 @@ func (p *Plan) join(tx *store.Tx) (result Result, err error) {
 	layout, steps := &p.Before.Schema.Layout, p.Steps()
 	result = Nothing()
 	c := store.Change{Log: layout.Log, Archive: layout.Archive, Join: p.Join,
-		Entry: &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: p.Agent, Action: p.Action, Message: p.Message, Changes: p.Lines}}
+		Entry: &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: p.Agent, Action: p.Action, Message: p.Message, For: p.For, Changes: p.Lines}}
 	for _, s := range steps {
 		c.Edits = append(c.Edits, store.Edit{Path: s.Path, Before: s.Old, After: s.New})
 		if s.Path != layout.Log {

@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Code says what kind of refusal or failure an Error is.
@@ -56,8 +57,10 @@ func New(code Code, format string, args ...any) *Error {
 
 // WithHint adds a sentence to the hint and returns e.
 func (e *Error) WithHint(format string, args ...any) *Error {
-	if e.Hint != "" {
+	if strings.HasSuffix(e.Hint, ".") {
 		e.Hint += " "
+	} else if e.Hint != "" { // it ends in a path or a command
+		e.Hint += "\n"
 	}
 	e.Hint += fmt.Sprintf(format, args...)
 	return e

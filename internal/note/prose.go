@@ -7,7 +7,10 @@ import (
 
 var proseLink = regexp.MustCompile("\\[\\[[^\\[\\]<>`%$\\\\\n]+\\]\\]")
 
-// Prose is Escape for a sentence in which a whole [[link]] stays a link.
+// blockStart matches up to the character that would make a line a list, a quote or a rule.
+var blockStart = regexp.MustCompile(`^(\d+)([.)](?: |$))|^()(>|[+-](?: |$)|--)`)
+
+// Prose is Escape for a sentence that may start a line, and in which a whole [[link]] stays a link.
 func Prose(text string) string {
 	const slot = "\uE000"
 	text = strings.ReplaceAll(OneLine(text), slot, "")
@@ -21,7 +24,7 @@ func Prose(text string) string {
 			out.WriteString(links[i])
 		}
 	}
-	return out.String()
+	return blockStart.ReplaceAllString(out.String(), `$1$3\$2$4`)
 }
 
 // Lines returns the lines of a text that say something, without their bullets.

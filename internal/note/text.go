@@ -123,7 +123,7 @@ func Unescape(text string) string {
 	}
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("\\`*[]<$#%_~=^&", text[i+1]) >= 0 {
+		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("\\`*[]<$#%_~=^&!>+-.)", text[i+1]) >= 0 {
 			i++
 		}
 		out.WriteByte(text[i])

@@ -61,6 +61,9 @@ func (s *Service) Read(page string) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
+	if top, _, _ := strings.Cut(filename.Fold(file), "/"); s.Door == HTTP && filename.Hidden(file) && top != ".agents" {
+		return Page{}, fault.New(fault.Denied, "over HTTP no dot file can be read, but for the policies in .agents")
+	}
 	data, err := v.Read(file)
 	if err != nil {
 		return Page{}, err

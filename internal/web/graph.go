@@ -144,17 +144,18 @@ func forceLayout(core []int, neighbours [][]int) []r2.Vec {
 	for _, i := range core {
 		for _, j := range neighbours[i] {
 			if g.Node(int64(j)) != nil { // a hub's many links would tear it to and fro at full strength
-				g.SetWeightedEdge(g.NewWeightedEdge(simple.Node(i), simple.Node(j), 4/math.Sqrt(float64(len(neighbours[i])+len(neighbours[j])))))
+				g.SetWeightedEdge(g.NewWeightedEdge(simple.Node(i), simple.Node(j), 2/float64(max(len(neighbours[i]), len(neighbours[j])))))
 			}
 		}
 	}
 	if len(core) == 0 {
 		return places
 	}
-	eades := layout.EadesR2{Updates: 150, Repulsion: 1, Rate: 0.1, Theta: 0.9, Src: rand.NewPCG(1, 1)}
-	optimizer := layout.NewOptimizerR2(inOrder{g, core}, eades.Update)
-	for more := true; more; {
-		more = optimizer.Update()
+	var optimizer layout.OptimizerR2
+	// The pages start in one small square, from which full steps would throw them out for good.
+	eades := layout.EadesR2{Updates: 250, Repulsion: 1, Rate: 1e-8, Theta: 0.9, Src: rand.NewPCG(1, 1)}
+	for optimizer = layout.NewOptimizerR2(inOrder{g, core}, eades.Update); optimizer.Update(); {
+		eades.Rate = min(eades.Rate*1.25, 0.02+float64(eades.Updates)/400)
 	}
 	var centre r2.Vec
 	for _, i := range core {

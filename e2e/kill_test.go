@@ -1,0 +1,124 @@
+package e2e
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// victim is a change to be killed, with the traces that it leaves if it happens.
+type victim struct {
+	args   []string
+	stdin  string
+	traces func() []bool
+}
+
+func (v *vault) anyFileHas(prefix, mark string) bool {
+	for path, text := range v.files() {
+		if strings.HasPrefix(path, prefix) && strings.Contains(text, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *vault) victim(kind int, mark string) victim {
+	page, shared := "wiki/concepts/"+mark+".md", "wiki/concepts/shared.md"
+	holds := func(pairs ...string) func() []bool {
+		return func() (found []bool) {
+			for i := 0; i < len(pairs); i += 2 {
+				text, negated := strings.CutPrefix(pairs[i+1], "!")
+				found = append(found, v.anyFileHas(pairs[i], text) != negated)
+			}
+			return found
+		}
+	}
+	switch kind {
+	case 0:
+		return victim{[]string{"write", page, "--set", "summary=New"}, "# " + mark, holds(page, mark, "index.md", mark)}
+	case 1:
+		return victim{[]string{"edit", "shared", "--append", mark}, "", holds(shared, mark)}
+	case 2:
+		return victim{[]string{"apply"}, fmt.Sprintf(`[{"op": "write", "path": "ops/%s.md", "content": "%[1]s"}, {"op": "edit", "page": "shared", "append": "%[1]s"}]`, mark),
+			holds("ops/", mark, shared, mark)}
+	case 3:
+		v.page(page, "# Moving\n")
+		v.nexus("edit", "shared", "--append", "[["+mark+"]]")
+		return victim{[]string{"mv", mark, "wiki/entities/" + mark + "-moved.md"}, "", holds(page, "!Moving", "wiki/entities/"+mark, "Moving", shared, mark+"-moved")}
+	case 4:
+		v.page(page, "# Going\n")
+		return victim{[]string{"rm", mark}, "", holds(page, "!Going", "index.md", "!"+mark)}
+	case 5:
+		id := decode[changeAnswer](v, v.nexus("edit", "shared", "--append", mark, "--json")).ID
+		return victim{[]string{"undo", id}, "", holds(shared, "!"+mark)}
+	case 6:
+		return victim{[]string{"ingest", "-", "--name", mark}, mark, holds("raw/", mark)}
+	case 7:
+		return victim{[]string{"task", "add", mark}, "", holds("ops/tasks/", mark, "mocs/tasks.md", mark)}
+	case 8:
+		id := decode[changeAnswer](v, v.as("codex").nexus("edit", "shared", "--append", mark, "--propose", "--json")).ID
+		return victim{[]string{"proposal", "approve", id}, "", holds(shared, mark, "ops/proposals/"+id, "status: approved")}
+	case 9:
+		v.save("notes/"+mark+".md", "Saved in Obsidian\n")
+		return victim{[]string{"sync"}, "", holds()}
+	}
+	return victim{[]string{"closeout", "--journal", mark, "--next", mark}, "", holds("logs/journal/", mark, "plans/", mark)}
+}
+
+func TestKilledAtRandomMoments(t *testing.T) {
+	t.Parallel()
+	v := newVault(t)
+	v.page("wiki/concepts/shared.md", "# Shared\n")
+	random, interrupted := rand.New(rand.NewPCG(*seed, 0)), 0
+	for round := range size(33, 300) {
+		mark, why := fmt.Sprintf("mark-%d-end", round), fmt.Sprintf("reason-%d-end", round)
+		change := v.victim(round%11, mark)
+		cmd := v.command(binary, append(change.args, "-m", why)...)
+		cmd.Stdin = strings.NewReader(change.stdin)
+		ok(t, cmd.Start())
+		exited := make(chan struct{})
+		go func() { _ = cmd.Wait(); close(exited) }()
+		// Most of a process's life is its start, so the clock runs from its first write.
+		for waiting := true; waiting && !v.writing(); {
+			select {
+			case <-exited:
+				waiting = false
+			case <-time.After(100 * time.Microsecond):
+			}
+		}
+		time.Sleep(time.Duration(random.IntN(12_000)) * time.Microsecond)
+		_ = cmd.Process.Kill()
+		<-exited
+		if records, _ := filepath.Glob(v.path(".nexus/state/wal/*")); len(records) > 0 {
+			interrupted++
+		}
+
+		logged := strings.Count(v.nexus("log", "-n", "3"), why)
+		for i, there := range change.traces() {
+			if there != (logged == 1) {
+				t.Fatalf("round %d, %q: logged %d times, and trace %d is %v", round, change.args, logged, i, there)
+			}
+		}
+		ok(t, filepath.WalkDir(v.path(".git"), func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, ".lock") {
+				t.Fatalf("round %d left %s", round, path)
+			}
+			return err
+		}))
+		v.git("commit", "--allow-empty", "-qm", "A person's commit")
+		equal(t, v.git("diff", "--name-only", "HEAD~", "HEAD")+v.git("diff", "--name-only", "HEAD"), "")
+	}
+	t.Logf("%d kills left a transaction to recover", interrupted)
+	v.nexus("sync")
+	v.nexus("lint")
+	v.clean()
+}
+
+func (v *vault) writing() bool {
+	staged, _ := filepath.Glob(v.path(".nexus/state/[tw][ma][pl]/*"))
+	return len(staged) > 0
+}

@@ -1,0 +1,123 @@
+package service_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/service"
+	"nexus/internal/testvault"
+)
+
+// tangle is a vault of notes that share names and link to each other in every form.
+type tangle struct {
+	*testvault.Vault
+	*rand.Rand
+}
+
+func pickOne(r *rand.Rand, items ...string) string { return items[r.IntN(len(items))] }
+
+func (g tangle) path() string {
+	return pickOne(g.Rand, "", "a/", "a/b/", "c d/", "ops/я/") + pickOne(g.Rand, "Ash", "Red Fox", "v2.1", "Река", "x(1)") + ".md"
+}
+
+func newTangle(t *testing.T, seed uint64) tangle {
+	g := tangle{testvault.New(t, t.TempDir(), "UTC", "en"), rand.New(rand.NewPCG(seed, 0))}
+	var paths []string
+	for range 10 {
+		paths = append(paths, g.path())
+	}
+	for i, from := range paths {
+		text := fmt.Sprintf("%s---\nid: %d\nup: \"[[%s]]\" # kept\n---\n", pickOne(g.Rand, "", "\uFEFF"), i, strings.TrimSuffix(pickOne(g.Rand, paths...), ".md"))
+		for range 6 {
+			to := pickOne(g.Rand, paths...)
+			relative := strings.Repeat("../", strings.Count(from, "/")) + to
+			name := pickOne(g.Rand, path.Base(to), to, strings.ToLower(path.Base(to)), relative)
+			stem := strings.TrimSuffix(name, ".md")
+			text += "\n" + pickOne(g.Rand, "[["+stem+"]]", "![["+stem+"#H|t]]", "|a|\n|-|\n|[["+stem+`\|t]]|`, "[t](<"+name+">)",
+				"[t]("+strings.ReplaceAll(name, " ", "%20")+"#H)", "> [!note] [["+name+"]]", "%% [["+stem+"]] %%", "`[["+stem+"]]`") + "\n"
+		}
+		g.Save(from, strings.ReplaceAll(text, "\n", pickOne(g.Rand, "\n", "\r\n")))
+	}
+	testvault.Must(g.As("").Sync(service.Options{}))
+	return g
+}
+
+// targets gives, by each note's id, the ids that its links lead to.
+func (g tangle) targets() (links map[string]string, paths []string) {
+	snap, links := g.Snapshot(), map[string]string{}
+	for _, f := range snap.Files() {
+		if id := f.Text("id"); id != "" {
+			paths = append(paths, f.Path)
+			for _, edge := range snap.Out(f) {
+				if edge.To == nil {
+					links[id] += " broken"
+				} else {
+					links[id] += " " + edge.To.Text("id")
+				}
+			}
+		}
+	}
+	return links, paths
+}
+
+func TestMoveKeepsEveryLinkOnItsFile(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(12) {
+		g := newTangle(t, seed)
+		for range 8 {
+			before, paths := g.targets()
+			from, to := pickOne(g.Rand, paths...), g.path()
+			if g.IntN(5) == 0 && strings.Contains(from, "/") {
+				from, to = path.Dir(from), fmt.Sprint("moved", g.IntN(1000))
+			}
+			if _, err := g.As("owner").Move(from, to, "", service.Options{}); !fault.Is(err, fault.Conflict) {
+				g.Check(err)
+			}
+			if after, _ := g.targets(); !maps.Equal(before, after) {
+				t.Fatalf("seed %d, %s to %s:\n%v\n%v\n%q", seed, from, to, before, after, g.Files())
+			}
+		}
+	}
+}
+
+func TestUndoRestoresEveryByte(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(8) {
+		g := newTangle(t, seed)
+		owner := g.As("owner")
+		g.Page("owner", "wiki/concepts/first.md", "# First\n")
+		var ids []string
+		var states []map[string]string
+		for i := range 8 {
+			_, paths := g.targets()
+			state, page := g.Files(), pickOne(g.Rand, paths...)
+			result, err := []func() (service.Result, error){
+				func() (service.Result, error) { return owner.Move(page, g.path(), "", service.Options{}) },
+				func() (service.Result, error) { return owner.Remove(page, "", true, service.Options{}) },
+				func() (service.Result, error) {
+					return owner.Edit(change.Edit{Page: page, Append: new("More"), Set: []string{"k=v: w"}}, service.Options{})
+				},
+				func() (service.Result, error) {
+					return owner.Write(change.Write{Path: fmt.Sprintf("wiki/concepts/p%d.md", i), Content: "# P", Set: []string{"summary=P"}}, service.Options{})
+				},
+			}[g.IntN(4)]()
+			if !fault.Is(err, fault.Conflict) && (err != nil || result.ID != "") {
+				g.Check(err)
+				ids, states = append(ids, result.ID), append(states, state)
+			}
+		}
+		for i, id := range slices.Backward(ids) {
+			testvault.Must(owner.Undo(id, service.Options{}))
+			if !maps.Equal(g.Files(), states[i]) {
+				t.Fatalf("seed %d, undo %d:\n%q\n%q", seed, i, g.Files(), states[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package service_test
+
+import (
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"nexus/internal/agentcontext"
+	"nexus/internal/service"
+	"nexus/internal/team"
+	"nexus/internal/testvault"
+)
+
+var showBriefings = flag.Bool("briefings", false, "print the six weeks' briefings")
+
+// weeks plays six weeks in Berlin, where the clocks change on 29 March. The
+// laptop is shut at weekends, and on one Wednesday.
+type weeks struct {
+	*testvault.Vault
+	t *testing.T
+	// written holds the pages of each day that the next briefing must name.
+	written map[string][]string
+}
+
+func (w *weeks) tick(at time.Time, want ...string) {
+	w.t.Helper()
+	w.Now = at
+	if ran := testvault.Must(w.As("").Tick(false)).Ran; !slices.Equal(ran, want) {
+		w.t.Fatalf("at %s ran %q, want %q", at, ran, want)
+	}
+}
+
+func (w *weeks) work(date string, n int) {
+	pages := []string{"wiki/concepts/idea-" + date, "wiki/projects/atlas/part-" + date, "wiki/queries/answer-" + date, "wiki/incubations/dream-" + date}
+	for i, agent := range []string{"hermes", "claude-code@atlas", "codex", "antigravity"} {
+		if n%(i+1) == 0 {
+			w.Now = w.Now.Add(time.Hour)
+			w.Page(agent, pages[i]+".md", "See [[atlas]] and [[beacon]].\n", "type=concept")
+			w.written[date] = append(w.written[date], pages[i])
+		}
+	}
+	switch n {
+	case 8:
+		for i := range 40 {
+			w.Append("claude-code@atlas", "atlas", fmt.Sprint("Line ", i))
+		}
+		testvault.Must(w.As("claude-code@atlas").Handoff(team.Handoff{Decided: []string{"Raster tiles"}, Next: []string{"Shrink them"}}, service.Options{}))
+	case 15:
+		testvault.Must(w.As("owner").AddLesson(team.Lesson{Text: "Use kilometres"}, service.Options{}))
+		testvault.Must(w.As("codex").Say("May I drop the old data?", "owner", service.Options{}))
+	case 21: // the person, in Obsidian
+		w.Save("plans/"+date+".md", strings.Replace(w.Read("plans/"+date+".md"), "[ ]", "[x]", 1))
+		w.Save("wiki/projects/beacon.md", w.Read("wiki/projects/beacon.md")+"Back to this: [[nowhere]].\n")
+	}
+}
+
+func TestSixWeeks(t *testing.T) {
+	for language, expected := range map[string]map[string][]string{
+		"en": {
+			"2026-03-04": {"Since yesterday", "!no activity", "!missed"},
+			"2026-03-05": {"Beacon]] has had no activity for 3 days"},
+			"2026-03-09": {"Since 6 March", "briefing was missed on 7 March, 8 March", "Order maps (carried 6 days)", "has been carried 6 days"},
+			"2026-03-11": {"Atlas]] (40 edits)", "*Decided:* Raster tiles", "!missed"},
+			"2026-03-19": {"Since 17 March", "missed on 18 March", "codex tells you", "## New lessons", "Use kilometres"},
+			"2026-03-20": {"!kilometres", "!Waiting for you"},
+			"2026-03-24": {"external (outside Nexus): edited [[wiki/projects/beacon", "New: broken links", "!Order maps", "!Beacon]] has had"},
+			"2026-03-25": {"!broken links"},
+		},
+		"ru": {
+			"2026-03-05": {"без движения 3 дня"},
+			"2026-03-09": {"С 6 марта", "переносится 6 дней"},
+			"2026-03-11": {"(40 правок)"},
+			"2026-03-19": {"## Ждёт вас", "## Новые уроки"},
+		},
+	} {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			w := &weeks{testvault.New(t, t.TempDir(), "Europe/Berlin", language), t, map[string][]string{}}
+			w.Page("hermes", "wiki/projects/atlas.md", "# Atlas\n")
+			w.Page("hermes", "wiki/projects/beacon.md", "# Beacon\n")
+			testvault.Must(w.As("").Closeout(service.Closeout{Next: []string{"Order maps"}}, service.Options{}))
+			zone, previous := w.Snapshot().Schema.Location, ""
+			for n := range 42 {
+				at := func(hour, minute int) time.Time { return time.Date(2026, 3, 2+n, hour, minute, 0, 0, zone) }
+				date := at(12, 0).Format(time.DateOnly)
+				if n%7 >= 5 || n == 16 {
+					continue
+				}
+				if n%7 == 0 && n > 0 || n == 17 {
+					w.tick(at(5, 29), "closeout")
+				}
+				w.tick(at(5, 29))
+				w.tick(at(5, 30), "brief")
+				w.check(date, previous, expected[date])
+				w.Now = at(10, 0)
+				w.work(date, n)
+				w.tick(at(21, 59))
+				w.tick(at(22, 0), "closeout")
+				previous = date
+			}
+		})
+	}
+}
+
+var emptySection = regexp.MustCompile(`(?m)^## .*\n+(## |<!--)`)
+
+func (w *weeks) check(date, previous string, expected []string) {
+	text := w.Read("briefings/" + date + ".md")
+	if *showBriefings {
+		fmt.Println(text)
+	}
+	work := regexp.MustCompile(`(?s)## (Since|С |Со ).*?\n## `).FindString(text)
+	for day, pages := range w.written {
+		for _, page := range pages {
+			if strings.Contains(work, page) != (day == previous) {
+				w.t.Errorf("the briefing of %s is wrong about %s:\n%s", date, page, text)
+			}
+		}
+	}
+	for _, want := range expected {
+		if unwanted, negated := strings.CutPrefix(want, "!"); strings.Contains(text, unwanted) == negated {
+			w.t.Errorf("want %q in:\n%s", want, text)
+		}
+	}
+	if emptySection.MatchString(text) || strings.Count(text, "\n") > 40 {
+		w.t.Errorf("an empty section, or too long:\n%s", text)
+	}
+	if again := testvault.Must(w.As("").Brief("", service.Options{})); again.Content != text || again.ID != "" {
+		w.t.Errorf("a second run changed %v:\n%s\n%s", again.Changes, text, again.Content)
+	}
+}
+
+func TestBriefingDoesNotGrowWithTheVault(t *testing.T) {
+	t.Parallel()
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	for i := range 400 {
+		v.Save(fmt.Sprintf("wiki/projects/p%d.md", i), fmt.Sprintf("---\nstatus: active\ndue: 2026-01-01\n---\n[[missing %d]]\n", i%50))
+	}
+	if text := testvault.Must(v.As("").Brief("", service.Options{})).Content; len(text) > 4000 {
+		t.Fatalf("%d bytes:\n%s", len(text), text)
+	}
+}
+
+func TestContextFitsItsBudget(t *testing.T) {
+	t.Parallel()
+	v := testvault.New(t, t.TempDir(), "UTC", "ru")
+	s := v.As("claude-code@atlas")
+	testvault.Must(s.AddLesson(team.Lesson{Text: "Всегда в километрах", Pinned: true}, service.Options{}))
+	for i := range 25 {
+		testvault.Must(s.AddLesson(team.Lesson{Text: fmt.Sprint(strings.Repeat("Длинный урок 今天下雨 ", 5), i)}, service.Options{}))
+		testvault.Must(s.Handoff(team.Handoff{Rejected: []string{fmt.Sprint("Тупик номер ", i)}, Next: []string{fmt.Sprint("Шаг ", i)}}, service.Options{}))
+	}
+	for _, budget := range []int{100, 150, 300, 700, 2000} {
+		c := testvault.Must(s.Context("", budget))
+		if agentcontext.Tokens(c.Content) > budget || len(c.Content) > 4*budget || len(c.Dropped) == 0 ||
+			!strings.Contains(c.Content, "Всегда в километрах") || budget >= 300 && !strings.Contains(c.Content, "Шаг 24") {
+			t.Errorf("for %d tokens:\n%s", budget, c.Content)
+		}
+	}
+}

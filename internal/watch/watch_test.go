@@ -1,0 +1,47 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"nexus/internal/testvault"
+)
+
+func TestLostEventIsFoundBySweeping(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	started := make(chan string, 100)
+	w := New(v.As(""), Options{Quiet: 50 * time.Millisecond, Sweep: 200 * time.Millisecond, Report: func(text string) { started <- text }})
+	w.forget(v.Root)
+	ctx, stop := context.WithCancel(t.Context())
+	var group sync.WaitGroup
+	group.Go(func() { w.Run(ctx) })
+	defer group.Wait()
+	defer stop()
+	if first := <-started; first != "wrote briefings/2026-03-02.md" {
+		t.Fatal(first)
+	}
+	v.Save("notes/unheard.md", "text")
+	select {
+	case <-started:
+	case <-time.After(time.Minute):
+	}
+	if !strings.Contains(v.Read("log.md"), "notes/unheard.md") {
+		t.Fatal("the edit was not recorded")
+	}
+}
+
+func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	w := New(v.As(""), Options{Quiet: time.Hour, Report: func(string) {}})
+	defer w.stop()
+	for i := range 50 {
+		path := fmt.Sprintf("notes/%d/deep/n.md", i)
+		if v.Save(path, "text"); testvault.Must(w.Snapshot(v.As("").Snapshot)).File(path) == nil {
+			t.Fatalf("%s is not in the snapshot", path)
+		}
+	}
+}

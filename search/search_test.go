@@ -1,0 +1,107 @@
+package search_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"nexus/internal/synth"
+	"nexus/internal/testvault"
+	"nexus/search"
+)
+
+func find(v *testvault.Vault, text string) (paths []string) {
+	index := testvault.Must(search.Open(v.Snapshot(), search.Options{}))
+	defer index.Close()
+	for _, r := range testvault.Must(index.Search(search.Query{Text: text, Limit: 10})).Results {
+		paths = append(paths, r.Path)
+	}
+	return paths
+}
+
+func TestRanking(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	filler := strings.Repeat("Some other words stand here. ", 30)
+	// In each pair the better note has the later name, so that no tie can put it first.
+	for query, pair := range map[string][2][2]string{
+		"walrus":     {{"notes/z1.md", "# Walrus\nText"}, {"notes/a1.md", "# Text\nWalrus"}},
+		"heron":      {{"notes/z2.md", "---\naliases: [heron]\n---\nText"}, {"notes/a2.md", "Text heron"}},
+		"red fox":    {{"notes/z3.md", "red fox " + filler}, {"notes/a3.md", "red " + filler + " fox"}},
+		"otter":      {{"wiki/concepts/z4.md", "An otter"}, {"raw/a4.md", "An otter"}},
+		"badger":     {{"wiki/concepts/z5.md", "---\nstatus: active\n---\nbadger"}, {"wiki/concepts/a5.md", "---\nstatus: archived\n---\nbadger"}},
+		"kingfisher": {{"notes/z6.md", "A kingfisher " + filler}, {"briefings/2026-01-01.md", "<!-- nexus:begin -->\nkingfisher\n<!-- nexus:end -->"}},
+	} {
+		v.Save(pair[0][0], pair[0][1])
+		v.Save(pair[1][0], pair[1][1])
+		if got := find(v, query); len(got) == 0 || got[0] != pair[0][0] {
+			t.Errorf("%q finds %q, want %s first", query, got, pair[0][0])
+		}
+	}
+}
+
+func TestNoInputIsASyntaxError(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v.Save("notes/a.md", "walrus")
+	for _, junk := range []string{`"`, `""`, "-", "--", "tag:", "a:b", "(", "\\", "*", "AND OR", "it's 5\" - long", "\xff\x00", "http://x.invalid/?a=-b", "«"} {
+		if got := find(v, "walrus "+junk); !slices.Contains(got, "notes/a.md") {
+			t.Errorf("with %q it finds %q", junk, got)
+		}
+	}
+}
+
+func TestInterruptedBuildResumes(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	const notes = 4500
+	for i := range notes {
+		v.Save(fmt.Sprintf("notes/%d.md", i), fmt.Sprint("word", i))
+	}
+	// The state after the first batch is what a killed process leaves.
+	cache, saved := filepath.Join(v.Root, ".nexus", "cache"), t.TempDir()
+	var once sync.Once
+	procs := runtime.GOMAXPROCS(1)
+	testvault.Must(search.Open(v.Snapshot(), search.Options{Progress: func(int, int) {
+		once.Do(func() { v.Check(os.CopyFS(saved, os.DirFS(cache))) })
+	}})).Close()
+	runtime.GOMAXPROCS(procs)
+	v.Check(cmp.Or(os.RemoveAll(cache), os.CopyFS(cache, os.DirFS(saved))))
+	left := 0
+	testvault.Must(search.Open(v.Snapshot(), search.Options{Progress: func(_, total int) { left = total }})).Close()
+	if left == 0 || left >= notes || !slices.Equal(find(v, "word4499"), []string{"notes/4499.md"}) {
+		t.Fatalf("the second build indexed %d of %d notes", left, notes)
+	}
+}
+
+func TestAnOpenIndexHoldsUpNoWrite(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	index := testvault.Must(search.Open(v.Snapshot(), search.Options{}))
+	v.Page("hermes", "wiki/concepts/tea.md", "# Walrus\n")
+	index.Close()
+	if got := find(v, "walrus"); len(got) == 0 || got[0] != "wiki/concepts/tea.md" {
+		t.Fatal(got)
+	}
+}
+
+func TestUpdatedIndexAgreesWithAFreshOne(t *testing.T) {
+	v, made := testvault.New(t, t.TempDir(), "UTC", "en"), synth.New(60, time.Now())
+	v.Check(made.WriteNotes(v.Root))
+	words := made.Words(20)
+	var group sync.WaitGroup
+	for i, word := range words {
+		v.Save(made.Pages[i%7], strings.Repeat(word+" of the ", i+1))
+		group.Go(func() { find(v, word) })
+	}
+	group.Wait()
+	query := strings.Join(words, " ")
+	updated := find(v, query)
+	v.Check(os.RemoveAll(filepath.Join(v.Root, ".nexus", "cache")))
+	if fresh := find(v, query); len(fresh) == 0 || !slices.Equal(updated, fresh) {
+		t.Fatalf("%q\n%q", updated, fresh)
+	}
+}

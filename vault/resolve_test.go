@@ -1,0 +1,44 @@
+package vault_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"nexus/internal/testvault"
+)
+
+func TestWhichFileALinkNames(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	for _, path := range []string{"Root.md", "a/Root.md", "a/b/Note.md", "c/Note.md", "x/Tie.md", "y/Tie.md", "v2.1.md", "pic.png", "pic.png.md", ".trash/Old.md"} {
+		v.Save(path, "---\naliases: [Alias]\n---\n")
+	}
+	snap := v.Snapshot()
+	for _, c := range []struct{ from, name, want string }{
+		{"a/n.md", "Root", "Root.md"}, {"a/n.md", "./Root", "a/Root.md"}, {"a/b/n.md", "../root", "a/Root.md"}, {"c/n.md", "./Root", ""},
+		{"n.md", "b/Note", "a/b/Note.md"}, {"a/b/n.md", "Note", "a/b/Note.md"}, {"z/n.md", "note", "c/Note.md"}, {"z/n.md", "Tie", "x/Tie.md"},
+		{"n.md", "v2.1", "v2.1.md"}, {"n.md", "pic.png", "pic.png"}, {"n.md", "Alias", ""}, {"n.md", "Old", ""}, {"n.md", "ote", ""},
+	} {
+		got := ""
+		file, tied := snap.Resolve(c.from, c.name)
+		if file != nil {
+			got = file.Path
+		}
+		if got != c.want || (len(tied) > 0) != (c.name == "Tie") {
+			t.Errorf("[[%s]] in %s is %q with %d tied, want %q", c.name, c.from, got, len(tied), c.want)
+		}
+	}
+}
+
+func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	moment := time.Now()
+	for _, title := range []string{"One", "Two"} {
+		v.Save("n.md", "# "+title)
+		v.Check(os.Chtimes(filepath.Join(v.Root, "n.md"), moment, moment))
+		if got := v.Snapshot().File("n.md").Title(); got != title {
+			t.Fatalf("the title is %q, want %q", got, title)
+		}
+	}
+}
