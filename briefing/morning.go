@@ -72,7 +72,7 @@ func Morning(d Day, h Health) (string, error) {
 	default:
 		p.section("Since %s", "С %s", p.Lang.Date(since))
 	}
-	p.work(entries, since, room{projects: 6, agents: 5, files: 3, events: 2})
+	p.work(entries, since, room{projects: 5, agents: 5, files: 3, events: 2, tight: true})
 
 	p.section("Worth a look", "Стоит посмотреть")
 	all := <-nudges

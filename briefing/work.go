@@ -19,7 +19,10 @@ import (
 )
 
 // room is how much a note tells of the work done.
-type room struct{ projects, agents, files, events int }
+type room struct {
+	projects, agents, files, events int
+	tight                           bool
+}
 
 var (
 	changes = lang.Noun{"change", "changes", "изменение", "изменения", "изменений"}
@@ -51,6 +54,9 @@ func (p *page) work(entries []*vault.Entry, since time.Time, r room) {
 	}
 	more := note.Code("nexus log --since " + since.Format(time.DateOnly))
 	p.line(fmt.Sprintf("%s: %s. %s", p.Count(sum, changes), strings.Join(totals, ", "), more))
+	if len(digest.Projects) > 2 && r.tight { // more projects, and not more to read
+		r.agents, r.files, r.events = 3, 2, 1
+	}
 	projects, hidden := digest.Projects, []string{}
 	if len(projects) > r.projects { // work outside any project comes last, and stays
 		cut := projects[r.projects-1:]
@@ -71,7 +77,11 @@ func (p *page) work(entries []*vault.Entry, since time.Time, r room) {
 		if len(lines) > 0 && (project.Name != "" || len(digest.Projects) > 1) {
 			p.line("\n**" + p.project(project.Name) + "**")
 		}
-		p.items(lines, r.agents, more)
+		if project.Name == "" { // which for many a vault is most of the work
+			p.items(lines, max(r.agents, 6), more)
+		} else {
+			p.items(lines, r.agents, more)
+		}
 	}
 	if len(hidden) > 0 {
 		p.line(p.Say("\nAlso worked on: %s.", "\nШла работа и здесь: %s.", p.some(hidden, 5)))

@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if out, err := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "../cmd/nexus").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "../cmd/nexus").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
 	if binary, err = exec.LookPath(filepath.Join(dir, "nexus")); err != nil {

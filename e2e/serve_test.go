@@ -103,8 +103,10 @@ func TestServeRecordsEdits(t *testing.T) {
 			s.recorded("notes/burst/49/")
 
 			s.nexus("edit", "tea", "--append", "By an agent")
-			time.Sleep(time.Second)
-			equal(t, s.last().Agent, "hermes")
+			before := len(s.log())
+			s.save("notes/last.md", "After the agent's write\n")
+			s.recorded("notes/last.md")
+			equal(t, s.log()[before:], []entry{{s.last().ID, "external", "sync", "notes/last.md", []string{"notes/last.md"}}})
 		})
 	}
 }
@@ -113,8 +115,11 @@ func TestServeMakesOneEntryOfASittingAndStopsCleanly(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("a test cannot send Ctrl-C here")
 	}
-	s := teaVault(t).with("NEXUS_NOW=2030-01-01T09:00:00Z").serve("--quiet", "1h")
-	time.Sleep(time.Second) // for the sync with which it starts
+	v := teaVault(t).with("NEXUS_NOW=2030-01-01T03:00:00Z")
+	v.nexus("tick")
+	v.save("notes/earlier.md", "Saved while nothing watched\n")
+	s := v.serve("--quiet", "1h")
+	s.recorded("notes/earlier.md")
 	before := len(s.log())
 	for i := range 10 {
 		s.save("notes/typing.md", fmt.Sprintln("walrus", i))

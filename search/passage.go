@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -235,5 +236,8 @@ func snippet(text string, at int) string {
 	rest, _, _ = strings.Cut(rest, "\n#")
 	rest, _, _ = strings.Cut(rest, "\n---")
 	rest, _, _ = strings.Cut(rest, "\n<!-- nexus:")
-	return lead + fault.Clip(note.OneLine(note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF"))), snippetLength)
+	return lead + fault.Clip(note.OneLine(decoration.ReplaceAllString(note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF")), "$1")), snippetLength)
 }
+
+// decoration is bold and a table's rule, which cost tokens and say nothing.
+var decoration = regexp.MustCompile(`\*\*([^*\s][^*\n]*)\*\*|(?m)^\|[-:| ]+\|\s*$`)

@@ -57,6 +57,9 @@ func TestNoInputIsASyntaxError(t *testing.T) {
 }
 
 func TestInterruptedBuildResumes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this needs thousands of notes")
+	}
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
 	const notes = 4500
 	for i := range notes {

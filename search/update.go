@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -27,13 +28,15 @@ import (
 const batchBytes, batchNotes = 3 << 20, 2000
 
 // searchable returns the notes to index. The log is left out: it changes with
-// every write, and only repeats the names of pages.
+// every write, and only repeats the names of pages. So are proposals, which
+// hold text that nobody has approved.
 func searchable(snap *vault.Snapshot) []*vault.File {
-	excluded := obsidianExcludes(snap)
+	excluded, proposals := obsidianExcludes(snap), snap.Schema.Layout.Ops+"/proposals/"
 	files := make([]*vault.File, 0, len(snap.Files()))
 	for _, f := range snap.Files() {
 		if (f.IsNote() || strings.EqualFold(path.Ext(f.Path), ".txt")) && f.Rev != "" && f.Size <= note.MaxSourceBytes && !f.Ignored &&
-			f.Place != schema.Log && (f.Place != schema.Map || !indexpage.IsCatalogue(snap.Schema, f.Path)) && !excluded(f.Path) {
+			f.Place != schema.Log && (f.Place != schema.Map || !indexpage.IsCatalogue(snap.Schema, f.Path)) && !excluded(f.Path) &&
+			!strings.HasPrefix(f.Path, proposals) {
 			files = append(files, f)
 		}
 	}
@@ -84,14 +87,21 @@ func (ix *Index) update(anew bool) error {
 	}
 	var s state
 	missing, err := ix.prune(&s)
-	if err == nil {
-		err = ix.add(missing, &s)
-	}
-	if err == nil && ix.dir != "" {
-		if err = ix.merge(); err == nil {
-			err = ix.stop()
+	// Each opening gives back the memory that is mapped, and deletes the segments that were merged.
+	for err == nil {
+		err = ix.add(&missing, &s)
+		if ix.dir == "" && len(missing.files) == 0 {
+			break
+		} else if ix.dir == "" {
+			continue
 		}
-		s.Files = ix.stamps()
+		if err == nil {
+			err = cmp.Or(ix.merge(), ix.stop())
+		}
+		if s.Files = ix.stamps(); err != nil || len(missing.files) == 0 {
+			break
+		}
+		err = ix.start(false)
 	}
 	if err == nil {
 		err = ix.writeState(s)
@@ -110,7 +120,11 @@ func (s *state) count(id docID) {
 type work struct {
 	stale []string
 	files []*vault.File
+	done  int
 }
+
+// sitting is how many batches are indexed between two openings.
+const sitting = 16
 
 // prune compares the index with the snapshot, and counts what stays.
 func (ix *Index) prune(s *state) (w work, err error) {
@@ -154,9 +168,12 @@ func (ix *Index) prune(s *state) (w work, err error) {
 	return w, nil
 }
 
-func (ix *Index) add(w work, s *state) error {
+// add does one sitting of the work.
+func (ix *Index) add(w *work, s *state) error {
 	// Stale notes go with the first batch, unless others would race with it.
-	batches := batchesOf(w.files)
+	batches, total := batchesOf(w.files), w.done+len(w.files)
+	batches = batches[:min(len(batches), sitting)]
+	defer func() { w.stale, w.files = nil, w.files[len(w.files)-(total-w.done):] }()
 	first := index.NewBatch()
 	for _, id := range w.stale {
 		first.Delete(id)
@@ -172,7 +189,6 @@ func (ix *Index) add(w work, s *state) error {
 		analyzers <- newAnalyzer()
 	}
 	var mu sync.Mutex
-	done := 0
 	group, failed := errgroup.WithContext(context.Background())
 	for _, files := range batches {
 		a := <-analyzers
@@ -192,8 +208,8 @@ func (ix *Index) add(w work, s *state) error {
 			for _, id := range ids {
 				s.count(id)
 			}
-			if done += len(files); ix.options.Progress != nil && len(batches) > 1 {
-				ix.options.Progress(done, len(w.files))
+			if w.done += len(files); ix.options.Progress != nil && total > len(files) {
+				ix.options.Progress(w.done, total)
 			}
 			return err
 		})
@@ -224,13 +240,14 @@ func batchesOf(files []*vault.File) (batches [][]*vault.File) {
 }
 
 // merge keeps the segments few, since a query looks in each. Small ones merge
-// among themselves, so that no edit pays for rewriting a large one.
+// among themselves, so that no edit pays for rewriting a large one. The
+// large ones may grow in number with the vault, so that a first build merges none.
 func (ix *Index) merge() error {
 	engine, ok := ix.engine.(*scorch.Scorch)
 	if !ok {
 		return nil
 	}
-	for _, tier := range []struct{ notes, segments int }{{128, 3}, {1024, 3}, {16384, 16}} {
+	for _, tier := range []struct{ notes, segments int }{{128, 3}, {1024, 3}, {16384, 16 + len(ix.files)/500}} {
 		options := mergeplan.DefaultMergePlanOptions
 		options.MaxSegmentSize = int64(tier.notes)
 		options.CalcBudget = func(int64, int64, *mergeplan.MergePlanOptions) int { return tier.segments }

@@ -28,6 +28,7 @@ func run(args []string) int {
 	// Most commands end before the heap reaches 96 MB, and are quicker with no
 	// collection. After the first one, memory matters more.
 	debug.SetGCPercent(2400)
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 800<<20))
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
 
 	a := newApp()

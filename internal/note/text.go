@@ -97,7 +97,9 @@ func Escape(text string) string {
 			markup = true
 		case '#', '^':
 			markup = before == ' ' || before == '\t'
-		case '%', '~', '=':
+		case '~':
+			markup = strings.IndexByte(text, c) != strings.LastIndexByte(text, c)
+		case '%', '=':
 			markup = before == c || after == c
 		case '_':
 			markup = !isWordByte(before) || !isWordByte(after)

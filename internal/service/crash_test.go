@@ -50,8 +50,8 @@ func git(v *testvault.Vault, args ...string) string {
 // atEachStep kills the transaction at each step in turn, in a copy of one vault.
 func atEachStep(t *testing.T, check func(v *testvault.Vault, before, after map[string]string)) {
 	t.Parallel()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
+	if _, err := exec.LookPath("git"); err != nil || testing.Short() {
+		t.Skip("this needs git, and a process for each step")
 	}
 	start := testvault.New(t, t.TempDir(), "UTC", "en")
 	start.Page("hermes", "wiki/concepts/moved.md", "# Moved\n")

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -19,6 +20,15 @@ import (
 type tangle struct {
 	*testvault.Vault
 	*rand.Rand
+}
+
+var seedCount = flag.Uint64("seeds", 10, "how many vaults each property test makes")
+
+func seeds() uint64 {
+	if testing.Short() {
+		return 1
+	}
+	return *seedCount
 }
 
 func pickOne(r *rand.Rand, items ...string) string { return items[r.IntN(len(items))] }
@@ -69,7 +79,7 @@ func (g tangle) targets() (links map[string]string, paths []string) {
 
 func TestMoveKeepsEveryLinkOnItsFile(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(12) {
+	for seed := range seeds() {
 		g := newTangle(t, seed)
 		for range 8 {
 			before, paths := g.targets()
@@ -89,7 +99,7 @@ func TestMoveKeepsEveryLinkOnItsFile(t *testing.T) {
 
 func TestUndoRestoresEveryByte(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(8) {
+	for seed := range seeds() {
 		g := newTangle(t, seed)
 		owner := g.As("owner")
 		g.Page("owner", "wiki/concepts/first.md", "# First\n")

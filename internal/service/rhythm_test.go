@@ -78,13 +78,15 @@ func TestSixWeeks(t *testing.T) {
 		},
 	} {
 		t.Run(language, func(t *testing.T) {
-			t.Parallel()
+			if t.Parallel(); testing.Short() && language == "ru" {
+				t.Skip("one language is enough for a short run")
+			}
 			w := &weeks{testvault.New(t, t.TempDir(), "Europe/Berlin", language), t, map[string][]string{}}
 			w.Page("hermes", "wiki/projects/atlas.md", "# Atlas\n")
 			w.Page("hermes", "wiki/projects/beacon.md", "# Beacon\n")
 			testvault.Must(w.As("").Closeout(service.Closeout{Next: []string{"Order maps"}}, service.Options{}))
 			zone, previous := w.Snapshot().Schema.Location, ""
-			for n := range 42 {
+			for n := range map[bool]int{false: 42, true: 8}[testing.Short()] {
 				at := func(hour, minute int) time.Time { return time.Date(2026, 3, 2+n, hour, minute, 0, 0, zone) }
 				date := at(12, 0).Format(time.DateOnly)
 				if n%7 >= 5 || n == 16 {

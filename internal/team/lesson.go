@@ -123,7 +123,7 @@ func AddLesson(p *change.Plan, l Lesson) (_ Lesson, err error) {
 	}
 	l.Path = newPath(p, lessonsFolder, l.ID, l.Text)
 	fields = append(fields, note.TextField("for", l.For), note.TextField("in", l.In), note.TextField("agent", p.Agent),
-		note.PlainField("created", l.Updated), note.TextField("id", l.ID))
+		note.PlainField("created", l.Updated), note.TextField("id", l.ID), note.TextField("title", fault.Clip(note.Flatten(l.Text), 80)))
 	return l, p.Put(l.Path, note.Compose(note.Prose(l.Text)+"\n", note.Given(fields...)...), change.Granted)
 }
 

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,12 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/iterator"
-	"gonum.org/v1/gonum/graph/layout"
-	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/spatial/barneshut"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"nexus/internal/catalog"
 	"nexus/internal/linkgraph"
 	"nexus/internal/team"
 )
@@ -84,7 +81,7 @@ func (srv *Server) graphJSON(r *request) error {
 }
 
 // coreSize bounds the pages that the force layout moves, whose cost grows faster than their number.
-const coreSize = 800
+const coreSize = 2000
 
 // arrange lays out the best connected pages by force. Each other page goes near
 // a neighbour, and pages with none go on the rim.
@@ -100,11 +97,11 @@ func arrange(n int, edges [][2]int) []r2.Vec {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(neighbours[b]) - len(neighbours[a]) })
 	queue := slices.DeleteFunc(slices.Clone(order[:min(n, coreSize)]), func(i int) bool { return len(neighbours[i]) == 0 })
-	places, placed := forceLayout(queue, neighbours), make([]bool, n)
+	random := rand.New(rand.NewPCG(1, 1))
+	places, placed := forceLayout(queue, neighbours, random), make([]bool, n)
 	for _, i := range queue {
 		placed[i] = true
 	}
-	random := rand.New(rand.NewPCG(1, 1))
 	around := func(radius, turns float64) r2.Vec {
 		sin, cos := math.Sincos(2 * math.Pi * turns)
 		return r2.Vec{X: radius * cos, Y: radius * sin}
@@ -136,56 +133,53 @@ func leastConnected(neighbours [][]int, placed []bool, i int) int {
 		func(a, b int) int { return len(neighbours[a]) - len(neighbours[b]) })
 }
 
-func forceLayout(core []int, neighbours [][]int) []r2.Vec {
-	g, places := simple.NewWeightedUndirectedGraph(0, 0), make([]r2.Vec, len(neighbours))
+type particle struct{ at r2.Vec }
+
+func (p *particle) Coord2() r2.Vec { return p.at }
+func (*particle) Mass() float64    { return 1 }
+
+// repulsion falls with the distance, and not with its square, which keeps clusters apart.
+func repulsion(_, _ barneshut.Particle2, _, mass float64, towards r2.Vec) r2.Vec {
+	return r2.Scale(-mass/max(r2.Norm2(towards), 0.01), towards)
+}
+
+// forceLayout lets pages repel and links pull. gonum's own layout has no bound
+// on a step, and flies apart on a real wiki's hubs.
+func forceLayout(core []int, neighbours [][]int, random *rand.Rand) []r2.Vec {
+	const rounds = 150
+	size, pages := math.Sqrt(float64(len(core))), make([]*particle, len(neighbours))
+	var all []barneshut.Particle2
 	for _, i := range core {
-		g.AddNode(simple.Node(i))
+		pages[i] = &particle{r2.Vec{X: size * random.NormFloat64(), Y: size * random.NormFloat64()}}
+		all = append(all, pages[i])
 	}
-	for _, i := range core {
-		for _, j := range neighbours[i] {
-			if g.Node(int64(j)) != nil { // a hub's many links would tear it to and fro at full strength
-				g.SetWeightedEdge(g.NewWeightedEdge(simple.Node(i), simple.Node(j), 2/float64(max(len(neighbours[i]), len(neighbours[j])))))
+	steps := make([]r2.Vec, len(core))
+	for round := range rounds {
+		plane, err := barneshut.NewPlane(all)
+		if err != nil { // two pages on one point
+			break
+		}
+		catalog.Each(len(core), func(k int) {
+			page := pages[core[k]]
+			force := r2.Sub(plane.ForceOn(page, 0.9, repulsion), r2.Scale(0.6, page.at))
+			for _, j := range neighbours[core[k]] {
+				if pages[j] != nil {
+					link := r2.Sub(pages[j].at, page.at)
+					force = r2.Add(force, r2.Scale(r2.Norm(link)/float64(len(neighbours[j])+len(neighbours[core[k]])), link))
+				}
 			}
+			steps[k] = r2.Scale(min(1, size/3*math.Pow(1-float64(round)/rounds, 2)/r2.Norm(force)), force)
+		})
+		for k, i := range core {
+			pages[i].at = r2.Add(pages[i].at, steps[k])
 		}
 	}
-	if len(core) == 0 {
-		return places
-	}
-	var optimizer layout.OptimizerR2
-	// The pages start in one small square, from which full steps would throw them out for good.
-	eades := layout.EadesR2{Updates: 250, Repulsion: 1, Rate: 1e-8, Theta: 0.9, Src: rand.NewPCG(1, 1)}
-	for optimizer = layout.NewOptimizerR2(inOrder{g, core}, eades.Update); optimizer.Update(); {
-		eades.Rate = min(eades.Rate*1.25, 0.02+float64(eades.Updates)/400)
-	}
-	var centre r2.Vec
+	places, reach := make([]r2.Vec, len(neighbours)), 0.0
 	for _, i := range core {
-		places[i] = optimizer.Coord2(int64(i))
-		centre = r2.Add(centre, r2.Scale(1/float64(len(core)), places[i]))
+		reach = max(reach, r2.Norm(pages[i].at))
 	}
-	// Each page keeps its direction from the centre and its rank by distance, so that the disc fills evenly.
-	ranked := slices.Clone(core)
-	slices.SortStableFunc(ranked, func(a, b int) int {
-		return cmp.Compare(r2.Norm(r2.Sub(places[a], centre)), r2.Norm(r2.Sub(places[b], centre)))
-	})
-	for rank, i := range ranked {
-		away := r2.Sub(places[i], centre)
-		if places[i] = r2.Scale(0.86*math.Sqrt((float64(rank)+0.3)/float64(len(core)))/r2.Norm(away), away); math.IsNaN(places[i].X + places[i].Y) {
-			places[i] = r2.Vec{}
-		}
+	for _, i := range core {
+		places[i] = r2.Scale(0.9/reach, pages[i].at)
 	}
 	return places
-}
-
-// inOrder lists nodes in a fixed order, so that one graph always gets one picture.
-type inOrder struct {
-	*simple.WeightedUndirectedGraph
-	ids []int
-}
-
-func (g inOrder) Nodes() graph.Nodes {
-	nodes := make([]graph.Node, len(g.ids))
-	for i, id := range g.ids {
-		nodes[i] = simple.Node(id)
-	}
-	return iterator.NewOrderedNodes(nodes)
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -109,9 +110,17 @@ func fileURL(path string) string { return (&url.URL{Path: "/file/" + path}).Esca
 
 type diffLine struct{ Class, Text string }
 
-// diffLines cuts a long diff short, and says so.
+// diffLines keeps one unchanged line beside each change. It cuts a long diff short, and says so.
 func diffLines(diff string) (lines []diffLine) {
-	for line := range strings.Lines(note.Tidy(diff)) {
+	all := slices.Collect(strings.Lines(note.Tidy(diff)))
+	changes := func(i int) bool { return i >= 0 && i < len(all) && strings.ContainsAny(all[i][:1], "+-") }
+	for i, line := range all {
+		if strings.ContainsAny(line[:1], " \n") && !changes(i-1) && !changes(i+1) {
+			if n := len(lines); n > 0 && lines[n-1].Class != "place" {
+				lines = append(lines, diffLine{"place", "⋯"})
+			}
+			continue
+		}
 		class := map[byte]string{'+': "added", '-': "removed", '@': "place"}[line[0]]
 		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "--- /dev/null") {
 			class = "file"
