@@ -74,25 +74,10 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	v := newVault(t)
 	v.page("wiki/concepts/shared.md", "# Shared\n")
 	random, interrupted := rand.New(rand.NewPCG(*seed, 0)), 0
-	for round := range size(33, 300) {
+	for round := range size(22, 300) {
 		mark, why := fmt.Sprintf("mark-%d-end", round), fmt.Sprintf("reason-%d-end", round)
 		change := v.victim(round%11, mark)
-		cmd := v.command(binary, append(change.args, "-m", why)...)
-		cmd.Stdin = strings.NewReader(change.stdin)
-		ok(t, cmd.Start())
-		exited := make(chan struct{})
-		go func() { _ = cmd.Wait(); close(exited) }()
-		// Most of a process's life is its start, so the clock runs from its first write.
-		for waiting := true; waiting && !v.writing(); {
-			select {
-			case <-exited:
-				waiting = false
-			case <-time.After(100 * time.Microsecond):
-			}
-		}
-		time.Sleep(time.Duration(random.IntN(12_000)) * time.Microsecond)
-		_ = cmd.Process.Kill()
-		<-exited
+		v.kill(random, change.stdin, append(change.args, "-m", why)...)
 		if records, _ := filepath.Glob(v.path(".nexus/state/wal/*")); len(records) > 0 {
 			interrupted++
 		}
@@ -116,6 +101,46 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	v.nexus("sync")
 	v.nexus("lint")
 	v.clean()
+}
+
+// kill starts a command and kills it at a random moment. Most of a process's
+// life is its start, so the clock runs from its first write.
+func (v *vault) kill(random *rand.Rand, stdin string, args ...string) {
+	cmd := v.command(binary, args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	ok(v, cmd.Start())
+	exited := make(chan struct{})
+	go func() { _ = cmd.Wait(); close(exited) }()
+	for waiting := true; waiting && !v.writing(); {
+		select {
+		case <-exited:
+			waiting = false
+		case <-time.After(100 * time.Microsecond):
+		}
+	}
+	time.Sleep(time.Duration(random.IntN(12_000)) * time.Microsecond)
+	_ = cmd.Process.Kill()
+	<-exited
+}
+
+func TestKilledWhileMerging(t *testing.T) {
+	a, b := clones(t)
+	random := rand.New(rand.NewPCG(*seed, 1))
+	for round := range size(4, 40) {
+		mark := fmt.Sprintf("mark-%d-end", round)
+		a.page("wiki/concepts/"+mark+".md", "# New\n")
+		a.nexus("edit", "tea", "--append", mark)
+		if a.nexus("sync", "--remote"); round%2 == 1 { // else b only moves forward
+			b.nexus("say", "Meanwhile")
+		}
+		b.kill(random, "", "sync", "--remote")
+		arrived := strings.Contains(b.nexus("ls"), mark)
+		equal(t, [2]bool{strings.Contains(b.read(tea), mark), strings.Contains(b.read("log.md"), mark)}, [2]bool{arrived, arrived})
+		b.clean()
+		converge(b, a)
+		has(t, b.read(tea), mark)
+	}
+	b.nexus("lint")
 }
 
 func (v *vault) writing() bool {

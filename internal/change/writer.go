@@ -106,11 +106,16 @@ func (w Writer) Apply(tx *store.Tx, p *Plan) (Result, error) {
 	return result, err
 }
 
+// Ignored is the refusal of a file that git ignores.
+func Ignored(file string) error {
+	return fault.New(fault.Invalid, "git ignores %s, so no history of it could be kept", file).
+		WithHint("Choose another path, or ask the owner to change .gitignore.")
+}
+
 func (p *Plan) write(tx *store.Tx, entry *logfile.Entry, steps []*Step) (bool, error) {
 	for _, s := range steps {
 		if s.Role >= Exact && s.New != nil && tx.Ignored(s.Path) {
-			return false, fault.New(fault.Invalid, "git ignores %s, so no history of it could be kept", s.Path).
-				WithHint("Choose another path, or ask the owner to change .gitignore.")
+			return false, Ignored(s.Path)
 		}
 	}
 	private, err := p.recordTargets(tx, steps)

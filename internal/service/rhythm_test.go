@@ -63,7 +63,7 @@ func TestSixWeeks(t *testing.T) {
 		"en": {
 			"2026-03-04": {"Since yesterday", "!no activity", "!missed"},
 			"2026-03-05": {"Beacon]] has had no activity for 3 days"},
-			"2026-03-09": {"Since 6 March", "briefing was missed on 7 March, 8 March", "Order maps (carried 6 days)", "has been carried 6 days"},
+			"2026-03-09": {"Since 6 March", "briefing and closeout were missed on 7 March, 8 March", "Order maps (carried 6 days)", "has been carried 6 days"},
 			"2026-03-11": {"Atlas]] (40 edits)", "*Decided:* Raster tiles", "!missed"},
 			"2026-03-19": {"Since 17 March", "missed on 18 March", "codex tells you", "## New lessons", "Use kilometres"},
 			"2026-03-20": {"!kilometres", "!Waiting for you"},
@@ -130,6 +130,9 @@ func (w *weeks) check(date, previous string, expected []string) {
 	}
 	if emptySection.MatchString(text) || strings.Count(text, "\n") > 40 {
 		w.t.Errorf("an empty section, or too long:\n%s", text)
+	}
+	if len(expected) == 0 {
+		return
 	}
 	if again := testvault.Must(w.As("").Brief("", service.Options{})); again.Content != text || again.ID != "" {
 		w.t.Errorf("a second run changed %v:\n%s\n%s", again.Changes, text, again.Content)

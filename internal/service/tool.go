@@ -52,6 +52,9 @@ func (s *Service) BeforeTool(edits []ToolEdit) error {
 		return err
 	}
 	defer t.end()
+	if i := slices.IndexFunc(files, t.tx.Ignored); i >= 0 {
+		return change.Ignored(files[i])
+	}
 	waiting, _ := replica.Intents.Read(s.Root) // the update below reports a failure
 	if _, err := t.apply(policy.External, "sync", "", func(p *change.Plan) error {
 		return replica.These(p, t.tx, slices.DeleteFunc(slices.Clone(files), func(file string) bool {

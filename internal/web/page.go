@@ -9,14 +9,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"nexus/internal/fault"
 	"nexus/internal/service"
 	"nexus/internal/team"
-	"nexus/search"
 	"nexus/vault"
 )
 
@@ -95,36 +93,4 @@ func (srv *Server) page(r *request) error {
 	slices.Reverse(history.Entries)
 	v.History = history.Entries
 	return show(r, http.StatusOK, "page", f.Title(), v)
-}
-
-type searchView struct {
-	Query string
-	search.Answer
-}
-
-func (srv *Server) find(r *request) (v searchView, err error) {
-	v.Query = r.FormValue("q")
-	n, _ := strconv.Atoi(r.FormValue("n"))
-	if strings.TrimSpace(v.Query) != "" || strings.HasPrefix(r.URL.Path, "/api/") {
-		v.Answer, err = srv.owner.SearchOne(v.Query, service.Search{Limit: cmp.Or(min(max(n, 0), 100), 10)})
-	}
-	return v, err
-}
-
-func (srv *Server) search(r *request) error {
-	v, err := srv.find(r)
-	if err != nil {
-		return err
-	} else if r.URL.Query().Has("part") {
-		return show(r, http.StatusOK, "results", "", v)
-	}
-	return show(r, http.StatusOK, "search", r.lang.Say("Search", "Поиск"), v)
-}
-
-func (srv *Server) searchJSON(r *request) error {
-	v, err := srv.find(r)
-	if err != nil {
-		return err
-	}
-	return sendJSON(r, v.Answer)
 }

@@ -1,13 +1,10 @@
 package web
 
 import (
-	"cmp"
 	"html/template"
 	"net/http"
-	"slices"
 	"time"
 
-	policy "nexus/agents-policy"
 	"nexus/internal/agenda"
 	"nexus/internal/fault"
 	"nexus/internal/nudge"
@@ -84,65 +81,4 @@ func (srv *Server) act(verb func(*service.Service, string, service.Options) (ser
 		http.Redirect(r.w, r.Request, "/", http.StatusSeeOther)
 		return nil
 	}
-}
-
-type ruleView struct {
-	Name     string
-	Severity fault.Severity
-	Total    int
-	Findings []fault.Finding
-}
-
-type healthView struct {
-	Errors, Warnings, Files int
-	Rules                   []*ruleView
-}
-
-func (srv *Server) health(r *request) error {
-	report, err := srv.owner.Lint(nil)
-	if err != nil {
-		return err
-	}
-	v := healthView{Errors: report.Count(fault.SeverityError), Warnings: report.Count(fault.SeverityWarning), Files: report.Files}
-	byName := map[string]*ruleView{}
-	for _, f := range report.Findings {
-		rule := byName[f.Rule]
-		if rule == nil {
-			rule = &ruleView{Name: f.Rule, Severity: f.Severity}
-			byName[f.Rule], v.Rules = rule, append(v.Rules, rule)
-		}
-		if rule.Total++; rule.Total <= 200 {
-			rule.Findings = append(rule.Findings, f)
-		}
-	}
-	slices.SortFunc(v.Rules, func(a, b *ruleView) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Name, b.Name))
-	})
-	return show(r, http.StatusOK, "health", r.lang.Say("Health", "Состояние"), v)
-}
-
-type column struct {
-	Title string
-	Total int
-	Tasks []team.Task
-}
-
-type teamView struct {
-	Agents []policy.Policy
-	Board  []column
-}
-
-func (srv *Server) team(r *request) error {
-	all, err := srv.owner.Tasks("", nil)
-	if err != nil {
-		return err
-	}
-	v := teamView{Agents: r.snap.Team}
-	for _, status := range team.Statuses {
-		tasks := slices.DeleteFunc(slices.Clone(all.Tasks), func(t team.Task) bool { return t.Status != status })
-		if len(tasks) > 0 {
-			v.Board = append(v.Board, column{team.StatusTitle(r.lang, status), len(tasks), tasks[max(0, len(tasks)-30):]})
-		}
-	}
-	return show(r, http.StatusOK, "team", r.lang.Say("Team", "Команда"), v)
 }

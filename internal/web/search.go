@@ -1,0 +1,43 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"nexus/internal/service"
+	"nexus/search"
+)
+
+type searchView struct {
+	Query string
+	search.Answer
+}
+
+func (srv *Server) find(r *request) (v searchView, err error) {
+	v.Query = r.FormValue("q")
+	n, _ := strconv.Atoi(r.FormValue("n"))
+	if strings.TrimSpace(v.Query) != "" || strings.HasPrefix(r.URL.Path, "/api/") {
+		v.Answer, err = srv.owner.SearchOne(v.Query, service.Search{Limit: cmp.Or(min(max(n, 0), 100), 10)})
+	}
+	return v, err
+}
+
+func (srv *Server) search(r *request) error {
+	v, err := srv.find(r)
+	if err != nil {
+		return err
+	} else if r.URL.Query().Has("part") {
+		return show(r, http.StatusOK, "results", "", v)
+	}
+	return show(r, http.StatusOK, "search", r.lang.Say("Search", "Поиск"), v)
+}
+
+func (srv *Server) searchJSON(r *request) error {
+	v, err := srv.find(r)
+	if err != nil {
+		return err
+	}
+	return sendJSON(r, v.Answer)
+}
