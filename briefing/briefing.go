@@ -99,9 +99,11 @@ func (p *page) labels(objectives []agenda.Objective, keep func(agenda.Objective)
 	return labels
 }
 
-// label keeps an objective's links, and none of its other markup.
+// label keeps an objective's own Markdown, unless that could reach beyond its line.
 func (p *page) label(o agenda.Objective) string {
-	o.Text = note.Prose(fault.Clip(note.Unescape(o.Text), 300))
+	if len(o.Text) > 600 || strings.ContainsAny(o.Text, "<$") || strings.Contains(o.Text, "%%") || strings.Contains(o.Text, "![") {
+		o.Text = note.Prose(fault.Clip(note.Unescape(o.Text), 300))
+	}
 	return o.Label(p.Lang)
 }
 

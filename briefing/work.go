@@ -131,6 +131,9 @@ func (p *page) workLine(w *activity.Work, r room) string {
 	line := strings.Join(parts, "; ")
 	if w.Why != nil && line != "" {
 		line += p.Say(". “%s”", ". «%s»", quote(w.Why.Subject()))
+		if w.Why.ApprovedBy != "" {
+			line += p.Say(", approved by %s", ", одобрено: %s", note.Escape(w.Why.ApprovedBy))
+		}
 	}
 	var events []string
 	handedOff := false

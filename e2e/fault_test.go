@@ -90,6 +90,10 @@ func TestIgnoredTargetAndSymlinkLoop(t *testing.T) {
 	v := teaVault(t)
 	v.save(".gitignore", v.read(".gitignore")+"ops/private/\n")
 	v.refuses(5, "git ignores", "text", "write", "ops/private/x.md")
+	v.save("ops/private/diary.md", "the only copy")
+	v.refuses(5, "git ignores", "", "rm", "diary")
+	v.git("init", "-q", "ops/code")
+	v.refuses(5, "git ignores", "text", "write", "ops/code/x.md")
 	has(t, v.hook("hermes", "pre_tool_call", "write_file", input{"path": "ops/private/x.md", "content": "text"}), "git ignores")
 	if os.Symlink("loop", v.path("ops/loop")) != nil {
 		t.Skip("this user cannot make symlinks")

@@ -65,6 +65,15 @@ func TestIntentExpires(t *testing.T) {
 	has(t, v.with("NEXUS_NOW=2030-01-01T09:11:00Z").nexus("sync"), "ops/x.md")
 }
 
+func TestDeclinedToolCallCreditsNobodyWrongly(t *testing.T) {
+	v := teaVault(t)
+	edit := input{"path": tea, "old_string": "Green", "new_string": "Black"}
+	v.with("NEXUS_NOW=2030-01-01T09:00:00Z").hook("hermes", "pre_tool_call", "patch", edit)
+	v.save(tea, v.read(tea)+"By a person.\n")
+	v.with("NEXUS_NOW=2030-01-01T09:01:00Z").hook("hermes", "pre_tool_call", "patch", edit)
+	equal(t, v.last().Agent, "external")
+}
+
 func TestStopAsksForAHandoffOnce(t *testing.T) {
 	v := teaVault(t)
 	work := func(host string) {

@@ -85,6 +85,20 @@ func TestClashKeepsBothVersionsAndTellsTheOwner(t *testing.T) {
 	has(t, b.nexus("brief"), "Waiting for you", "two versions to reconcile", "removed it")
 }
 
+func TestSourcesOfOneNameKeepTheirCitations(t *testing.T) {
+	a, b := clones(t)
+	a.env = b.env
+	for animal, v := range map[string]*vault{"cats": a, "dogs": b} {
+		v.succeed(v.try("All about "+animal, "ingest", "-", "--name", "notes"), nil)
+		v.page("wiki/concepts/"+animal+".md", "# "+animal+"\n", "--set", "sources=raw/2030-03-03-notes.md")
+	}
+	converge(a, b)
+	for _, animal := range []string{"cats", "dogs"} {
+		has(t, a.read(first(`(raw/[^,]+)`, a.nexus("links", animal))), animal)
+	}
+	a.nexus("lint")
+}
+
 func TestPullSparesAnUncommittedEdit(t *testing.T) {
 	a, b := clones(t)
 	a.nexus("edit", "tea", "--append", "By a")

@@ -14,6 +14,7 @@ import (
 
 	"nexus/internal/note"
 	"nexus/internal/words"
+	"nexus/vault"
 )
 
 // term is one thing that a query looks for.
@@ -70,13 +71,18 @@ var stopWords = sync.OnceValue(func() analysis.TokenMap {
 // between spaces or punctuation, and a word.
 var piece = regexp.MustCompile(`(?i)(tag|type|status|by|in|since):(?:"([^"]+)"|([^\s"]+))|(-?)[(\[]?["“«„]([^"“”«»„\s][^"“”«»„]*)["”»“](?:[^\s\pL\pN]*(?:\s|$))|\S+`)
 
-func parse(text string, filter Filter) *parsed {
+// parse reads a query. In a sentence, a filter that none of files passes is only a word with a colon.
+func parse(text string, filter Filter, files []*vault.File) *parsed {
 	p := &parsed{filter: filter}
 	pieces := piece.FindAllStringSubmatch(note.OneLine(text), -1)
 	prose := slices.ContainsFunc(pieces, func(m []string) bool { return stopWords()[words.Fold(m[0])] })
+	filters := func(m []string) bool {
+		var alone parsed
+		return !prose || alone.addFilter(strings.ToLower(m[1]), m[2]+m[3]) && (!alone.filter.Since.IsZero() || slices.ContainsFunc(files, alone.filter.Match))
+	}
 	for i, m := range pieces {
 		switch {
-		case m[1] != "" && p.addFilter(strings.ToLower(m[1]), m[2]+m[3]):
+		case m[1] != "" && filters(m) && p.addFilter(strings.ToLower(m[1]), m[2]+m[3]):
 		case m[5] != "" && m[4] == "-":
 			p.banned = appendRun(p.banned, m[5])
 		case m[5] != "":

@@ -84,7 +84,7 @@ func (ix *Index) Search(q Query) (answer Answer, err error) {
 }
 
 func (ix *Index) search(q Query) (Answer, error) {
-	p := parse(q.Text, q.Filter)
+	p := parse(q.Text, q.Filter, ix.files)
 	if q.Like != nil {
 		if err := ix.addLike(p, q.Like); err != nil {
 			return Answer{}, err

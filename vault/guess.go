@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ var (
 )
 
 func looseName(name string) string { return separators.Replace(filename.Fold(filename.Stem(name))) }
+
+func wordsOfName(name string) []string {
+	return strings.FieldsFunc(filename.Fold(filename.Stem(name)), func(r rune) bool { return separators.Replace(string(r)) == "" })
+}
 
 func (s *Snapshot) newGuesses() *guesses {
 	g := &guesses{byKind: [3]map[string][]*File{{}, {}, {}}, stems: map[[2]int][]string{}}
@@ -72,9 +77,13 @@ func (s *Snapshot) Guess(name string) Guess {
 		case len(found) > 1:
 			return Guess{}
 		case len(found) == 0:
+		case kind > 0 && digits(path.Dir(name)) != "" && digits(path.Dir(found[0].Path)) != "" && digits(path.Dir(name)) != digits(path.Dir(found[0].Path)):
+			return Guess{found[0], "typo"} // another year's
 		case kind == 1 && strings.Contains(name, "/") &&
 			!strings.HasSuffix("/"+separators.Replace(filename.Fold(filename.TrimMD(found[0].Path))), "/"+separators.Replace(filename.Fold(filename.TrimMD(name)))):
 			return Guess{found[0], "moved"}
+		case kind == 1 && !slices.Equal(wordsOfName(name), wordsOfName(found[0].Path)): // "re-sign" is not "resign"
+			return Guess{found[0], "typo"}
 		default:
 			return Guess{found[0], guessKinds[kind]}
 		}

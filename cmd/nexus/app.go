@@ -78,7 +78,10 @@ type verb func(s *service.Service, args []string) error
 
 // reading runs a verb that needs no name.
 func (a *app) reading(run verb) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if base := cmd.Flag("base"); base != nil && base.Changed && base.Value.String() == "" {
+			return fault.New(fault.Usage, "--base is empty").WithHint("Pass the rev that nexus read gave, or leave the flag out.")
+		}
 		s, err := a.service()
 		if err != nil {
 			return err

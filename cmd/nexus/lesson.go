@@ -14,7 +14,7 @@ func (a *app) lesson() *cobra.Command {
 	var l team.Lesson
 	text, o := freeText(add), changeFlags(add)
 	add.Flags().StringArrayVar(&l.Wrong, "wrong", nil, "a `phrase` that must not come back")
-	add.Flags().StringVar(&l.For, "for", "", "only for this `agent`")
+	add.Flags().StringVar(&l.For, "for", "", "show it only in this `agent`'s context")
 	add.Flags().StringVar(&l.In, "in", "", "only for this `folder`")
 	add.Flags().BoolVar(&l.Pinned, "pin", false, "never drop it from the context")
 	add.RunE = a.acting(func(s *service.Service, args []string) (err error) {

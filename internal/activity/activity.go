@@ -11,6 +11,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/filename"
 	"nexus/internal/logfile"
+	"nexus/internal/team"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -126,7 +127,7 @@ func Of(snap *vault.Snapshot, entries []*vault.Entry) Digest {
 			if c.From != "" {
 				movedTo[c.From] = now
 			}
-			if Counts(snap.Vault, e, c) && (e.Action != "approve" || c != lastAsked(e)) {
+			if Counts(snap.Vault, e, c) && !settles(snap, e, c) {
 				of(ProjectOf(snap, e, now), e).add(e, c, now)
 			}
 		}
@@ -134,14 +135,14 @@ func Of(snap *vault.Snapshot, entries []*vault.Entry) Digest {
 	return collect(work, totals)
 }
 
-// lastAsked returns the line of an approval that settles the proposal's own note.
-func lastAsked(e *vault.Entry) (last logfile.Change) {
-	for _, c := range e.Changes {
-		if c.Asked() {
-			last = c
-		}
-	}
-	return last
+// settles reports whether a line of an approval only marks the proposal's own note.
+func settles(snap *vault.Snapshot, e *vault.Entry, c logfile.Change) bool {
+	return e.Action == "approve" && team.IsRecord(snap, c.Path)
+}
+
+// Subject returns the file that an entry with changes is chiefly about.
+func Subject(snap *vault.Snapshot, e *vault.Entry) string {
+	return e.Changes[max(0, slices.IndexFunc(e.Changes, func(c logfile.Change) bool { return !settles(snap, e, c) }))].Path
 }
 
 func (w *Work) add(e *vault.Entry, c logfile.Change, path string) {

@@ -65,6 +65,9 @@ func Scaffold(p *change.Plan, block string) error {
 		s.extend("SCHEMA.md", "", Text(rules, "SCHEMA.md")+"\n"+block,
 			s.l.Say("## Rules that Nexus enforces\n\n", "## Правила, за которыми следит Nexus\n\n")+block)
 	}
+	if text, _ := p.Read("SCHEMA.md"); block != "" && !schema.HasBlock(text) && note.NotText(text).Text == "" {
+		return fault.New(fault.Invalid, "SCHEMA.md ends inside a code block, which would swallow the rules").WithHint("Close its last fence, and run nexus init again.")
+	}
 	agents := Text(rules, "AGENTS.md")
 	if block != "" {
 		s.extend("AGENTS.md", "nexus context", agents, "#"+agents)
@@ -78,7 +81,7 @@ func Scaffold(p *change.Plan, block string) error {
 	s.create(rules.Layout.Index, string(note.SetRegion([]byte(s.l.Say(
 		"# Index\n\nWrite your own way in here. Below, Nexus lists every page that you do not link to.\n",
 		"# Указатель\n\nЗдесь можно составить своё оглавление. Ниже Nexus перечисляет страницы, на которые вы не сослались.\n")), "")))
-	s.lines(".gitignore", ".obsidian/workspace*.json", ".obsidian/cache", ".trash/", ".DS_Store", "Thumbs.db")
+	s.lines(".gitignore", ".obsidian/workspace*.json", ".obsidian/cache", ".trash/", ".DS_Store", "Thumbs.db", ".env")
 	s.lines(".gitattributes", attributes(&rules.Layout)...)
 	if len(p.Before.Team) == 0 { // an agent that the owner removed stays removed
 		for _, agent := range agentsFor(s.l, &rules.Layout) {

@@ -28,7 +28,12 @@ type Objective struct {
 	Carried int
 
 	line int
+	// indent and under place a sub-item below its parent.
+	indent, under string
 }
+
+// place tells apart two sub-items with one text.
+func (o Objective) place() string { return o.under + "\n" + o.Key() }
 
 // Open reports whether the objective is still to be done.
 func (o Objective) Open() bool { return !o.Done && !o.Dropped }
@@ -47,7 +52,8 @@ func (o Objective) Label(l lang.Lang) string {
 }
 
 var (
-	checkbox = regexp.MustCompile(`^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
+	checkbox = regexp.MustCompile(`^(?:> ?)*([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
+	comment  = regexp.MustCompile(`(?ms)^[ \t]*(?:%%.*?%%|<!--.*?-->)`)
 	carried  = regexp.MustCompile(` *\((?:carried (\d{1,5}) days?|переносится (\d{1,5}) (?:день|дня|дней))\)`)
 	fence    = regexp.MustCompile("^[ \t]*(```|~~~)")
 )
@@ -56,16 +62,20 @@ var (
 func Parse(data []byte) []Objective {
 	var all []Objective
 	body, number := note.Body(data)
-	inCode := false
-	for line := range strings.Lines(strings.TrimPrefix(string(body), "\uFEFF")) {
+	inCode, parents := false, []Objective{}
+	visible := comment.ReplaceAllStringFunc(strings.TrimPrefix(string(body), "\uFEFF"), func(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) })
+	for line := range strings.Lines(visible) {
 		inCode = inCode != fence.MatchString(line)
 		if m := checkbox.FindStringSubmatch(line); m != nil && !inCode {
-			o := Objective{Text: strings.TrimSpace(m[2]), Done: strings.EqualFold(m[1], "x") || strings.EqualFold(m[1], "х"), Dropped: m[1] == "-", line: number}
+			o := Objective{Text: strings.TrimSpace(m[3]), Done: strings.EqualFold(m[2], "x") || strings.EqualFold(m[2], "х"), Dropped: m[2] == "-", line: number, indent: m[1]}
 			if days := carried.FindStringSubmatch(o.Text); days != nil {
 				o.Carried, _ = strconv.Atoi(days[1] + days[2])
 				o.Text = carried.ReplaceAllString(o.Text, "")
 			}
-			all = append(all, o)
+			if parents = slices.DeleteFunc(parents, func(p Objective) bool { return len(p.indent) >= len(o.indent) }); len(parents) > 0 {
+				o.under = parents[len(parents)-1].Key()
+			}
+			all, parents = append(all, o), append(parents, o)
 		}
 		number++
 	}
@@ -114,7 +124,9 @@ func Carry(objectives []Objective, days int) []Objective {
 	var open []Objective
 	for _, o := range objectives {
 		if o.Open() {
-			o.Carried += days
+			if o.Carried += days; !slices.ContainsFunc(open, func(parent Objective) bool { return parent.Key() == o.under }) {
+				o.indent, o.under = "", ""
+			}
 			open = append(open, o)
 		}
 	}
@@ -130,23 +142,25 @@ func Add(p *change.Plan, day time.Time, add, settled []Objective) error {
 			data = []byte(l.Say("# Plan: %s\n\n", "# План: %s\n\n", l.LongDate(day)))
 		}
 		have, lines := map[string]bool{}, slices.Collect(strings.Lines(string(data)))
+		end := len(lines)
 		for _, o := range Parse(data) {
-			have[o.Key()] = true
-			if o.Open() && o.Carried > 0 && slices.ContainsFunc(settled, func(s Objective) bool { return s.Key() == o.Key() }) {
+			if have[o.place()], end = true, o.line; o.Open() && o.Carried > 0 && slices.ContainsFunc(settled, func(s Objective) bool { return s.place() == o.place() }) {
 				lines[o.line-1] = ""
 			}
 		}
-		data = []byte(strings.Join(lines, ""))
+		for end < len(lines) && strings.TrimSpace(lines[end]) != "" && strings.ContainsAny(lines[end][:1], " \t>") { // the last one's own lines
+			end++
+		}
 		var added string
 		for _, o := range add {
-			if !have[o.Key()] {
-				added, have[o.Key()] = added+"- [ ] "+o.Label(l)+"\n", true
+			if !have[o.place()] {
+				added, have[o.place()] = added+o.indent+"- [ ] "+o.Label(l)+"\n", true
 			}
 		}
-		if added == "" {
-			return data, nil
+		if data = []byte(strings.Join(lines[:end], "")); added != "" {
+			data = note.Append(data, added)
 		}
-		return note.Append(data, added), nil
+		return append(data, strings.Join(lines[end:], "")...), nil
 	})
 }
 
@@ -154,9 +168,9 @@ func Add(p *change.Plan, day time.Time, add, settled []Objective) error {
 func Once(data []byte) []byte {
 	lines, first := slices.Collect(strings.Lines(string(data))), map[string]Objective{}
 	for _, o := range Parse(data) {
-		kept, twice := first[o.Key()]
+		kept, twice := first[o.place()]
 		if !twice {
-			first[o.Key()] = o
+			first[o.place()] = o
 			continue
 		} else if !o.Open() && kept.Open() {
 			lines[kept.line-1] = strings.TrimSuffix(lines[o.line-1], "\n") + "\n"

@@ -62,6 +62,14 @@ func Rules(rules *schema.Schema) []string {
 // recentEntries bounds how much of the log is read.
 const recentEntries = 1500
 
+// quoted is text for what someone wrote for this reader, which is seldom cut, and then says where the rest is.
+func quoted(s, where string) string {
+	if s = note.OneLine(s); fault.Clip(s, 2000) != s {
+		return fault.Clip(s, 2000) + " (all of it: " + where + ")"
+	}
+	return s
+}
+
 type builder struct {
 	Request
 	snap     *vault.Snapshot
@@ -153,9 +161,9 @@ func (b *builder) lessons() {
 		if l.Pinned {
 			s.add(always, "- %s", line)
 		} else if l.Count > 1 {
-			s.add(urgent+4, "- %s (taught %d times)", text(line), l.Count)
+			s.add(urgent+4, "- %s (taught %d times)", line, l.Count)
 		} else {
-			s.add(high, "- %s", text(line))
+			s.add(high, "- %s", line)
 		}
 	}
 }
@@ -193,18 +201,24 @@ func (b *builder) handoffs() error {
 		last := b.section(fmt.Sprintf("Last hand-off, by %s, %s", h.Agent, h.When), "nexus read "+text(file))
 		for _, part := range h.Parts() {
 			for i, line := range *part.Lines {
-				last.add(urgent, "- %s: %s", part.English, text(line))
+				last.add(urgent, "- %s: %s", part.English, quoted(line, last.how))
 				last.items[len(last.items)-1].rank = urgent + 3*i // so that a long list of one kind pushes out no other
 			}
 		}
 		all = all[:len(all)-1]
+		// Another agent's hand-off with no next step leaves the one before it standing.
+		if n := len(all); n > 0 && len(h.Next) == 0 && all[n-1].Agent != h.Agent {
+			for _, line := range all[n-1].Next {
+				last.add(urgent, "- Next, from %s, %s: %s", all[n-1].Agent, all[n-1].When, quoted(line, last.how))
+			}
+		}
 	}
 	earlier, seen := b.section("Earlier decisions and dead ends", "nexus read "+text(file)), map[string]bool{}
 	for _, h := range slices.Backward(all) {
 		for _, part := range h.Parts()[1:3] {
 			for _, line := range *part.Lines {
 				if !seen[line] {
-					earlier.add(high, "- %s, %s: %s", part.English, h.When[:10], text(line))
+					earlier.add(high, "- %s, %s: %s", part.English, h.When[:10], quoted(line, earlier.how))
 				}
 				seen[line] = true
 			}
@@ -238,7 +252,7 @@ func IsFor(e *vault.Entry, agent string) bool {
 // Message words an entry for the agent that it is for.
 func Message(e *vault.Entry) string {
 	did := map[string]string{"reject": " rejected your proposal", "cancel": " cancelled your task"}[e.Action]
-	return fmt.Sprintf("%s, %s%s: %s", e.Time.Format("2006-01-02 15:04"), e.Agent, did, text(e.Message))
+	return fmt.Sprintf("%s, %s%s: %s", e.Time.Format("2006-01-02 15:04"), e.Agent, did, quoted(e.Message, "nexus log "+e.ID))
 }
 
 func (b *builder) today() error {
@@ -284,7 +298,7 @@ func (b *builder) others(entries []vault.Entry) {
 		}
 		line, project := e.Subject(), e.Project
 		if len(e.Changes) > 0 {
-			file := e.Changes[0].Path
+			file := activity.Subject(b.snap, &e)
 			if project = activity.ProjectOf(b.snap, &e, file); seen[e.Agent+file] {
 				continue
 			} else if seen[e.Agent+file] = true; activity.HasReason(&e) {

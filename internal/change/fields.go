@@ -34,7 +34,7 @@ func (p *Plan) setFields(data []byte, e Edit) (_ []byte, err error) {
 		for _, item := range items(field, value) {
 			fields, _ := note.ParseFields(data)
 			if err == nil && !slices.ContainsFunc(fields.List(field.Name), func(have string) bool { return sameItem(field, have, item) }) {
-				data, err = note.AddItem(data, field.Name, item)
+				data, err = note.AddItem(asList(data, field), field.Name, item)
 			}
 		}
 		return data, err
@@ -92,4 +92,21 @@ func typed(field schema.Field, value string) note.Value {
 		return note.Text(value)
 	}
 	return note.Literal(value)
+}
+
+// asList turns "tags: one, two" into the list that it stands for.
+func asList(data []byte, field schema.Field) []byte {
+	fields, _ := note.ParseFields(data)
+	have, _ := fields.Get(field.Name)
+	if have.Shape == note.List || len(have.Values) != 1 || !strings.Contains(have.Values[0], ",") || field.Type != "tags" && !strings.EqualFold(field.Name, "aliases") {
+		return data
+	}
+	items := strings.Split(have.Values[0], ",")
+	for i := range items {
+		items[i] = strings.TrimSpace(items[i])
+	}
+	if listed, err := note.Set(data, field.Name, note.Items(items...)); err == nil {
+		return listed
+	}
+	return data
 }

@@ -100,6 +100,9 @@ func (p *Plan) Write(w Write) error {
 	if err != nil {
 		return err
 	}
+	if len(old) > 0 && strings.TrimSpace(w.Content) == "" { // as when the pipe before it failed
+		return fault.New(fault.Usage, "the text is empty, and would wipe %s", file).WithHint("To change a field use edit, and to remove the page use rm.")
+	}
 	data := note.Restyle(old, w.Content)
 	if data, err = p.setFields(data, Edit{Set: w.Set}); err != nil {
 		return fault.Within(file, err)

@@ -114,7 +114,7 @@ func Ignored(file string) error {
 
 func (p *Plan) write(tx *store.Tx, entry *logfile.Entry, steps []*Step) (bool, error) {
 	for _, s := range steps {
-		if s.Role >= Exact && s.New != nil && tx.Ignored(s.Path) {
+		if s.Role >= Exact && (s.New != nil || s.To == "") && tx.Ignored(s.Path) {
 			return false, Ignored(s.Path)
 		}
 	}

@@ -161,3 +161,14 @@ func (r *Repo) gitPath(path string) string {
 	}
 	return path
 }
+
+// IgnoredBy returns a test for the paths that the text of a root .gitignore covers.
+func IgnoredBy(text []byte) func(path string) bool {
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, nil))
+		}
+	}
+	return func(path string) bool { return gitignore.NewMatcher(patterns).Match(strings.Split(path, "/"), false) }
+}

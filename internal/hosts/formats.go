@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -60,6 +61,11 @@ type server struct {
 	Command string   `json:"command" toml:"command" yaml:"command"`
 	Args    []string `json:"args" toml:"args" yaml:"args"`
 }
+
+// foreign reports whether the entry is another program's that also goes by the name nexus.
+func (s server) foreign() bool { return len(s.Args) == 0 || s.Args[0] != "mcp" }
+
+var errNameTaken = errors.New("it has another MCP server named nexus; rename that one")
 
 // servers reads the MCP entries of any host's file.
 type servers struct {

@@ -187,7 +187,7 @@ func (h hook) before() (Reply, error) {
 	if err == nil || fault.From(err).Code == fault.Failed { // a disk that fails Nexus is no reason to stop the agent
 		return Reply{}, err
 	}
-	reason := "Nexus refuses this write. " + present.Refusal(err)
+	reason := "Nexus refuses this write. " + strings.Replace(present.Refusal(err), "Add --propose", "Use Nexus's own write or edit, with propose,", 1)
 	if h.host == Hermes {
 		return Reply{Decision: "block", Reason: reason}, nil
 	}

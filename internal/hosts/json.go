@@ -87,11 +87,16 @@ func remove(text string, path ...string) (string, error) {
 func jsonServer(s server) editor {
 	return jsonFile(func(text string, on bool) (_ string, err error) {
 		var have server
-		if entry := gjson.Get(text, "mcpServers.nexus"); !entry.Exists() && on {
+		entry := gjson.Get(text, "mcpServers.nexus")
+		_ = json.Unmarshal([]byte(entry.Raw), &have) // one of another shape is foreign
+		switch {
+		case on && !entry.Exists():
 			return insert(text, []string{"mcpServers"}, "nexus", s)
-		} else if !entry.Exists() || json.Unmarshal([]byte(entry.Raw), &have) == nil && on && have.Command == s.Command && slices.Equal(have.Args, s.Args) {
+		case on && have.foreign():
+			return "", errNameTaken
+		case have.foreign(), on && have.Command == s.Command && slices.Equal(have.Args, s.Args):
 			return text, nil
-		} else if !on {
+		case !on:
 			return remove(text, "mcpServers", "nexus")
 		}
 		if text, err = sjson.Set(text, "mcpServers.nexus.command", s.Command); err != nil {

@@ -26,9 +26,12 @@ func hermesConfig(s server, command string) editor {
 		before, _ := yaml.Marshal(&doc) // it was just read
 		err := editYAML(doc.Content[0], []string{"mcp_servers", "nexus"}, yaml.MappingNode, on, func(entry *yaml.Node) error {
 			var have server
-			if !on {
+			_ = entry.Decode(&have) // one of another shape is foreign
+			if taken := len(entry.Content) > 0 && have.foreign(); taken && on {
+				return errNameTaken
+			} else if !taken && !on {
 				entry.Content = nil
-			} else if entry.Decode(&have) != nil || have.Command != s.Command || !slices.Equal(have.Args, s.Args) {
+			} else if on && (have.Command != s.Command || !slices.Equal(have.Args, s.Args)) {
 				return entry.Encode(s)
 			}
 			return nil

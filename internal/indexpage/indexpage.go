@@ -108,6 +108,11 @@ func entryOf(f *vault.File) entry {
 		line: "- " + note.LinkTo(f.Path, fault.Clip(f.Title(), 100))}
 	if folder := path.Dir(f.Path); e.group == "" && folder != "." {
 		e.group = filename.Fold(path.Base(folder))
+		for kind, heading := range headings {
+			if strings.EqualFold(heading[0], e.group) {
+				e.group = kind
+			}
+		}
 	}
 	if summary := f.Summary(); summary != "" {
 		e.line += " — " + note.Plain(summary, 240)

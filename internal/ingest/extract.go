@@ -11,8 +11,10 @@ import (
 	"time"
 
 	readability "codeberg.org/readeck/go-readability/v2"
-	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"github.com/ledongthuc/pdf"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
@@ -74,7 +76,16 @@ func (s *Source) readHTML() {
 		if err != nil {
 			return "", "", err
 		}
-		converted, err := htmltomarkdown.ConvertNode(cmp.Or(article.Node, page), converter.WithDomain(s.URL))
+		root := cmp.Or(article.Node, page)
+		// The library runs the cells together where a table is too intricate for Markdown.
+		for node := range root.Descendants() {
+			if node.Type == html.ElementNode && (node.Data == "td" || node.Data == "th") {
+				node.AppendChild(&html.Node{Type: html.TextNode, Data: " "})
+			}
+		}
+		converted, err := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
+			table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)))).
+			ConvertNode(root, converter.WithDomain(s.URL))
 		return article.Title(), string(converted), err
 	})
 }

@@ -43,6 +43,7 @@ func pdf(content string) string {
 
 func TestURLs(t *testing.T) {
 	bodies := map[string]string{"/text.pdf": pdf("BT /F1 12 Tf 20 200 Td (Walruses dive) Tj ET"), "/scan.pdf": pdf("0 0 9 9 re f"), "/torn.pdf": "%PDF-1.4\ntorn",
+		"/table": "<html><table><tr><td>alpha</td><td>12</td></tr></table>", "/nested": "<html><table><tr><td>alpha</td><td>12</td><td><table><tr><td>34</td></tr></table></td></tr></table>",
 		"/page": "<html><head><meta charset=windows-1251><title>T</title></head><body><p>\xd7\xe0\xe9 \xe3\xee\xf2\xee\xe2</p><script>hidden()</script></body></html>"}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch body, known := bodies[r.URL.Path]; {
@@ -62,7 +63,7 @@ func TestURLs(t *testing.T) {
 	take := func(ctx context.Context, path string) (service.Ingested, error) {
 		return v.As("hermes").Ingest(ctx, service.Ingest{Targets: []string{server.URL + path}}, service.Options{})
 	}
-	for path, want := range map[string]string{"/text.pdf": "Walruses dive", "/scan.pdf": "no text", "/torn.pdf": "text", "/page": "Чай готов"} {
+	for path, want := range map[string]string{"/text.pdf": "Walruses dive", "/scan.pdf": "no text", "/torn.pdf": "text", "/page": "Чай готов", "/table": "alpha | 12", "/nested": "12 | 34"} {
 		stored := testvault.Must(take(t.Context(), path)).Sources[0]
 		if text := v.Read(stored.Path); v.Read(stored.Original) != bodies[path] || !strings.Contains(text, want) || !strings.Contains(text, server.URL+path) || strings.Contains(text, "hidden") {
 			t.Errorf("%s was stored as %+v:\n%s", path, stored, text)

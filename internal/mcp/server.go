@@ -89,6 +89,10 @@ func schemaOf[In any]() *jsonschema.Schema {
 	return schema
 }
 
+// flagsAsArguments turns a hint for the command line into one that an agent here can follow.
+var flagsAsArguments = strings.NewReplacer(" --force replaces it unread.", "", "See nexus edit --help.", "", "Add --propose", "Set propose",
+	"nexus edit", "edit", "nexus read", "read", " --", " ")
+
 // paged is embedded by the arguments of a tool whose result can be long.
 type paged struct {
 	Offset int `json:"offset,omitempty"`
@@ -107,7 +111,9 @@ func tool[In any](srv server, name string, e effect, description string, run fun
 			start = max(p.start(), 0)
 		}
 		if err != nil {
-			answer, start = present.Text{Result: present.Refusal(err)}, -1
+			refusal := *fault.From(err)
+			refusal.Hint = flagsAsArguments.Replace(refusal.Hint)
+			answer, start = present.Text{Result: present.Refusal(&refusal)}, -1
 		}
 		page, more := cut(answer.Result, start)
 		result := &sdk.CallToolResult{IsError: err != nil}

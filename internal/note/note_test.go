@@ -81,7 +81,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 var awkward = rapid.OneOf(rapid.StringMatching(`[a-zя0-9 :#'"\[\]{},&*!|>%@\\<_~$=^().+-]{1,24}`),
-	rapid.SampledFrom([]string{"yes", "null", "1.0", "[[Hub]]", "a: b", "- x", "---", "`code`", "1. x", "&amp;"}))
+	rapid.SampledFrom([]string{"yes", "null", "1.0", "[[Hub]]", "a: b", "- x", "---", "`code`", "`a\\.b` *c*", "``x`` `", "1. x", "&amp;"}))
 
 func TestFieldEditChangesNoOtherByte(t *testing.T) {
 	forms := []string{"%s: plain", "%s:   'quoted'", `%s: "[[Link]]"`, "%s: 2026-03-02", "%s: [a, b]", "%s:\n  - a\n  - b", "%s:\n- a", "%s: |\n  one\n  two", "%s:"}
@@ -115,7 +115,7 @@ func TestEscapedTextStaysText(t *testing.T) {
 		text := note.OneLine(awkward.Draw(t, "text"))
 		escaped := note.Prose(text)
 		var html bytes.Buffer
-		if err := markdown.Convert([]byte(escaped), &html); err != nil || strings.Count(html.String(), "<") > 2 || text != "" && !strings.HasPrefix(html.String(), "<p>") {
+		if err := markdown.Convert([]byte(escaped), &html); err != nil || strings.Count(html.String(), "<")-2*strings.Count(html.String(), "<code>") > 2 || text != "" && !strings.HasPrefix(html.String(), "<p>") {
 			t.Fatalf("%q as %q renders as %s", text, escaped, &html)
 		}
 		if n := note.Parse([]byte(escaped)); len(n.Links) > strings.Count(text, "[[") || len(n.Tags) > 0 || note.Unescape(escaped) != text {

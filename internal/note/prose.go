@@ -5,19 +5,26 @@ import (
 	"strings"
 )
 
-var proseLink = regexp.MustCompile("\\[\\[[^\\[\\]<>`%$\\\\\n]+\\]\\]")
+var proseLink = regexp.MustCompile("\\[\\[[^\\[\\]<>`%$\\\\\n]+\\]\\]|`[^`<\n]+`")
 
 // blockStart matches up to the character that would make a line a list, a quote or a rule.
 var blockStart = regexp.MustCompile(`^(\d+)([.)](?: |$))|^()(>|[+-](?: |$)|--)`)
 
-// Prose is Escape for a sentence that may start a line, and in which a whole [[link]] stays a link.
+// Prose is Escape for a sentence that may start a line, and in which a whole [[link]] or `code` stays so.
 func Prose(text string) string {
 	const slot = "\uE000"
 	text = strings.ReplaceAll(OneLine(text), slot, "")
-	links := proseLink.FindAllString(text, -1)
+	var links []string
+	text = proseLink.ReplaceAllStringFunc(text, func(kept string) string {
+		if kept[0] == '`' && strings.Contains(text, "``") { // two runs of backticks would join
+			return kept
+		}
+		links = append(links, kept)
+		return slot
+	})
 	var out strings.Builder
-	for i, part := range strings.Split(Escape(proseLink.ReplaceAllString(text, slot)), slot) {
-		if i < len(links) && strings.HasSuffix(part, "!") { // which would embed the page
+	for i, part := range strings.Split(Escape(text), slot) {
+		if i < len(links) && links[i][0] == '[' && strings.HasSuffix(part, "!") { // which would embed the page
 			part = strings.TrimSuffix(part, "!") + `\!`
 		}
 		if out.WriteString(part); i < len(links) {

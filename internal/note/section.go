@@ -72,17 +72,24 @@ func (n *Note) HasAnchor(anchor string) bool {
 }
 
 // AnchorOf returns the shortest anchor that leads to heading i and no earlier one.
+// Where an earlier twin hides it, that is the anchor of the section around both, or "".
 func (n *Note) AnchorOf(i int) string {
-	anchor, level := n.Headings[i].Text, n.Headings[i].Level
+	anchor, level, around := n.Headings[i].Text, n.Headings[i].Level, -1
+	leads := func() bool { found := n.headingsAt(anchor); return len(found) > 0 && found[0] == i }
 	for parent := i - 1; parent >= 0; parent-- {
-		if found := n.headingsAt(anchor); len(found) > 0 && found[0] == i {
-			break
-		}
 		if h := n.Headings[parent]; h.Level < level {
-			anchor, level = h.Text+"#"+anchor, h.Level
+			if leads() {
+				return anchor
+			}
+			anchor, level, around = h.Text+"#"+anchor, h.Level, max(around, parent)
 		}
 	}
-	return anchor
+	if leads() {
+		return anchor
+	} else if around >= 0 {
+		return n.AnchorOf(around)
+	}
+	return ""
 }
 
 // section is a heading at data[start:body] and what it governs, at data[body:end].
@@ -107,7 +114,7 @@ func findSection(data []byte, anchor string, unique bool) (section, error) {
 	h := n.Headings[found[0]]
 	if unique && len(found) > 1 {
 		return section{}, fault.New(fault.Invalid, "the heading %q stands on lines %d and %d", anchor, h.Line, n.Headings[found[1]].Line).
-			WithHint("Name its parent too, as in %q, or use --replace.", n.AnchorOf(found[1]))
+			WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use --replace.", h.Text)
 	}
 	lines := indexLines(data)
 	lineAt := func(line int) []byte { return data[lines.start(line, len(data)):lines.start(line+1, len(data))] }

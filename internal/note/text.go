@@ -125,7 +125,11 @@ func Unescape(text string) string {
 	}
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("\\`*[]<$#%_~=^&!>+-.)", text[i+1]) >= 0 {
+		if text[i] == '`' && strings.Contains(text[i+1:], "`") { // nothing in code is escaped
+			end := strings.IndexByte(text[i+1:], '`')
+			out.WriteString(text[i : i+1+end])
+			i += 1 + end
+		} else if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("\\`*[]<$#%_~=^&!>+-.)", text[i+1]) >= 0 {
 			i++
 		}
 		out.WriteByte(text[i])

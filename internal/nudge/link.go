@@ -112,17 +112,15 @@ func mentions(pages []*vault.File) []pair {
 		data, _ := recent[i].Read() // lint reports a file that cannot be read
 		body, _ := note.Body(data)
 		text := notProse.ReplaceAllString(string(body[:min(len(body), 64<<10)]), " 0 ")
-		var terms []string
-		var proper []bool
+		var terms, written []string
 		words.Scan(text, func(w words.Word) {
 			if !w.Compound {
-				first, _ := utf8.DecodeRuneInString(text[w.Start:])
-				terms, proper = append(terms, words.Term(text[w.Start:w.End])), append(proper, unicode.IsUpper(first))
+				terms, written = append(terms, words.Term(text[w.Start:w.End])), append(written, text[w.Start:w.End])
 			}
 		})
 		for at := range terms {
 			for n := 1; starts[terms[at]] && n <= longest && at+n <= len(terms); n++ {
-				if others := named[strings.Join(terms[at:at+n], " ")]; len(others) == 1 && others[0] != recent[i] && (n > 1 || proper[at] || isThing(others[0])) {
+				if others := named[strings.Join(terms[at:at+n], " ")]; len(others) == 1 && others[0] != recent[i] && (n > 1 || isNameOf(written[at], others[0])) {
 					found[i] = append(found[i], pair{recent[i], others[0]})
 				}
 			}
@@ -131,5 +129,10 @@ func mentions(pages []*vault.File) []pair {
 	return slices.Concat(found...)
 }
 
-// isThing reports whether a page's one-word title is a name even in lower case.
-func isThing(page *vault.File) bool { return page.Type() == "entity" || page.Type() == "project" }
+// isNameOf reports whether one word, whose stem is that of a page's name, means that page.
+// A stem alone would take "conformal" for "ConFormer", but Russian names decline.
+func isNameOf(word string, page *vault.File) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return (unicode.IsUpper(first) || page.Type() == "entity" || page.Type() == "project") && (unicode.Is(unicode.Cyrillic, first) ||
+		slices.ContainsFunc(append([]string{page.Title()}, page.List("aliases")...), func(name string) bool { return words.Fold(name) == words.Fold(word) }))
+}

@@ -117,7 +117,7 @@ func (f *finder) due() {
 			continue
 		}
 		late := agenda.Days(dayOf(due), f.Day)
-		d := draft{kind: "due", path: page.Path, facts: due.Format(time.DateOnly), rank: 1100 - min(max(late, -late), 99),
+		d := draft{kind: "due", path: page.Path, facts: fmt.Sprint(due.Format(time.DateOnly), late > 0), rank: 1100 - min(max(late, -late), 99),
 			command: []string{"edit", page.Path, "--set", f.Schema.Key("status") + "=done"}}
 		switch {
 		case late == -1:
@@ -140,8 +140,9 @@ func (f *finder) carried() {
 			continue
 		}
 		text := note.Flatten(note.Unescape(o.Text))
-		f.add(draft{kind: "carried", path: plan.Path, rank: 800 + min(o.Carried, 99), command: []string{"task", "add", text},
-			facts: f.Day.AddDate(0, 0, -o.Carried).String()},
+		f.add(draft{kind: "carried", path: plan.Path, rank: 800 + min(o.Carried, 99),
+			command: []string{"edit", plan.Path, "--replace", "[ ] " + o.Text, "--with", "[-] " + o.Text},
+			facts:   f.Day.AddDate(0, 0, -o.Carried).String()},
 			"“%s” has been carried %s: do it, hand it over or drop it", "«%s» переносится уже %s: сделайте, поручите или вычеркните",
 			text, f.l.Count(o.Carried, lang.Days))
 		// The plan's path is another each day, and the objective the same.

@@ -23,7 +23,7 @@ func Change(r service.Result) Text {
 		t.line("Nothing changed.")
 		return t
 	}
-	changes := r.Changes
+	changes := slices.Compact(slices.Clone(r.Changes))
 	if asked := slices.DeleteFunc(slices.Clone(changes), func(c change.Changed) bool { return c.Kind == logfile.Generated }); len(asked) > 0 {
 		changes = asked
 	}

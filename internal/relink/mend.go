@@ -1,6 +1,7 @@
 package relink
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"path/filepath"
@@ -25,8 +26,11 @@ func references(snap *vault.Snapshot, f *vault.File) []string {
 	for _, source := range snap.Sources(f) {
 		names = append(names, strings.ReplaceAll(source.Name, `\`, "/"))
 	}
-	return names
+	return append(names, f.List(dependsOn)...)
 }
+
+// dependsOn is a field whose plain values name pages.
+const dependsOn = "depends_on"
 
 // mender keeps each link leading to the file that it led to before some moves.
 type mender struct {
@@ -47,6 +51,11 @@ func mend(p *change.Plan, before *vault.Snapshot, moves map[string]string, done 
 	var left []string
 	for _, f := range before.Files() {
 		file := m.moved(f.Path)
+		if f.IsNote() && f.Head().Unreadable.Text != "" {
+			if data, _ := f.Read(); bytes.Contains(data, []byte("[[")) || bytes.Contains(data, []byte("](")) {
+				p.Warn("unreadable", file, "its links were not looked at: %s", f.Head().Unreadable.Text)
+			}
+		}
 		if done[file] || !slices.ContainsFunc(references(before, f), func(name string) bool {
 			return (file != f.Path || affected[filename.Fold(filename.Stem(name))]) && m.rename(f.Path, name, note.Wiki) != ""
 		}) && !filename.IsCanvas(file) {
@@ -92,6 +101,15 @@ func rewrite(snap *vault.Snapshot, f *vault.File, data []byte, to func(name stri
 		if name := to(strings.ReplaceAll(source.Name, `\`, "/"), note.Link{Form: note.Citation}).Name; name != "" {
 			renamed[source.Text] = strings.Replace(source.Text, source.Name, name, 1)
 		}
+	}
+	data, err = note.MapItems(data, dependsOn, func(name string) string {
+		if len(note.LinksIn(name)) > 0 {
+			return name
+		}
+		return cmp.Or(to(name, note.Link{Form: note.Wiki, Field: dependsOn}).Name, name)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return note.MapItems(data, snap.Schema.Key("sources"), func(text string) string { return cmp.Or(renamed[text], text) })
 }

@@ -134,17 +134,21 @@ func Remove(p *change.Plan, page, base string, force bool) error {
 	if err := p.CheckBase(file, base); err != nil {
 		return err
 	}
+	checkLinks(p, file, force)
+	return p.Put(file, nil, change.Exact)
+}
+
+func checkLinks(p *change.Plan, file string, force bool) {
 	p.Checks = append(p.Checks, func(p *change.Plan) error {
 		linking := stillLinking(p, file)
 		if len(linking) > 0 && !force {
 			return fault.New(fault.Conflict, "%s is still linked from %s", file, fault.List(linking, 10)).
-				WithHint("Take those links out, archive the page with --set status=archived, or add --force.")
+				WithHint("Take those links out, archive the page with --set status=archived, or use nexus rm --force.")
 		} else if len(linking) > 0 {
 			p.Warn("broken-link", "", "the links to %s in %s are now broken", file, fault.List(linking, 10))
 		}
 		return nil
 	})
-	return p.Put(file, nil, change.Exact)
 }
 
 // stillLinking returns the notes whose links led to a removed file, and still have that name.

@@ -115,6 +115,9 @@ func (u undo) aside(c logfile.Change) string { return ".undo/" + note.Rev([]byte
 func (u undo) clear(c logfile.Change) error {
 	switch c.Kind {
 	case logfile.Created:
+		// A link may be older than its page, and so only warns. A citation is later work.
+		f := u.p.Before.File(c.Path)
+		checkLinks(u.p, c.Path, f == nil || len(u.p.Before.Citers(f)) == 0)
 		return u.p.Put(c.Path, nil, change.Exact)
 	case logfile.Moved:
 		return u.p.Move(c.Path, u.aside(c), change.Exact)

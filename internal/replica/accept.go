@@ -7,6 +7,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/custody"
 	"nexus/internal/fault"
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/store"
@@ -61,7 +62,10 @@ func FirstCommit(p *change.Plan, tx *store.Tx) error {
 	if revs, err := tx.Baseline().Revs(); err != nil || len(revs) > 0 {
 		return nil //nolint:nilerr // the write says why git cannot take it
 	}
-	err := Outside(p, tx, nil)
+	ignores, err := p.Read(".gitignore") // as the plan leaves it
+	if err == nil {
+		err = Outside(p, tx, gitstore.IgnoredBy(ignores))
+	}
 	p.Lines = nil
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
+	"nexus/internal/relink"
 	"nexus/internal/store"
 	"nexus/schema"
 )
@@ -35,6 +37,23 @@ type pull struct {
 // sides changed. It never leaves conflict markers: where lines clash, ours stay
 // and theirs go into a copy beside them.
 func Pull(p *change.Plan, tx *store.Tx, commit string) (both []string, err error) {
+	m, err := newPull(p, tx, commit)
+	if m == nil {
+		return nil, err
+	}
+	if err := m.merge(); err != nil {
+		return nil, err
+	}
+	for _, file := range slices.Sorted(maps.Keys(m.result)) {
+		if err := m.put(file); err != nil {
+			return nil, err
+		}
+	}
+	return m.both, nil
+}
+
+// newPull returns nil if there is nothing to merge.
+func newPull(p *change.Plan, tx *store.Tx, commit string) (_ *pull, err error) {
 	m := &pull{Plan: p, tx: tx, result: map[string][]byte{}}
 	if m.repo, err = tx.Repo(); err != nil {
 		return nil, err
@@ -55,15 +74,7 @@ func Pull(p *change.Plan, tx *store.Tx, commit string) (both []string, err error
 	if p.Join.Commit = commit; base == head {
 		p.Join.Forward = head
 	}
-	if err := m.merge(); err != nil {
-		return nil, err
-	}
-	for _, file := range slices.Sorted(maps.Keys(m.result)) {
-		if err := m.put(file); err != nil {
-			return nil, err
-		}
-	}
-	return m.both, nil
+	return m, nil
 }
 
 func (m *pull) changes(side gitstore.Tree) ([]logfile.Change, error) {
@@ -203,4 +214,26 @@ func (m *pull) put(file string) error {
 			WithHint("Nothing was merged. nexus sync says what keeps it out of git.")))
 	}
 	return m.Put(file, data, change.Generated)
+}
+
+// MakeWay plans new names for this clone's new sources whose names a fetched
+// commit gave to other bytes, so that each citation keeps its source. It returns
+// the lines that seal the other clone's files under the old names.
+func MakeWay(p *change.Plan, tx *store.Tx, commit string) (seals []logfile.Change, err error) {
+	m, err := newPull(p, tx, commit)
+	if p.Join = (gitstore.Join{}); m == nil {
+		return nil, err
+	}
+	differences, err := m.theirs.Since(m.base)
+	p.Proposing = true // no agent's zones allow this, and the owner's do
+	for _, d := range differences {
+		mine := p.Before.File(d.Path)
+		if err != nil || d.Old != "" || mine == nil || mine.Place != schema.Raw || mine.Rev == d.New {
+			continue
+		}
+		ext := path.Ext(d.Path)
+		err = relink.Move(p, d.Path, strings.TrimSuffix(d.Path, ext)+"-"+commit[:6]+ext, "")
+		seals = append(seals, logfile.Change{Kind: logfile.Accepted, Path: d.Path, New: d.New})
+	}
+	return seals, err
 }

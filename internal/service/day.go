@@ -102,13 +102,12 @@ func (s *Service) Brief(date string, o Options) (DayNote, error) {
 		if err != nil {
 			return "", err
 		}
-		if p.Before.File(agenda.NotePath(layout.Plans, d.Date)) == nil {
-			carried, err := agenda.Of(p.Before, p.Read, d.Date)
-			if err = cmp.Or(err, agenda.Add(p, d.Date, carried, nil)); err != nil {
-				return "", err
-			}
+		if err := agenda.Open(p, d.Date); err != nil {
+			return "", err
 		}
-		d.Snapshot = p.Before // whose links lint has resolved; a day with no plan has the same objectives
+		if plan := agenda.NotePath(layout.Plans, d.Date); p.After.File(plan) == p.Before.File(plan) || p.Before.File(plan) == nil {
+			d.Snapshot = p.Before // whose links lint has resolved; a day with no plan has the drafted objectives
+		}
 		var health briefing.Health
 		if health, remember, err = s.health(p, d.Date, findings); err != nil {
 			return "", err
@@ -154,6 +153,12 @@ type Closeout struct {
 // Closeout writes the day's journal note, and tomorrow's objectives.
 func (s *Service) Closeout(c Closeout, o Options) (DayNote, error) {
 	n, err := s.dayNote("closeout", c.Date, o, func(p *change.Plan, d briefing.Day) (string, error) {
+		if s.Agent != "" && (c.Journal != "" || len(c.Next) > 0) { // these words are somebody's
+			if _, err := p.Before.Team.Active(s.Agent); err != nil {
+				return "", err
+			}
+			p.Agent = s.Agent
+		}
 		if secrets := note.FindSecrets([]byte(c.Journal + "\n" + strings.Join(c.Next, "\n"))); len(secrets) > 0 {
 			return "", fault.New(fault.Invalid, "the text holds %s", secrets[0].Text).WithHint("Say where the credential is kept instead.")
 		}

@@ -15,6 +15,7 @@ import (
 	"nexus/internal/filename"
 	"nexus/internal/gitstore"
 	"nexus/internal/indexpage"
+	"nexus/internal/logfile"
 	"nexus/internal/replica"
 	"nexus/internal/store"
 	"nexus/internal/team"
@@ -100,8 +101,17 @@ func (s *Service) merge(upstream gitstore.Upstream, commit string, o Options, sy
 	if tx.Uncommitted() > 0 {
 		return nil, fault.New(fault.Busy, "some entries still wait for git to take their commit").WithHint("nexus doctor says why.")
 	}
+	var seals []logfile.Change
+	result, err := t.apply(policy.Nexus, "mv", "Make way for sources of the same name from "+upstream.String(), func(p *change.Plan) (err error) {
+		seals, err = replica.MakeWay(p, tx, commit)
+		return err
+	})
+	if synced.add(result); err != nil {
+		return nil, err
+	}
 	var join gitstore.Join
-	result, err := t.apply(policy.Nexus, "merge", "Merge "+upstream.String(), func(p *change.Plan) (err error) {
+	result, err = t.apply(policy.Nexus, "merge", "Merge "+upstream.String(), func(p *change.Plan) (err error) {
+		p.Lines = seals
 		both, err = replica.Pull(p, tx, commit)
 		join = p.Join
 		return err

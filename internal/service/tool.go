@@ -58,7 +58,7 @@ func (s *Service) BeforeTool(edits []ToolEdit) error {
 	waiting, _ := replica.Intents.Read(s.Root) // the update below reports a failure
 	if _, err := t.apply(policy.External, "sync", "", func(p *change.Plan) error {
 		return replica.These(p, t.tx, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			return waiting[file].Agent == s.Agent && waiting[file].Until.After(s.Now()) // its own calls overlap
+			return waiting[file].Agent == s.Agent && waiting[file].Until.Sub(s.Now()) > replica.IntentLasts-2*time.Second // its own calls overlap
 		}))
 	}); err != nil {
 		return err

@@ -109,9 +109,13 @@ func (tx *Tx) update(f *file, inHead string) (gitstore.Update, error) {
 	return u, err
 }
 
-// Ignored reports whether git ignores path and does not track it.
+// Ignored reports whether git does not track path, and ignores it or leaves it to a repository within the vault.
 func (tx *Tx) Ignored(path string) bool {
-	if tx.repo == nil || !tx.repo.Ignored(path) {
+	nested := false
+	for end, c := range path {
+		nested = nested || c == '/' && disk.Exists(tx.Path(path[:end]+"/.git"))
+	}
+	if tx.repo == nil || !nested && !tx.repo.Ignored(path) {
 		return false
 	}
 	tree, err := tx.repo.HeadTree()

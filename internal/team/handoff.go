@@ -46,13 +46,25 @@ func HandoffsPath(snap *vault.Snapshot, project, agent string) string {
 	if f, _ := snap.Resolve("", "/"+file); f != nil {
 		return f.Path
 	}
+	// After a project is renamed, its note is still in its folder, or still links to its page.
+	page := ProjectPage(snap, project)
+	for _, f := range snap.Under(snap.Schema.Layout.Projects) {
+		if project == "" || !IsHandoffs(snap, f.Path) {
+			continue
+		}
+		if links := snap.Out(f); filename.Same(path.Dir(f.Path), path.Dir(file)) ||
+			page != nil && len(links) > 0 && links[0].To == page && ProjectPage(snap, path.Base(path.Dir(f.Path))) == nil &&
+				len(f.Note().Headings) > 1 && links[0].Link.Line < f.Note().Headings[1].Line {
+			return f.Path
+		}
+	}
 	return file
 }
 
 // IsHandoffs reports whether a file is a note of hand-offs.
 func IsHandoffs(snap *vault.Snapshot, file string) bool {
 	return strings.HasSuffix(file, handoffsSuffix) && (filename.Under(file, folder(snap, "handoffs")) ||
-		filename.Same(file, path.Join(snap.Schema.Layout.Projects, path.Base(path.Dir(file)), path.Base(path.Dir(file))+handoffsSuffix)))
+		filename.Same(path.Dir(path.Dir(file)), snap.Schema.Layout.Projects))
 }
 
 // Record plans the hand-off as a new section of its note.
@@ -75,7 +87,9 @@ func (h Handoff) Record(p *change.Plan) error {
 	}
 	return p.Update(file, change.Granted, func(data []byte) ([]byte, error) {
 		if data == nil {
-			data = newHandoffs(p, l)
+			if data = newHandoffs(p, l); p.Project != "" && ProjectPage(p.Before, p.Project) == nil {
+				p.Warn("handoff", file, "the project %s has no page yet; check its name", p.Project)
+			}
 		} else if earlier := ParseHandoffs(data); len(earlier) > 0 && earlier[len(earlier)-1].Agent == p.Agent &&
 			strings.HasPrefix(earlier[len(earlier)-1].When, p.Today()) && strings.HasSuffix(note.Tidy(string(data)), p.Agent+"\n"+note.Tidy(section)) {
 			return data, nil // a call that was repeated

@@ -31,6 +31,8 @@ type Lesson struct {
 	Status  string `json:"status"`
 	Agent   string `json:"agent"`
 	Updated string `json:"updated"`
+
+	pinnedBy string
 }
 
 // Active reports whether the lesson still holds.
@@ -68,7 +70,7 @@ func lessons(snap *vault.Snapshot, keep func(*vault.File) bool) []Lesson {
 		all = append(all, Lesson{ID: idOf(f), Path: f.Path, Text: note.Unescape(strings.Join(strings.Fields(string(body)), " ")),
 			Wrong: append([]string{}, f.List("wrong")...), For: f.Text("for"), In: strings.Trim(f.Text("in"), "/"),
 			Pinned: strings.EqualFold(f.Text("pinned"), "true"), Count: max(count, 1), Status: cmp.Or(f.Status(), "active"),
-			Agent: f.Text("agent"), Updated: f.Text("updated")})
+			Agent: f.Text("agent"), Updated: f.Text("updated"), pinnedBy: f.Text("pinned_by")})
 	}
 	pin := func(l Lesson) string { return strconv.FormatBool(l.Pinned) }
 	slices.SortStableFunc(all, func(a, b Lesson) int {
@@ -114,10 +116,17 @@ func AddLesson(p *change.Plan, l Lesson) (_ Lesson, err error) {
 			l.Wrong = append(l.Wrong, note.Flatten(note.OneLine(phrase)))
 		}
 	}
+	if !l.Active() {
+		l.Pinned, l.pinnedBy = false, ""
+		p.Warn("lesson", l.Path, "this lesson had been retired, and now holds again")
+	}
+	if given.Pinned && l.pinnedBy != policy.Owner {
+		l.pinnedBy = p.Agent
+	}
 	l.Count, l.Pinned, l.Status, l.Updated = l.Count+1, l.Pinned || given.Pinned, "active", p.Today()
 	p.Message, p.For = cmp.Or(p.Message, l.Text), l.For
 	fields := []note.Pair{note.TextField("status", l.Status), note.PlainField("count", strconv.Itoa(l.Count)),
-		note.PlainField("pinned", strconv.FormatBool(l.Pinned)), note.ListField("wrong", l.Wrong...), note.PlainField("updated", l.Updated)}
+		note.PlainField("pinned", strconv.FormatBool(l.Pinned)), note.TextField("pinned_by", l.pinnedBy), note.ListField("wrong", l.Wrong...), note.PlainField("updated", l.Updated)}
 	if l.Path != "" {
 		return l, setFields(p, l.Path, fields...)
 	}
@@ -133,7 +142,8 @@ func RetireLesson(p *change.Plan, id string) (Lesson, error) {
 	if err != nil || !l.Active() {
 		return l, err
 	}
-	if l.Pinned && l.Agent == policy.Owner && p.Agent != policy.Owner {
+	// A pin with no name was set by hand.
+	if l.Pinned && cmp.Or(l.pinnedBy, policy.Owner) == policy.Owner && p.Agent != policy.Owner {
 		return l, fault.New(fault.Denied, "the owner pinned lesson %s, so only the owner retires it", l.ID)
 	}
 	l.Status, p.Message = "retired", cmp.Or(p.Message, l.Text)

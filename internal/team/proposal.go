@@ -94,7 +94,7 @@ func Propose(p, wanted *change.Plan) (string, error) {
 		return "", err
 	}
 	p.ID, p.Action, p.For, p.Verb = logfile.NewID(), "propose", policy.Owner, "propose"
-	p.Message = cmp.Or(wanted.Message, wanted.Action+" "+fault.List(paths, 2))
+	p.Message = cmp.Or(wanted.Message, fault.List(paths, 2))
 	p.Warnings = wanted.Warnings
 	title := fault.Clip(note.Flatten(note.OneLine(p.Message)), 300)
 	body := "# " + note.Escape(title) + "\n" + diffHeading + strings.TrimSpace(note.Fence("diff", wanted.Diff(steps))) + "\n" +

@@ -7,6 +7,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/lang"
 	"nexus/internal/note"
 )
 
@@ -21,7 +22,7 @@ func AddAgent(p *change.Plan, agent policy.Policy) error {
 	if _, taken := p.Before.Team.Find(agent.Name); taken {
 		return fault.New(fault.Conflict, "the agent %s exists", agent.Name).WithHint("Its zones are in %s.", policyPath(agent.Name))
 	}
-	p.Message = cmp.Or(p.Message, "Add "+agent.Name)
+	p.Message = cmp.Or(p.Message, lang.Lang(p.Before.Schema.Language).Say("Add %s", "Новый агент: %s", agent.Name))
 	return p.Put(policyPath(agent.Name), PolicyFile(agent), change.Exact)
 }
 
@@ -33,6 +34,8 @@ func SetStatus(p *change.Plan, name, status, successor string) error {
 		return fault.New(fault.NotFound, "there is no agent %q; the team is %s", name, strings.Join(p.Before.Team.Names(), ", "))
 	case agent.Name == policy.Owner:
 		return fault.New(fault.Invalid, "the owner is always active")
+	case agent.Status == policy.Retired && status == policy.Paused:
+		return fault.New(fault.Conflict, "%s is retired", agent.Name).WithHint("nexus agent resume brings it back.")
 	}
 	successor, err := Addressee(p.Before.Team, successor)
 	if err != nil {
@@ -43,7 +46,8 @@ func SetStatus(p *change.Plan, name, status, successor string) error {
 	if err := p.May(p.Agent, policyPath(agent.Name), policy.Change); err != nil {
 		return err
 	}
-	p.Message = cmp.Or(p.Message, agent.Name+" is "+status)
+	p.Message = cmp.Or(p.Message, agent.Name+": "+lang.Lang(p.Before.Schema.Language).Say(status,
+		map[string]string{policy.Active: "снова работает", policy.Paused: "на паузе", policy.Retired: "больше не работает"}[status]))
 	return p.Update(policyPath(agent.Name), change.Exact, func(data []byte) ([]byte, error) {
 		return note.SetAll(data, note.TextField("status", status), note.TextField("successor", successor))
 	})
