@@ -139,7 +139,11 @@ func Run(snap *vault.Snapshot, paths ...string) ([]Finding, error) {
 	}
 	files := snap.Files()
 	if len(paths) == 0 {
-		snap.In(nil) // which resolves every link on all cores, before one rule would wait for that
+		// What rules share is made side by side now, or each would be made while the other cores wait.
+		wide.Go(func() { snap.Resolve("", "any") })
+		catalog.Each(len(files), func(i int) { files[i].Note() })
+		wide.Go(func() { r.titles() })
+		snap.In(nil)
 	}
 	found := make([][]Finding, len(files))
 	catalog.Each(len(files), func(i int) {

@@ -25,7 +25,7 @@ import (
 )
 
 // A batch bounds the memory of a build, and is what a killed one loses.
-const batchBytes, batchNotes = 3 << 20, 2000
+const batchBytes, batchNotes = 5 << 19, 2000
 
 // searchable returns the notes to index. The log is left out: it changes with
 // every write, and only repeats the names of pages. So are proposals, which
@@ -124,7 +124,7 @@ type work struct {
 }
 
 // sitting is how many batches are indexed between two openings.
-const sitting = 16
+const sitting = 20
 
 // prune compares the index with the snapshot, and counts what stays.
 func (ix *Index) prune(s *state) (w work, err error) {
@@ -247,7 +247,7 @@ func (ix *Index) merge() error {
 	if !ok {
 		return nil
 	}
-	for _, tier := range []struct{ notes, segments int }{{128, 3}, {1024, 3}, {16384, 16 + len(ix.files)/500}} {
+	for _, tier := range []struct{ notes, segments int }{{128, 3}, {1024, 3}, {16384, 16 + len(ix.files)/400}} {
 		options := mergeplan.DefaultMergePlanOptions
 		options.MaxSegmentSize = int64(tier.notes)
 		options.CalcBudget = func(int64, int64, *mergeplan.MergePlanOptions) int { return tier.segments }

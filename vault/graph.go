@@ -37,7 +37,7 @@ func (e Edge) Cites() bool {
 
 // Out returns the links in a file, in the order written. The caller must not change them.
 func (s *Snapshot) Out(f *File) []Edge {
-	if n := s.graph.ready()[f]; n != nil {
+	if n, known := s.graph.ready().of(f); known {
 		return n.out
 	}
 	links := f.Note().Links
@@ -60,60 +60,97 @@ type node struct {
 	citers  []*File
 }
 
-type graph map[*File]*node
+type graph struct {
+	nodes []node
+	index map[*File]int32
+}
+
+// arrow is a link or a citation, by the index of the file that it leads to.
+type arrow struct {
+	to    int32
+	cites bool
+	edge  *Edge // nil for a plain entry of sources
+}
 
 func (s *Snapshot) links() graph {
 	return s.graph.get(func() graph {
-		nodes, g := make([]node, len(s.files)), make(graph, len(s.files))
+		g := graph{make([]node, len(s.files)), make(map[*File]int32, len(s.files))}
 		for i, f := range s.files {
-			g[f] = &nodes[i]
+			g.index[f] = int32(i)
 		}
-		targets := make([][]*node, len(s.files))
+		arrows := make([][]arrow, len(s.files))
 		catalog.Each(len(s.files), func(i int) {
-			n := &nodes[i]
+			n := &g.nodes[i]
 			n.out, n.sources = s.Out(s.files[i]), s.Sources(s.files[i])
-			targets[i] = make([]*node, len(n.out))
-			for j := range n.out {
-				targets[i][j] = g[n.out[j].To]
-			}
+			arrows[i] = g.arrows(s.files[i], n)
 		})
-		cite := func(source *node, i int) {
-			if source != nil && source != &nodes[i] && (len(source.citers) == 0 || source.citers[len(source.citers)-1] != s.files[i]) {
-				source.citers = append(source.citers, s.files[i])
+		// Counting first gives every file its share of one slice.
+		counts, total := make([]int32, len(s.files)), 0
+		for _, from := range arrows {
+			for _, a := range from {
+				counts[a.to]++
+			}
+			total += len(from)
+		}
+		in, next := make([]*Edge, total), make([]int32, len(s.files))
+		for i := 1; i < len(next); i++ {
+			next[i] = next[i-1] + counts[i-1]
+		}
+		starts := slices.Clone(next)
+		for i, from := range arrows {
+			for _, a := range from {
+				if a.edge != nil {
+					in[next[a.to]] = a.edge
+					next[a.to]++
+				}
+				if to := &g.nodes[a.to]; a.cites && (len(to.citers) == 0 || to.citers[len(to.citers)-1] != s.files[i]) {
+					to.citers = append(to.citers, s.files[i])
+				}
 			}
 		}
-		for i, f := range s.files {
-			for j, to := range targets[i] {
-				if e := &nodes[i].out[j]; to != nil && e.To != f {
-					if to.in = append(to.in, e); e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts() {
-						cite(to, i)
-					}
-				}
-			}
-			for _, source := range nodes[i].sources {
-				if f.Place != schema.Raw {
-					cite(g[source.File], i)
-				}
-			}
+		for i := range g.nodes {
+			g.nodes[i].in = in[starts[i]:next[i]:next[i]]
 		}
 		return g
 	})
 }
 
-func (g graph) of(f *File) *node {
-	if n := g[f]; n != nil {
-		return n
+func (g graph) arrows(f *File, n *node) []arrow {
+	arrows := make([]arrow, 0, len(n.out)+len(n.sources))
+	for j := range n.out {
+		if e := &n.out[j]; e.To != nil && e.To != f {
+			arrows = append(arrows, arrow{g.index[e.To], e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts(), e})
+		}
 	}
-	return &node{}
+	for _, source := range n.sources {
+		if source.File != nil && source.File != f && f.Place != schema.Raw {
+			arrows = append(arrows, arrow{to: g.index[source.File], cites: true})
+		}
+	}
+	return arrows
+}
+
+// of returns a file's node, and whether the graph has one.
+func (g graph) of(f *File) (node, bool) {
+	if i, known := g.index[f]; known {
+		return g.nodes[i], true
+	}
+	return node{}, false
 }
 
 // In returns the links to a file from other files, sorted by their paths. The
 // caller must not change them.
-func (s *Snapshot) In(f *File) []*Edge { return s.links().of(f).in }
+func (s *Snapshot) In(f *File) []*Edge {
+	n, _ := s.links().of(f)
+	return n.in
+}
 
 // Citers returns the notes that name a file in their sources or a citation. For
 // a raw file, a wiki page that links to it is one too.
-func (s *Snapshot) Citers(f *File) []*File { return s.links().of(f).citers }
+func (s *Snapshot) Citers(f *File) []*File {
+	n, _ := s.links().of(f)
+	return n.citers
+}
 
 // Backlinks counts the files whose links to f are part of the knowledge graph.
 func (s *Snapshot) Backlinks(f *File) int {

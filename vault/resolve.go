@@ -24,7 +24,7 @@ func (s *Snapshot) Resolve(from, name string) (file *File, tied []*File) {
 	}
 	for _, suffix := range suffixes {
 		named := s.byName()[base+suffix]
-		if len(named) == 1 && !strings.Contains(name, "/") {
+		if len(named) == 1 && (!strings.Contains(name, "/") || strings.TrimSuffix(named[0].Path, suffix) == name) {
 			return named[0], nil
 		}
 		if best := choose(named, from, name+suffix); len(best) == 1 {
@@ -87,7 +87,7 @@ type Source struct {
 
 // Sources reads the sources field of a page. The caller must not change the result.
 func (s *Snapshot) Sources(page *File) []Source {
-	if n := s.graph.ready()[page]; n != nil {
+	if n, known := s.graph.ready().of(page); known {
 		return n.sources
 	}
 	values := page.List("sources")

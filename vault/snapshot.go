@@ -125,8 +125,12 @@ func (s *Snapshot) byName() map[string][]*File {
 	return s.names.get(func() map[string][]*File {
 		names := make(map[string][]*File, len(s.files))
 		own := slices.Clone(s.files)
+		var keys strings.Builder // side by side, they stay in the processor's cache
+		keys.Grow(24 * len(s.files))
 		for i, f := range s.files {
-			key := baseKey(f.Path)
+			start := keys.Len()
+			keys.WriteString(baseKey(f.Path))
+			key := keys.String()[start:]
 			if others, ok := names[key]; ok {
 				names[key] = append(others, f)
 			} else {

@@ -28,11 +28,11 @@ var (
 // composition are equal.
 func Fold(s string) string {
 	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
+		if s[i] >= utf8.RuneSelf || s[i]-'A' <= 'Z'-'A' {
 			return strings.ToLower(norm.NFC.String(s))
 		}
 	}
-	return strings.ToLower(s)
+	return s
 }
 
 // Same reports whether two names are equal once folded.
