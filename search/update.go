@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -97,6 +98,9 @@ func (ix *Index) update(anew bool) error {
 		}
 		if err == nil {
 			err = cmp.Or(ix.merge(), ix.stop())
+		}
+		if missing.done > batchNotes { // before the next opening maps the segments in
+			debug.FreeOSMemory()
 		}
 		if s.Files = ix.stamps(); err != nil || len(missing.files) == 0 {
 			break

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -53,7 +54,7 @@ func (a *app) at(root string) (*service.Service, error) {
 		Agent:    strings.ToLower(strings.TrimSpace(cmp.Or(a.agent, os.Getenv("NEXUS_AGENT")))),
 		Project:  strings.TrimSpace(cmp.Or(a.project, os.Getenv("NEXUS_PROJECT"))),
 		Now:      now,
-		Progress: progressBar(),
+		Progress: sparingMemory(progressBar()),
 		Notice:   func(f fault.Finding) { a.note(present.Findings([]fault.Finding{f})) },
 	}, err
 }
@@ -149,6 +150,15 @@ func (a *app) fail(err error) {
 		return
 	}
 	a.note("nexus: " + present.Refusal(err))
+}
+
+// sparingMemory holds the heap lower during a long job, since a large index is mapped into memory beside it.
+func sparingMemory(progress func(job string, done, total int)) func(string, int, int) {
+	return func(job string, done, total int) {
+		if debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 540<<20)); progress != nil {
+			progress(job, done, total)
+		}
+	}
 }
 
 // progressBar draws a bar on a terminal, for a job that takes a noticeable time.
