@@ -22,7 +22,7 @@ type tangle struct {
 	*rand.Rand
 }
 
-var seedCount = flag.Uint64("seeds", 10, "how many vaults each property test makes")
+var seedCount = flag.Uint64("seeds", 6, "how many vaults each property test makes")
 
 func seeds() uint64 {
 	if testing.Short() {

@@ -85,8 +85,12 @@ func TestSixWeeks(t *testing.T) {
 			w.Page("hermes", "wiki/projects/atlas.md", "# Atlas\n")
 			w.Page("hermes", "wiki/projects/beacon.md", "# Beacon\n")
 			testvault.Must(w.As("").Closeout(service.Closeout{Next: []string{"Order maps"}}, service.Options{}))
+			days := map[string]int{"en": 42, "ru": 18}[language] // the later weeks have no other words
+			if testing.Short() {
+				days = 8
+			}
 			zone, previous := w.Snapshot().Schema.Location, ""
-			for n := range map[bool]int{false: 42, true: 8}[testing.Short()] {
+			for n := range days {
 				at := func(hour, minute int) time.Time { return time.Date(2026, 3, 2+n, hour, minute, 0, 0, zone) }
 				date := at(12, 0).Format(time.DateOnly)
 				if n%7 >= 5 || n == 16 {
