@@ -41,7 +41,7 @@ func newPage(d Day) *page {
 	return &page{Day: d, Lang: lang.Lang(d.Snapshot.Schema.Language), snap: d.Snapshot}
 }
 
-func (p *page) start(day time.Time) time.Time { return p.snap.Schema.At(day, p.snap.Schema.DayStarts) }
+func (p *page) start(day time.Time) time.Time { return p.snap.Schema.Start(day) }
 
 func (p *page) end() time.Time { return p.start(p.Day.Date.AddDate(0, 0, 1)) }
 

@@ -149,10 +149,12 @@ func (s *Schema) Day(t time.Time) time.Time {
 }
 
 // At returns the moment in a working day at which the wall clock shows clock.
-// At(day, s.DayStarts) is the start of that day.
 func (s *Schema) At(day time.Time, clock time.Duration) time.Time {
 	if clock < s.DayStarts {
 		day = day.AddDate(0, 0, 1)
 	}
 	return time.Date(day.Year(), day.Month(), day.Day(), 0, int(clock.Minutes()), 0, 0, s.Location)
 }
+
+// Start returns the moment at which a working day begins.
+func (s *Schema) Start(day time.Time) time.Time { return s.At(day, s.DayStarts) }

@@ -151,6 +151,16 @@ func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error))
 	return p.Put(file, data, role)
 }
 
+// SetRegion sets Nexus's own part of a note, which it makes with a title if there is none.
+func (p *Plan) SetRegion(file, title, text string) error {
+	return p.Update(file, Generated, func(data []byte) ([]byte, error) {
+		if data == nil {
+			data = []byte("# " + title + "\n")
+		}
+		return note.SetRegion(data, text), nil
+	})
+}
+
 // Absent takes the snapshot's word that there is no such file, whatever the disk would show under that name.
 func (p *Plan) Absent(file string) {
 	if _, known := p.byPath[file]; !known && p.Before.File(file) == nil {

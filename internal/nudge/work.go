@@ -30,7 +30,7 @@ func (f *finder) lastActive() map[string]time.Time {
 			}
 		}
 	}
-	end, newest := f.Schema.At(f.Day.AddDate(0, 0, 1), f.Schema.DayStarts), map[string]time.Time{}
+	end, newest := f.Schema.Start(f.Day.AddDate(0, 0, 1)), map[string]time.Time{}
 	isNewest := func(key string, e *vault.Entry) bool { return e.Time.After(newest[key]) && e.Time.Before(end) }
 	for i := len(f.History) - 1; i >= 0; i-- {
 		e := &f.History[i]

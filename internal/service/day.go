@@ -81,16 +81,7 @@ func dashboardPath(p *change.Plan) string {
 }
 
 func drawDashboard(p *change.Plan, text string) error {
-	return setRegion(p, dashboardPath(p), lang.Lang(p.Before.Schema.Language).Say("Dashboard", "Обзор"), text)
-}
-
-func setRegion(p *change.Plan, file, title, text string) error {
-	return p.Update(file, change.Generated, func(data []byte) ([]byte, error) {
-		if data == nil {
-			data = []byte("# " + title + "\n")
-		}
-		return note.SetRegion(data, text), nil
-	})
+	return p.SetRegion(dashboardPath(p), lang.Lang(p.Before.Schema.Language).Say("Dashboard", "Обзор"), text)
 }
 
 // Brief writes the morning briefing, and drafts the day's plan where there is none.
@@ -114,7 +105,7 @@ func (s *Service) Brief(date string, o Options) (DayNote, error) {
 		}
 		text, err := briefing.Morning(d, health)
 		file := agenda.NotePath(layout.Briefings, d.Date)
-		return file, cmp.Or(err, setRegion(p, file, l.Say("Briefing: %s", "Сводка: %s", l.LongDate(d.Date)), text))
+		return file, cmp.Or(err, p.SetRegion(file, l.Say("Briefing: %s", "Сводка: %s", l.LongDate(d.Date)), text))
 	})
 	if err == nil && !o.DryRun {
 		err = remember()
@@ -167,7 +158,7 @@ func (s *Service) Closeout(c Closeout, o Options) (DayNote, error) {
 			return "", err
 		}
 		text, err := briefing.Evening(d)
-		return file, cmp.Or(err, setRegion(p, file, l.Say("Closeout: %s", "Итоги дня: %s", l.LongDate(d.Date)), text), agenda.Journal(p, file, c.Journal))
+		return file, cmp.Or(err, p.SetRegion(file, l.Say("Closeout: %s", "Итоги дня: %s", l.LongDate(d.Date)), text), agenda.Journal(p, file, c.Journal))
 	})
 	return n, s.keep(err, o, "closeout.md", strings.Join(append([]string{c.Journal}, c.Next...), "\n"))
 }

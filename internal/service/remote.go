@@ -69,20 +69,27 @@ func (s *Service) pull(upstream gitstore.Upstream, commit string, o Options, syn
 		return err
 	}
 	v, err := s.Open()
+	if err != nil {
+		return err
+	}
 	for _, file := range both { // each clone told the day as far as it knew it
 		var n DayNote
-		if day := filename.Stem(file); err != nil {
-			break
-		} else if _, notDay := time.Parse(time.DateOnly, day); notDay == nil && filename.Under(file, v.Schema.Layout.Briefings) {
+		day := filename.Stem(file)
+		switch _, notDay := time.Parse(time.DateOnly, day); {
+		case notDay != nil:
+		case filename.Under(file, v.Schema.Layout.Briefings):
 			n, err = s.Brief(day, Options{})
-		} else if notDay == nil && filename.Under(file, v.Schema.Layout.Journal) {
+		case filename.Under(file, v.Schema.Layout.Journal):
 			n, err = s.Closeout(Closeout{Date: day}, Options{})
+		}
+		if err != nil {
+			return err
 		}
 		if n.ID != "" {
 			synced.add(n.Result.Result)
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *Service) merge(upstream gitstore.Upstream, commit string, o Options, synced *Synced) (both []string, err error) {

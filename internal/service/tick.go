@@ -90,7 +90,7 @@ func (s *Service) run(v *vault.Vault, run schedule.Run, dryRun bool) (n DayNote,
 		return n, true, err
 	}
 	if agenda.Days(run.Day, rules.Day(s.Now())) > 1 {
-		from, to := rules.At(run.Day, rules.DayStarts), rules.At(run.Day.AddDate(0, 0, 1), rules.DayStarts)
+		from, to := rules.Start(run.Day), rules.Start(run.Day.AddDate(0, 0, 1))
 		history, err := v.History(from)
 		if err != nil || !slices.ContainsFunc(activity.Between(history, from, to), func(e *vault.Entry) bool { return activity.IsWork(v, e) }) {
 			return n, false, err

@@ -35,10 +35,8 @@ func (s *Service) BeforeTool(edits []ToolEdit) error {
 			if err != nil {
 				return err
 			}
-			if files = append(files, file); err == nil {
-				err = foresee(p, file, edit)
-			}
-			if err != nil {
+			files = append(files, file)
+			if err := foresee(p, file, edit); err != nil {
 				return err
 			}
 		}

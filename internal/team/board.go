@@ -44,12 +44,7 @@ func DrawBoard(p *change.Plan) error {
 		}
 		board.WriteString("\n")
 	}
-	return p.Update(file, change.Generated, func(data []byte) ([]byte, error) {
-		if data == nil {
-			data = []byte(l.Say("# Tasks\n", "# Задачи\n"))
-		}
-		return note.SetRegion(data, strings.TrimSpace(board.String())+"\n"), nil
-	})
+	return p.SetRegion(file, l.Say("Tasks", "Задачи"), strings.TrimSpace(board.String())+"\n")
 }
 
 // StatusTitle names a column of the board.

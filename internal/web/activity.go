@@ -78,7 +78,7 @@ func (srv *Server) activity(r *request) (err error) {
 // drawChart gives each day a bar for its entries, and a point for the pages at its end.
 func drawChart(r *request, now time.Time) (c chart, err error) {
 	rules := r.snap.Schema
-	start := func(back int) time.Time { return rules.At(rules.Day(now).AddDate(0, 0, -back), rules.DayStarts) }
+	start := func(back int) time.Time { return rules.Start(rules.Day(now).AddDate(0, 0, -back)) }
 	history, err := r.snap.History(start(chartDays))
 	pages := len(slices.Collect(r.snap.Pages()))
 	c.Bars, c.Fewest = make([]bar, chartDays), pages
