@@ -16,7 +16,7 @@ linters:
             nexus/internal/schedule, nexus/internal/activity, nexus/lint, nexus/search, nexus/internal/linkgraph,
             nexus/internal/team, nexus/internal/ingest, nexus/internal/adopt, nexus/internal/relink, nexus/internal/indexpage,
             nexus/internal/replica, nexus/internal/agenda, nexus/internal/change, nexus/vault, nexus/internal/catalog,
-            nexus/internal/custody, nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/local,
+            nexus/internal/custody, nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local,
             nexus/internal/disk, nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault,
             nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
         rhythm:
@@ -27,7 +27,7 @@ linters:
             nexus/internal/activity, nexus/lint, nexus/search, nexus/internal/linkgraph, nexus/internal/team,
             nexus/internal/ingest, nexus/internal/adopt, nexus/internal/relink, nexus/internal/indexpage, nexus/internal/replica,
             nexus/internal/agenda, nexus/internal/change, nexus/vault, nexus/internal/catalog, nexus/internal/custody,
-            nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/local, nexus/internal/disk,
+            nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk,
             nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename,
             nexus/internal/words, nexus/internal/lang]
         readers:
@@ -37,7 +37,7 @@ linters:
           allow: [nexus/lint, nexus/search, nexus/internal/linkgraph, nexus/internal/team, nexus/internal/ingest,
             nexus/internal/adopt, nexus/internal/relink, nexus/internal/indexpage, nexus/internal/replica, nexus/internal/agenda,
             nexus/internal/change, nexus/vault, nexus/internal/catalog, nexus/internal/custody, nexus/internal/store,
-            nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/local, nexus/internal/disk, nexus/schema,
+            nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk, nexus/schema,
             nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words,
             nexus/internal/lang]
         planners:
@@ -46,7 +46,7 @@ linters:
           deny: [{pkg: nexus/, desc: imports point down the layers}]
           allow: [nexus/internal/team, nexus/internal/ingest, nexus/internal/adopt, nexus/internal/relink,
             nexus/internal/indexpage, nexus/internal/replica, nexus/internal/agenda, nexus/internal/change, nexus/vault,
-            nexus/internal/catalog, nexus/internal/custody, nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore,
+            nexus/internal/catalog, nexus/internal/custody, nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules,
             nexus/internal/local, nexus/internal/disk, nexus/schema, nexus/agents-policy, nexus/internal/note,
             nexus/internal/fault, nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
         writer:
@@ -54,7 +54,7 @@ linters:
           files: ["**/internal/change/*.go", "!$test"]
           deny: [{pkg: nexus/, desc: imports point down the layers}]
           allow: [nexus/internal/change, nexus/vault, nexus/internal/catalog, nexus/internal/custody, nexus/internal/store,
-            nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/local, nexus/internal/disk, nexus/schema,
+            nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk, nexus/schema,
             nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words,
             nexus/internal/lang]
         model:
@@ -62,13 +62,13 @@ linters:
           files: ["**/vault/*.go", "**/internal/catalog/*.go", "**/internal/custody/*.go", "!$test"]
           deny: [{pkg: nexus/, desc: imports point down the layers}]
           allow: [nexus/vault, nexus/internal/catalog, nexus/internal/custody, nexus/internal/store, nexus/internal/logfile,
-            nexus/internal/gitstore, nexus/internal/local, nexus/internal/disk, nexus/schema, nexus/agents-policy,
+            nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk, nexus/schema, nexus/agents-policy,
             nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
         storage:
           list-mode: lax
-          files: ["**/internal/store/*.go", "**/internal/logfile/*.go", "**/internal/gitstore/*.go", "**/internal/local/*.go", "**/internal/disk/*.go", "!$test"]
+          files: ["**/internal/store/*.go", "**/internal/logfile/*.go", "**/internal/gitstore/*.go", "**/internal/gitrules/*.go", "**/internal/local/*.go", "**/internal/disk/*.go", "!$test"]
           deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/local,
+          allow: [nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local,
             nexus/internal/disk, nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault,
             nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
         rules:

@@ -65,6 +65,9 @@ func (p Policy) reserved(layout *schema.Layout, path string, action Action) erro
 		return nil
 	case place == schema.Steering:
 		return fault.New(fault.Denied, "only the owner writes %s, since it steers git, Nexus or other agents", path).WithHint(proposeHint)
+	case folded == "hermes.md", action == Create && strings.HasSuffix(folded, "/hermes.md"):
+		return fault.New(fault.Denied, "only the owner writes %s, which Hermes loads as its instructions where a disk ignores case", path).
+			WithHint("Name a page about it hermes-agent.md. " + proposeHint)
 	case place == schema.Raw && action != Create:
 		return fault.New(fault.Denied, "%s is a raw source, which no agent may change, move or remove", path).
 			WithHint("Ingest a new version, or put the correction in a wiki page.")

@@ -147,11 +147,43 @@ func (v *vault) git(args ...string) string {
 	return v.succeed(finish(v.command("git", args...), ""), args)
 }
 
+// id makes a change, and returns its entry's id.
+func (v *vault) id(args ...string) string {
+	v.Helper()
+	return decode[changeAnswer](v, v.nexus(append(args, "--json")...)).ID
+}
+
+func (v *vault) exists(path string) bool {
+	_, err := os.Lstat(v.path(path))
+	return err == nil
+}
+
+func needs(t *testing.T, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("this needs %s, which is not installed", program)
+		}
+	}
+}
+
 func (v *vault) refuses(code int, cause, stdin string, args ...string) {
 	v.Helper()
 	if o := v.try(stdin, args...); o.code != code || !strings.Contains(o.err+o.out, cause) {
 		v.Fatalf("%q exited %d, want %d with %q:\n%s%s", args, o.code, code, cause, o.out, o.err)
 	}
+}
+
+// refusesWhole also checks that no file changed, and that no commit was made or waits.
+func (v *vault) refusesWhole(code int, cause, stdin string, args ...string) {
+	v.Helper()
+	state := func() []any {
+		waiting, _ := filepath.Glob(v.path(".nexus/state/wal/*"))
+		return []any{v.files(), v.read(".git/logs/HEAD"), waiting}
+	}
+	before := state()
+	v.refuses(code, cause, stdin, args...)
+	equal(v, state(), before)
 }
 
 // page writes a wiki page through Nexus.

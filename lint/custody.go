@@ -1,12 +1,12 @@
 package lint
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
 	"nexus/internal/custody"
 	"nexus/internal/fault"
-	"nexus/internal/gitstore"
 	"nexus/internal/note"
 	"nexus/internal/store"
 	"nexus/schema"
@@ -16,7 +16,7 @@ import (
 // records is what the log and git say should be there.
 type records struct {
 	history []vault.Entry
-	ledger  []store.Committed
+	ledger  store.Ledger
 	seals   map[string]custody.Seal
 }
 
@@ -28,7 +28,7 @@ func (r *run) readRecords() (*records, error) {
 
 // committed gives a file as the checked-out commit has it.
 func (r *run) committed(path string) []byte {
-	repo, err := gitstore.Open(r.Root)
+	repo, err := r.repo()
 	if err != nil {
 		return nil
 	}
@@ -58,8 +58,7 @@ func rawModified(c *check) error {
 			continue
 		}
 		// The snapshot may be older than the log, and git may not keep the file.
-		if data, err := c.Read(path); err == nil && note.SameRev(note.Rev(data), seal.Rev) || f == nil && c.gitIgnores(path) ||
-			custody.Excused(c.Snapshot, path, seal, c.committed) {
+		if c.isAsSealed(path, seal) || f == nil && c.workTree().Ignored(path) || custody.Excused(c.Snapshot, path, seal, c.committed) {
 			continue
 		}
 		what := "changed"
@@ -72,9 +71,20 @@ func rawModified(c *check) error {
 	return nil
 }
 
-func (r *run) gitIgnores(path string) bool {
-	repo, err := gitstore.Open(r.Root)
-	return err == nil && repo.Ignored(path) && r.committed(path) == nil
+// isAsSealed allows for the line endings that git gave a source, here or where it was sealed.
+func (r *run) isAsSealed(path string, seal custody.Seal) bool {
+	data, err := r.Read(path)
+	sealed, sameText := note.AsOf(data, seal.Rev)
+	if err != nil || !sameText || len(sealed) == len(data) {
+		return err == nil && sameText
+	}
+	w := r.workTree()
+	return w.Conversion(path).Endings.Normalized || w.Holds(note.Rev(sealed), path, data) || r.wasAdopted(path, seal, data)
+}
+
+// wasAdopted reports whether a source was sealed by init as a checkout had converted it, and is as git has it.
+func (r *run) wasAdopted(path string, seal custody.Seal, data []byte) bool {
+	return seal.Entry.Action == "init" && !bytes.Contains(data, []byte("\r\n")) && bytes.Equal(r.committed(path), data)
 }
 
 func zoneViolation(c *check) error {
@@ -95,7 +105,7 @@ func zoneViolation(c *check) error {
 		seal, sealed := records.seals[path]
 		data, err := c.Read(path)
 		what := "changed"
-		if _, same := note.AsOf(data, seal.Rev); same {
+		if _, same := note.AsOf(data, seal.Rev); same || err != nil && c.workTree().Absent(path) {
 			continue
 		} else if !sealed {
 			what = "added"

@@ -39,7 +39,7 @@ func brokenAnchor(c *check, f *vault.File) {
 	for _, e := range c.edges {
 		anchor := e.Link.Anchor
 		if anchor == "" || e.To == nil || !written(e) || !e.To.IsNote() || e.To.Place == schema.Log || e.Link.Form == note.Citation ||
-			e.To.Head().Unreadable.Text != "" || e.To.Note().HasAnchor(anchor) {
+			e.To.Absent || e.To.Head().Unreadable.Text != "" || e.To.Note().HasAnchor(anchor) {
 			continue
 		}
 		what, advice := "heading", ""
@@ -73,7 +73,7 @@ func ambiguousLink(c *check, f *vault.File) {
 }
 
 func orphan(c *check, f *vault.File) {
-	if f.Place == schema.Wiki && !slices.ContainsFunc(c.In(f), (*vault.Edge).Counts) && !team.IsHandoffs(c.Snapshot, f.Path) {
+	if f.Place == schema.Wiki && !c.partial && !slices.ContainsFunc(c.In(f), (*vault.Edge).Counts) && !team.IsHandoffs(c.Snapshot, f.Path) {
 		c.report(f.Path, 1, "", "no other note links here; link to it from a related page")
 	}
 }
@@ -96,7 +96,9 @@ func fewLinks(c *check, f *vault.File) {
 func indexDrift(c *check) error {
 	missing, stale := indexpage.Drift(c.Snapshot)
 	for _, f := range missing {
-		c.report(f.Path, 1, "", "the page is missing from %s; nexus sync adds it", c.Schema.Layout.Index)
+		if !c.workTree().Ignored(f.Path) { // the index is committed, and tells nothing of what is not
+			c.report(f.Path, 1, "", "the page is missing from %s; nexus sync adds it", c.Schema.Layout.Index)
+		}
 	}
 	for _, e := range stale {
 		c.report(e.From.Path, e.Link.Line, e.Link.Target, "it lists %s, which is gone; nexus sync removes it", e.Link.Name())

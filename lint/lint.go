@@ -12,6 +12,9 @@ import (
 
 	"nexus/internal/catalog"
 	"nexus/internal/fault"
+	"nexus/internal/gitstore"
+	"nexus/internal/store"
+	"nexus/internal/team"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -60,14 +63,23 @@ type run struct {
 	titles  func() map[string][]*vault.File
 
 	corrections func() []correction
+	phrases     func() *team.Phrases
 	retirees    func() []retiree
 	cleared     *cleared
+
+	repo     func() (*gitstore.Repo, error)
+	workTree func() *gitstore.WorkTree
+	// partial is set in a sparse checkout, where not every link is known.
+	partial bool
 }
 
 func newRun(snap *vault.Snapshot) *run {
-	r := &run{Snapshot: snap}
+	r := &run{Snapshot: snap, partial: len(snap.AbsentNotes()) > 0}
+	r.repo = sync.OnceValues(func() (*gitstore.Repo, error) { return gitstore.Open(snap.Root) })
+	r.workTree = sync.OnceValue(store.Store{Root: snap.Root}.WorkTree)
 	r.records, r.titles = sync.OnceValues(r.readRecords), sync.OnceValue(r.readTitles)
 	r.corrections, r.retirees = sync.OnceValue(r.readCorrections), sync.OnceValue(r.readRetirees)
+	r.phrases = sync.OnceValue(r.readPhrases)
 	return r
 }
 

@@ -63,25 +63,34 @@ func (r *run) readCorrections() (all []correction) {
 	return all
 }
 
+func (r *run) readPhrases() *team.Phrases {
+	phrases := make([]team.Phrase, len(r.corrections()))
+	for i, l := range r.corrections() {
+		phrases[i] = l.phrase
+	}
+	return team.NewPhrases(phrases)
+}
+
 func lesson(c *check, f *vault.File) {
 	if len(c.corrections()) == 0 || !c.speaksNow(f) || c.cleared.has(f) {
 		return
 	}
-	text, clear := ownText(f), true
-	for _, l := range c.corrections() {
-		reported := 0
-		for _, at := range l.phrase.Find(text) {
-			start, line := strings.LastIndexByte(text[:at], '\n')+1, 1+strings.Count(text[:at], "\n")
-			whole, _, _ := strings.Cut(text[start:], "\n")
-			// A page may well quote the correction itself.
-			if clear = false; l.Covers(f.Path) && line != reported && !strings.Contains(whole, l.Text) {
-				c.report(f.Path, line, l.wrong, "it says %q, which was corrected: %s", l.wrong, fault.Clip(l.Text, 300))
-				reported = line
-			}
-		}
-	}
-	if clear {
+	text := ownText(f)
+	found := c.phrases().Find(text)
+	if len(found) == 0 {
 		c.cleared.add(f)
+	}
+	var last team.Occurrence // with the start of its line
+	for i, o := range found {
+		l := c.corrections()[o.Phrase]
+		here := team.Occurrence{Phrase: o.Phrase, Offset: strings.LastIndexByte(text[:o.Offset], '\n') + 1}
+		whole, _, _ := strings.Cut(text[here.Offset:], "\n")
+		// A page may well quote the correction itself.
+		if (i == 0 || here != last) && l.Covers(f.Path) && !strings.Contains(whole, l.Text) {
+			line := 1 + strings.Count(text[:o.Offset], "\n")
+			c.report(f.Path, line, l.wrong, "it says %q, which was corrected: %s", l.wrong, fault.Clip(l.Text, 300))
+		}
+		last = here
 	}
 }
 

@@ -35,14 +35,20 @@ const (
 	Steering       // a file that steers git, Nexus or agents
 )
 
-// Place returns the place of the file at p. Case and Unicode form do not matter.
+// steeringNames are Nexus's rules, and the files that an agent host loads as instructions or settings.
+var steeringNames = []string{
+	"schema.md", "agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md", "opencode.json", "opencode.jsonc",
+}
+
+// Place returns the place of the file at p. Case and Unicode form do not matter, except in HERMES.md.
 func (l *Layout) Place(p string) Place {
+	isHermesOwn := p == "HERMES.md" || strings.HasSuffix(p, "/HERMES.md") // in any other case it is a page about Hermes
 	p = filename.Fold(p)
 	under := func(folders ...string) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool { return filename.Under(p, filename.Fold(folder)) })
 	}
 	switch name := p[strings.LastIndexByte(p, '/')+1:]; {
-	case filename.Hidden(p), name == "schema.md", name == "agents.md", name == "claude.md", name == "gemini.md":
+	case filename.Hidden(p), isHermesOwn, slices.Contains(steeringNames, name):
 		return Steering
 	case under(l.Raw...):
 		return Raw

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,13 +23,24 @@ type File struct {
 	Place schema.Place
 	// Ignored files match the schema's ignore globs. They are link targets only.
 	Ignored bool
+	// Absent files are in git, and a sparse checkout leaves them out. They are Ignored, and have no Rev.
+	Absent bool
 
-	vault    *Vault
-	modified int64
-	facts    string
-	head     atomic.Pointer[note.Head]
-	note     atomic.Pointer[note.Note]
-	data     []byte // of a file that is only in a Draft
+	vault     *Vault
+	modified  int64
+	facts     string
+	head      atomic.Pointer[note.Head]
+	note      atomic.Pointer[note.Note]
+	data      []byte // of a file that is only in a Draft
+	movedFrom string // where a file that a Draft has moved still is
+}
+
+// at returns a file like f at a path.
+func (f *File) at(path string) *File {
+	twin := &File{Path: path, Rev: f.Rev, Size: f.Size, modified: f.modified, facts: f.facts, data: f.data, movedFrom: cmp.Or(f.movedFrom, f.Path)}
+	twin.head.Store(f.head.Load())
+	twin.note.Store(f.note.Load())
+	return f.vault.placed(twin)
 }
 
 // Note is a file's parsed frontmatter, headings, links and tags.
@@ -61,7 +73,7 @@ func (f *File) Read() ([]byte, error) {
 	if f.data != nil {
 		return f.data, nil
 	}
-	return f.vault.Read(f.Path)
+	return f.vault.Read(cmp.Or(f.movedFrom, f.Path))
 }
 
 // IsNote reports whether the file is Markdown.

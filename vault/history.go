@@ -2,14 +2,12 @@ package vault
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"time"
 	"unsafe"
 
 	"nexus/internal/catalog"
-	"nexus/internal/disk"
 	"nexus/internal/logfile"
 	"nexus/schema"
 )
@@ -79,13 +77,7 @@ func (v *Vault) archives() []string {
 	layout := &v.Schema.Layout
 	var files []string
 	for _, folder := range slices.Compact([]string{layout.Archive, path.Dir(layout.Log)}) {
-		dir, err := os.Open(v.store.Path(folder))
-		if err != nil {
-			continue
-		}
-		names, _ := dir.Readdirnames(-1)
-		_ = dir.Close()
-		for _, name := range names {
+		for _, name := range v.list(folder) {
 			if len(name) < 4 || name[:4] != "log-" {
 				continue
 			}
@@ -106,7 +98,7 @@ func (v *Vault) readLogs(files []string) ([]Entry, error) {
 	}
 	parts := make([]part, len(files))
 	catalog.Each(len(files), func(i int) {
-		data, _, err := disk.Read(v.store.Path(files[i]))
+		data, err := v.readOwn(files[i])
 		text := unsafe.String(unsafe.SliceData(data), len(data)) // data is not used again
 		parts[i] = part{logfile.Part(text), logfile.Parse(text, v.Schema.Location), err}
 	})

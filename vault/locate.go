@@ -11,6 +11,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/filename"
 	"nexus/internal/note"
+	"nexus/internal/store"
 )
 
 // Locate turns a path that a user typed into the real path from the vault's
@@ -41,6 +42,9 @@ func (v *Vault) Locate(typed string) (string, error) {
 		if err != nil {
 			return "", fault.New(fault.Denied, "%s goes through a symlink that leads nowhere, or in a loop", typed).WithHint("Use the real path.")
 		}
+		if disk.IsSymlink(resolved) && strings.HasPrefix(resolved, v.Root+string(filepath.Separator)) { // Go does not follow one
+			return "", fault.New(fault.Denied, "%s goes through a junction", typed).WithHint("Use the real path.")
+		}
 		at = resolved
 	}
 	rel, err := filepath.Rel(v.Root, at)
@@ -56,14 +60,8 @@ func spelling(dir, name string) string {
 	if other := swapCase(name); disk.Exists(filepath.Join(dir, name)) && other != name && !disk.Exists(filepath.Join(dir, other)) {
 		return name
 	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return name
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(-1)
 	found, folded := name, filename.Fold(name)
-	for _, have := range names {
+	for _, have := range disk.List(dir) {
 		if have == name {
 			return name
 		}
@@ -90,7 +88,9 @@ func swapCase(name string) string {
 // no symlink out of the vault, and does not read .git or .nexus.
 func (v *Vault) Read(file string) ([]byte, error) {
 	resolved, err := filepath.EvalSymlinks(v.store.Path(file))
-	if disk.Absent(err) {
+	if disk.Absent(err) && v.absent.Has(file) {
+		return nil, store.LeftOut(file)
+	} else if disk.Absent(err) {
 		return nil, fault.New(fault.NotFound, "there is no file %s", file)
 	}
 	rel, inside := strings.CutPrefix(resolved, v.Root+string(filepath.Separator))
@@ -103,7 +103,7 @@ func (v *Vault) Read(file string) ([]byte, error) {
 	switch info, err := os.Stat(resolved); {
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular():
+	case !disk.TypeOf(info).IsRegular():
 		return nil, fault.New(fault.NotFound, "%s is not a file", file).WithHint("For a folder, use nexus ls --in %s.", file)
 	case info.Size() > note.MaxSourceBytes:
 		return nil, fault.New(fault.Invalid, "%s is over the limit of 90 MiB", file)

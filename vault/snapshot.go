@@ -75,7 +75,43 @@ func (v *Vault) Snapshot() *Snapshot {
 		f.Path, f.Rev, f.Size, f.modified, f.facts = r.Path, r.Rev, r.Size, r.Modified, r.Facts
 		s.files[i] = v.placed(f)
 	})
+	s.addAbsent()
 	return s
+}
+
+func (s *Snapshot) addAbsent() {
+	var absent []*File
+	for _, path := range s.absent.Paths {
+		if !filename.Hidden(path) && s.File(path) == nil {
+			absent = append(absent, &File{Path: path, Place: s.Schema.Layout.Place(path), Ignored: true, Absent: true, vault: s.Vault})
+		}
+	}
+	if len(absent) > 0 {
+		s.files = append(s.files, absent...)
+		slices.SortFunc(s.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	}
+}
+
+// AbsentNotes returns the notes that a sparse checkout leaves out. Nothing is known of their fields and links.
+func (v *Vault) AbsentNotes() []string {
+	return slices.DeleteFunc(slices.Clone(v.absent.Paths), func(path string) bool {
+		return !filename.IsNote(path) || filename.Hidden(path) || v.Schema.Layout.Place(path) == schema.Log
+	})
+}
+
+// Ignoring returns a snapshot in which these files too are link targets only. That is s itself if there are none.
+func (s *Snapshot) Ignoring(ignored func(path string) bool) *Snapshot {
+	files := slices.Clone(s.files)
+	catalog.Each(len(files), func(i int) {
+		if f := files[i]; !f.Ignored && ignored(f.Path) {
+			files[i] = f.at(f.Path)
+			files[i].Ignored = true
+		}
+	})
+	if slices.Equal(files, s.files) {
+		return s
+	}
+	return &Snapshot{Vault: s.Vault, files: files}
 }
 
 func (v *Vault) placed(f *File) *File {
@@ -153,16 +189,24 @@ func (s *Snapshot) Draft() *Draft {
 
 // Put sets the bytes of the file at path. Nil removes the file.
 func (d *Draft) Put(path string, data []byte) {
-	if filename.Hidden(path) {
+	if data == nil || filename.Hidden(path) {
+		d.set(path)
 		return
 	}
-	var added []*File
-	if data != nil {
-		f := d.placed(&File{Path: path, Rev: note.Rev(data), Size: int64(len(data)), data: data})
-		n := note.ParseFile(path, data)
-		f.note.Store(n)
-		f.head.Store(&n.Head)
-		added = []*File{f}
+	f := d.placed(&File{Path: path, Rev: note.Rev(data), Size: int64(len(data)), data: data})
+	n := note.ParseFile(path, data)
+	f.note.Store(n)
+	f.head.Store(&n.Head)
+	d.set(path, f)
+}
+
+// PutFile is Put with the content of another file, which it does not read.
+func (d *Draft) PutFile(path string, content *File) { d.set(path, content.at(path)) }
+
+// set takes one file, or none.
+func (d *Draft) set(path string, added ...*File) {
+	if filename.Hidden(path) {
+		return
 	}
 	i, exists := d.search(path)
 	end := i

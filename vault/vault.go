@@ -16,8 +16,9 @@
 package vault
 
 import (
-	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	policy "nexus/agents-policy"
@@ -37,6 +38,7 @@ type Vault struct {
 
 	store   store.Store
 	assumed bool
+	absent  store.Absent
 }
 
 // Open opens the vault whose root is dir. If a crash interrupted a change, that
@@ -55,7 +57,7 @@ func Open(dir string) (*Vault, error) {
 		return nil, fault.New(fault.NotFound, "%s is not a vault: it has no SCHEMA.md", dir).WithHint("Run nexus init there, or pass another --vault.")
 	}
 	v.Schema, err = schema.Parse(text)
-	v.Team, v.assumed = readTeam(v.store), false
+	v.Team, v.assumed = v.readTeam(), false
 	return v, err
 }
 
@@ -72,22 +74,43 @@ func Assume(dir string, rules *schema.Schema) (*Vault, error) {
 		return nil, err
 	}
 	v := &Vault{Root: root, Schema: rules, store: store.Store{Root: root}, assumed: true}
+	v.absent = v.store.Absent()
 	if rules != nil {
-		v.Team = readTeam(v.store)
+		v.Team = v.readTeam()
 	}
 	return v, nil
 }
 
+// list returns the names in a folder, with those that a sparse checkout leaves out.
+func (v *Vault) list(folder string) []string {
+	names := disk.List(v.store.Path(folder))
+	for _, file := range v.absent.Paths {
+		if path.Dir(file) == folder {
+			names = append(names, path.Base(file))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// readOwn reads a policy or a part of the log, which count whether they are checked out or not.
+func (v *Vault) readOwn(file string) ([]byte, error) {
+	if v.absent.Has(file) {
+		return v.absent.Read(file)
+	}
+	return v.store.Read(file)
+}
+
 // readTeam reads the flat *.md files of .agents; other programs own its subfolders.
-func readTeam(s store.Store) policy.Team {
-	entries, _ := os.ReadDir(s.Path(".agents"))
+func (v *Vault) readTeam() policy.Team {
 	team := policy.Team{}
-	for _, e := range entries {
-		if e.IsDir() || !filename.IsNote(e.Name()) || strings.HasPrefix(e.Name(), ".") || strings.EqualFold(e.Name(), "README.md") {
+	for _, name := range v.list(".agents") {
+		file := ".agents/" + name
+		if !filename.IsNote(name) || name[0] == '.' || strings.EqualFold(name, "README.md") || disk.IsFolder(v.store.Path(file)) {
 			continue
 		}
-		data, err := s.Read(".agents/" + e.Name())
-		p := policy.Parse(filename.Stem(e.Name()), data)
+		data, err := v.readOwn(file)
+		p := policy.Parse(filename.Stem(name), data)
 		if err != nil {
 			p.Problem, p.ProblemLine = err.Error(), 1
 		}

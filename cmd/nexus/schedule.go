@@ -32,7 +32,7 @@ func (a *app) schedule() *cobra.Command {
 				return show(a, present.Setup)(s.Schedule("print", *scheduler, program()))
 			}
 			return show(a, func(setup schedule.Setup) present.Text {
-				return present.Text{Result: setup.Scheduler + done}
+				return present.Text{Result: setup.Scheduler + done, Remarks: present.Findings(setup.Warnings)}
 			})(s.Schedule(name, *scheduler, program()))
 		})
 		return cmd

@@ -81,8 +81,7 @@ func Scaffold(p *change.Plan, block string) error {
 	s.create(rules.Layout.Index, string(note.SetRegion([]byte(s.l.Say(
 		"# Index\n\nWrite your own way in here. Below, Nexus lists every page that you do not link to.\n",
 		"# Указатель\n\nЗдесь можно составить своё оглавление. Ниже Nexus перечисляет страницы, на которые вы не сослались.\n")), "")))
-	s.lines(".gitignore", ".obsidian/workspace*.json", ".obsidian/cache", ".trash/", ".DS_Store", "Thumbs.db", ".env")
-	s.lines(".gitattributes", attributes(&rules.Layout)...)
+	s.gitRules(block != "")
 	if len(p.Before.Team) == 0 { // an agent that the owner removed stays removed
 		for _, agent := range agentsFor(s.l, &rules.Layout) {
 			s.create(".agents/"+agent.Name+".md", string(team.PolicyFile(agent)))
@@ -154,18 +153,6 @@ func (s *scaffold) lines(file string, wanted ...string) {
 		}
 		return data
 	})
-}
-
-// attributes keep a checkout from changing a source's bytes, and let Nexus merge what it writes.
-func attributes(l *schema.Layout) (lines []string) {
-	pattern := strings.NewReplacer(" ", "[[:space:]]").Replace
-	for _, raw := range l.Raw {
-		lines = append(lines, pattern(raw)+"/** -text")
-	}
-	for _, generated := range []string{"/" + l.Log, "/" + l.Index, l.Mocs + "/**/*.md", l.Briefings + "/*.md", l.Plans + "/*.md", l.Journal + "/*.md"} {
-		lines = append(lines, pattern(generated)+" merge=nexus")
-	}
-	return lines
 }
 
 func (s *scaffold) templates() {

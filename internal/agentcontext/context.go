@@ -59,9 +59,6 @@ func Rules(rules *schema.Schema) []string {
 	}
 }
 
-// recentEntries bounds how much of the log is read.
-const recentEntries = 1500
-
 // quoted is text for what someone wrote for this reader, which is seldom cut, and then says where the rest is.
 func quoted(s, where string) string {
 	if s = note.OneLine(s); fault.Clip(s, 2000) != s {
@@ -92,26 +89,20 @@ func Build(snap *vault.Snapshot, r Request) (Context, error) {
 		_, err := snap.Team.Active(r.Agent)
 		return Context{}, err
 	}
-	history, err := snap.Latest(recentEntries, func(*vault.Entry) bool { return true })
+	log, err := readRecent(snap, r.Agent)
 	if err != nil {
 		return Context{}, err
-	}
-	own := -1
-	for i := range history {
-		if r.Agent != "" && policy.Base(history[i].Agent) == policy.Base(r.Agent) {
-			own = i
-		}
 	}
 	b.identity()
 	b.lessons()
 	if err := b.handoffs(); err != nil {
 		return Context{}, err
 	}
-	b.messages(history, own)
+	b.messages(log)
 	if err := b.today(); err != nil {
 		return Context{}, err
 	}
-	b.others(history[own+1:])
+	b.others(log)
 	topic := b.section("On "+fault.Clip(note.OneLine(r.Topic), 60), "nexus search")
 	for _, p := range r.Passages {
 		topic.add(urgent+4, "- %s: %s", text(strings.TrimSuffix(p.Path+"#"+p.Heading, "#")), text(p.Snippet))
@@ -234,13 +225,16 @@ func (b *builder) handoffs() error {
 }
 
 // messages shows what was said to the agent. Its own later entry does not prove that it has read one.
-func (b *builder) messages(history []vault.Entry, own int) {
+func (b *builder) messages(log recent) {
 	s := b.section("Said to you", "nexus log")
-	for i, e := range slices.Backward(history) {
-		if !IsFor(&e, b.Agent) || i < own && b.Now.Sub(e.Time) > 7*24*time.Hour {
-			continue
+	for _, e := range slices.Backward(log.entries) {
+		switch {
+		case !IsFor(&e, b.Agent):
+		case log.unseen[e.ID]:
+			s.add(urgent, "- %s", Message(&e))
+		case b.Now.Sub(e.Time) <= 7*24*time.Hour:
+			s.add(medium, "- %s", Message(&e))
 		}
-		s.add(map[bool]int{true: urgent, false: medium}[i > own], "- %s", Message(&e))
 	}
 }
 
@@ -290,10 +284,10 @@ func (b *builder) today() error {
 }
 
 // others gives one line to each file or event, newest first, with the agent's own project ahead.
-func (b *builder) others(entries []vault.Entry) {
+func (b *builder) others(log recent) {
 	s, seen := b.section("Since your last entry", "nexus log"), map[string]bool{}
-	for _, e := range slices.Backward(entries) {
-		if !activity.IsWork(b.snap.Vault, &e) || IsFor(&e, b.Agent) || e.Action == "lesson" || e.Action == "claim" {
+	for _, e := range slices.Backward(log.entries) {
+		if !log.unseen[e.ID] || !activity.IsWork(b.snap.Vault, &e) || IsFor(&e, b.Agent) || e.Action == "lesson" || e.Action == "claim" {
 			continue
 		}
 		line, project := e.Subject(), e.Project

@@ -58,6 +58,7 @@ func Load(o Options) []Record {
 	loading.Go(func() { cached = readCache(o.File, header) })
 	trusted := time.Now().Add(-resolution).UnixNano()
 	items := disk.Walk(o.Root, func(_, name string) bool { return name[0] == '.' })
+	items = slices.DeleteFunc(items, func(item disk.Item) bool { return item.Special && !filename.IsNote(item.Path) })
 	order := make([]*disk.Item, len(items))
 	for i := range items {
 		order[i] = &items[i]
@@ -74,6 +75,8 @@ func Load(o Options) []Record {
 		switch r := &records[i]; {
 		case item.Err != nil:
 			*r = unreadable(item.Path, item.Err)
+		case item.Special:
+			*r = Record{Path: item.Path, Facts: problem("it is a pipe, a socket or a device, and not a file")}
 		case item.Symlink:
 			*r = Record{Path: item.Path}
 		case r.Path == "" || r.racy || r.Stamp != item.Stamp:

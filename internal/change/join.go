@@ -1,32 +1,53 @@
 package change
 
 import (
+	"strings"
+
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/store"
 )
 
-// join applies a plan that brings in another clone's work. That clone checked
-// it, so no zone, schema or generator has a say.
+// Merge is what it takes to bring in another clone's commit. The log has that
+// clone's entries for the edits, so only the plan's Lines go into this one.
+type Merge struct {
+	Join  gitstore.Join
+	Edits []store.Edit
+	// Folders and Exclude are for what is out of git, and has to make way.
+	Folders []logfile.Folder
+	Exclude []string
+	// After is the working tree under the merged ignore and attribute rules.
+	After *gitstore.WorkTree
+}
+
+// join applies a merge. The other clone checked its work, so no zone, schema or generator has a say.
 func (p *Plan) join(tx *store.Tx) (result Result, err error) {
-	layout, steps := &p.Before.Schema.Layout, p.Steps()
+	layout, m := &p.Before.Schema.Layout, p.Merge
 	result = Nothing()
-	c := store.Change{Log: layout.Log, Archive: layout.Archive, Join: p.Join,
-		Entry: &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: p.Agent, Action: p.Action, Message: p.Message, For: p.For, Changes: p.Lines}}
-	for _, s := range steps {
-		c.Edits = append(c.Edits, store.Edit{Path: s.Path, Before: s.Old, After: s.New})
-		if s.Path != layout.Log {
-			line := Classify(logfile.Change{Path: s.Path, Old: Rev(s.Old), New: Rev(s.New)}, func(string) []byte { return nil }, func(string) []byte { return nil })
-			result.Changes = append(result.Changes, Changed{Path: s.Path, Kind: line.Kind, Rev: line.New})
+	var diff strings.Builder
+	for _, e := range m.Edits {
+		if e.Path == layout.Log || e.Absent || e.From != "" {
+			continue
+		}
+		line := logfile.Change{Old: Rev(e.Before), New: Rev(e.After)}
+		result.Changes = append(result.Changes, Changed{Path: e.Path, Kind: kindOf(line), Rev: line.New})
+		if tx == nil {
+			diff.WriteString(Diff(e.Path, e.Path, e.Before, e.After))
 		}
 	}
-	if result.Warnings = append(result.Warnings, p.Warnings...); tx == nil {
-		result.DryRun, result.Diff = true, p.Diff(steps)
+	result.Warnings = append(result.Warnings, p.Warnings...)
+	if tx == nil {
+		result.DryRun, result.Diff = true, diff.String()
 		return result, nil
 	}
-	if p.Join.Forward == "" {
-		result.ID = c.Entry.ID
+	entry := p.entry(p.Lines)
+	if m.Join.Forward == "" {
+		result.ID = entry.ID
 	}
-	result.Committed, err = tx.Write(c)
+	result.Committed, err = tx.Write(store.Change{
+		Entry: entry, Join: m.Join, Edits: m.Edits, Folders: m.Folders, Exclude: m.Exclude, After: m.After,
+		Log: layout.Log, Archive: layout.Archive,
+	})
 	result.Warnings = append(result.Warnings, tx.Warnings...)
 	return result, err
 }

@@ -15,41 +15,59 @@ import (
 )
 
 // recordTargets logs and commits, as an entry of its own, what someone changed
-// outside Nexus in the files that the plan is about to change or cite. It
-// returns the paths that must stay out of git, because they hold a credential
-// that git has not seen.
-func (p *Plan) recordTargets(tx *store.Tx, steps []*Step) (private map[string]bool, err error) {
-	private = map[string]bool{}
-	base := tx.Baseline()
-	outside := NewPlan(p.Before, policy.External, "", p.Now)
-	found := map[string]bool{}
+// outside Nexus in the files that the plan is about to change or cite. It marks
+// as private those that hold a credential which git has not seen.
+func (p *Plan) recordTargets(tx *store.Tx, steps []*Step) error {
+	base, outside := tx.Baseline(), p.Trial()
+	found := map[string]bool{p.Before.Schema.Layout.Log: true}
 	for _, f := range p.Found {
 		found[f.Path] = true
 	}
 	for _, s := range slices.Concat(steps, p.citedSources(steps), p.accepted()) {
-		recorded, err := base.Rev(s.Path)
-		if err != nil || s.Path == p.Before.Schema.Layout.Log || base.Keeps(s.Path, recorded, s.Old) || tx.Ignored(s.Path) || found[s.Path] {
+		recorded, err := base.ID(s.Path)
+		if err != nil || found[s.Path] || base.Keeps(s.Path, recorded, s.Old) || p.KeepsOut(s.Path) {
 			continue
 		}
 		if line, leaks := NewSecret(s.Path, base.Read(s.Path), s.Old); leaks {
-			if err := p.withhold(tx, s, line, private); err != nil {
-				return nil, err
+			if err := p.withhold(tx, s, line); err != nil {
+				return err
 			}
 			continue
 		}
-		outside.Notice(base, logfile.Change{Path: s.Path, Old: recorded, New: Rev(s.Old)})
+		outside.Notice(base, logfile.Change{Path: s.Path, Old: base.Rev(s.Path, recorded), New: Rev(s.Old)})
+	}
+	for _, v := range p.editedAndCarried(base) {
+		data, _ := tx.Read(v.Path) // one that cannot be read is moved, and a later sync says so
+		if secret, leaks := NewSecret(v.Path, base.Read(v.Path), data); leaks {
+			to := p.carriedFrom[v.Path].to
+			p.private[to] = true
+			p.Warn("secret", to, "it holds %s, so it is moved but not committed", secret.Text)
+			continue
+		}
+		outside.Notice(base, logfile.Change{Path: v.Path, Old: base.Rev(v.Path, v.ID), New: v.Rev})
 	}
 	if len(outside.Found) == 0 || p.Action == "init" {
-		return private, nil
+		return nil
 	}
 	if err := outside.ExcuseClips(base.Read); err != nil {
-		return nil, err
+		return err
 	}
 	entry := &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: policy.External, Action: "sync",
 		Message: Describe(outside.Lines), Changes: outside.Lines}
 	layout := &p.Before.Schema.Layout
-	_, err = tx.Write(store.Change{Entry: entry, Found: outside.Found, Log: layout.Log, Archive: layout.Archive})
-	return private, err
+	_, err := tx.Write(store.Change{Entry: entry, Found: outside.Found, Log: layout.Log, Archive: layout.Archive})
+	return err
+}
+
+// editedAndCarried returns the files that the plan moves unread, and that are not as they were recorded.
+func (p *Plan) editedAndCarried(base *store.Baseline) []store.Version {
+	var suspects []store.Version
+	for _, c := range p.carriedFiles() {
+		if recorded, err := base.ID(c.from); err == nil && c.rev != "" && c.rev != recorded && !p.private[c.to] {
+			suspects = append(suspects, store.Version{Path: c.from, ID: recorded, Rev: c.rev})
+		}
+	}
+	return base.Changed(suspects)
 }
 
 // citedSources returns, as steps that change nothing, the raw files that the
@@ -63,6 +81,9 @@ func (p *Plan) citedSources(steps []*Step) []*Step {
 		}
 		for _, source := range rawCitedBy(p.After.Snapshot, page) {
 			if old := p.Before.File(s.Path); old != nil && slices.Contains(rawCitedBy(p.Before, old), source) {
+				continue
+			}
+			if p.carriedTo[source.Path] != nil { // which is on record as it moves
 				continue
 			}
 			if read, err := p.step(source.Path); err == nil && same(read.Old, read.New) && !slices.Contains(cited, read) {
@@ -105,7 +126,7 @@ func NewSecret(file string, recorded, data []byte) (note.Mark, bool) {
 
 // withhold keeps a version with a credential outside git, and keeps the next
 // version out of git too unless the credential is gone.
-func (p *Plan) withhold(tx *store.Tx, s *Step, secret note.Mark, private map[string]bool) error {
+func (p *Plan) withhold(tx *store.Tx, s *Step, secret note.Mark) error {
 	if same(s.Old, s.New) {
 		return nil
 	}
@@ -114,8 +135,8 @@ func (p *Plan) withhold(tx *store.Tx, s *Step, secret note.Mark, private map[str
 	if s.To != "" {
 		next = p.byPath[s.To]
 	}
-	private[next.Path] = len(note.Secrets(next.Path, next.New)) > 0
-	if private[next.Path] {
+	p.private[next.Path] = len(note.Secrets(next.Path, next.New)) > 0
+	if p.private[next.Path] {
 		p.Warn("secret", next.Path, "it holds %s, so it is saved but not committed; the version before is in %s", secret.Text, kept)
 	} else {
 		p.Warn("secret", s.Path, "the version before held %s and was never committed; it is in %s", secret.Text, kept)
@@ -136,18 +157,23 @@ func (p *Plan) Notice(base *store.Baseline, c logfile.Change) {
 
 // Classify gives a change its kind and its line counts.
 func Classify(c logfile.Change, before, after func(path string) []byte) logfile.Change {
-	switch {
-	case c.From != "":
-		c.Kind = logfile.Moved
-	case c.Old == "":
-		c.Kind = logfile.Created
-	case c.New == "":
-		c.Kind = logfile.Removed
-	default:
-		c.Kind = logfile.Changed
+	c.Kind = kindOf(c)
+	if c.Kind == logfile.Changed {
 		c.Added, c.Removed = countLines(before(c.Path), after(c.Path))
 	}
 	return c
+}
+
+func kindOf(c logfile.Change) logfile.Kind {
+	switch {
+	case c.From != "":
+		return logfile.Moved
+	case c.Old == "":
+		return logfile.Created
+	case c.New == "":
+		return logfile.Removed
+	}
+	return logfile.Changed
 }
 
 // ExcuseClips adds an accepted line for each noticed change to a source that is

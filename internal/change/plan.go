@@ -5,7 +5,6 @@ package change
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/filename"
-	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/store"
@@ -60,9 +58,10 @@ type Plan struct {
 	Lines []logfile.Change
 	// Found files are on disk already, and go into the commit as they are.
 	Found []store.Found
-	// Join is the commit of another clone that the steps bring in. The log has
-	// that clone's entries for them, so only Lines go into this one.
-	Join gitstore.Join
+	// Merge brings in another clone's commit, in place of any steps.
+	Merge *Merge
+	// Undoes marks a plan that brings back what was there, with whatever faults it had.
+	Undoes bool
 	// Always logs the entry even if no file changes.
 	Always bool
 	// Proposing plans go to the owner, so the zones of Agent do not hold.
@@ -79,12 +78,25 @@ type Plan struct {
 
 	steps  []*Step
 	byPath map[string]*Step
+	moving
+	inGit
 }
 
 // NewPlan starts a plan that changes nothing.
 func NewPlan(before *vault.Snapshot, agent, project string, now time.Time) *Plan {
-	return &Plan{Agent: agent, Project: project, Now: now.In(before.Schema.Location).Truncate(time.Second),
-		Before: before, After: before.Draft(), byPath: map[string]*Step{}}
+	return &Plan{
+		Agent: agent, Project: project, Now: now.In(before.Schema.Location).Truncate(time.Second),
+		Before: before, After: before.Draft(), byPath: map[string]*Step{},
+		moving: moving{carriedTo: map[string]*carried{}, carriedFrom: map[string]*carried{}},
+		inGit:  inGit{private: map[string]bool{}},
+	}
+}
+
+// Trial starts another plan by the same agent on the same snapshot.
+func (p *Plan) Trial() *Plan {
+	trial := NewPlan(p.Before, p.Agent, p.Project, p.Now)
+	trial.Within(p.tx)
+	return trial
 }
 
 // Today returns the date that goes into fields and file names.
@@ -93,6 +105,9 @@ func (p *Plan) Today() string { return p.Now.Format(time.DateOnly) }
 // step reads a file once. Everything in the plan then rests on those bytes, and
 // the store checks that they are still there.
 func (p *Plan) step(file string) (*Step, error) {
+	if err := p.unload(file); err != nil {
+		return nil, err
+	}
 	if s, ok := p.byPath[file]; ok {
 		return s, nil
 	}
@@ -141,6 +156,9 @@ func (p *Plan) Written(file string, recorded, onDisk []byte) error {
 
 // Update changes a file through edit, which gets nil if there is none yet.
 func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error)) error {
+	if f := p.After.File(file); f != nil && f.Absent && role == Generated { // a clone that has it draws it
+		return nil
+	}
 	data, err := p.Read(file)
 	if err != nil {
 		return err
@@ -167,32 +185,6 @@ func (p *Plan) Absent(file string) {
 		p.byPath[file] = &Step{Path: file}
 		p.steps = append(p.steps, p.byPath[file])
 	}
-}
-
-// Move renames a file to a path that is free.
-func (p *Plan) Move(from, to string, role Role) error {
-	source, err := p.step(from)
-	if err != nil {
-		return err
-	}
-	// After a change of case alone, a disk that ignores case would show the old file.
-	if filename.Same(cmp.Or(source.From, from), to) {
-		p.Absent(to)
-	}
-	data, origin := source.New, source.From
-	if origin == "" && source.Old != nil && source.To == "" {
-		origin = from
-	}
-	if err := p.Put(from, nil, role); err != nil {
-		return err
-	}
-	if err := p.Put(to, data, max(role, source.Role)); err != nil {
-		return err
-	}
-	if origin != "" && origin != to {
-		p.byPath[origin].To, p.byPath[to].From = to, origin
-	}
-	return nil
 }
 
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

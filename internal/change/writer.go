@@ -3,11 +3,8 @@ package change
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"nexus/internal/fault"
 	"nexus/internal/logfile"
@@ -60,7 +57,7 @@ func (w Writer) Check(p *Plan) error {
 	if secrets := note.FindSecrets([]byte(p.Message)); len(secrets) > 0 {
 		return fault.New(fault.Invalid, "the message holds %s", secrets[0].Text).WithHint("Say where the credential is kept instead.")
 	}
-	for _, stage := range slices.Concat([]func(*Plan) error{(*Plan).checkFiles, (*Plan).fill}, p.Checks, w.Guards, w.Generators) {
+	for _, stage := range slices.Concat([]func(*Plan) error{(*Plan).checkFiles, (*Plan).checkGit, (*Plan).fill}, p.Checks, w.Guards, w.Generators) {
 		if err := stage(p); err != nil {
 			return err
 		}
@@ -70,30 +67,27 @@ func (w Writer) Check(p *Plan) error {
 
 // Apply checks a plan and makes it one entry. With no tx it is a dry run.
 func (w Writer) Apply(tx *store.Tx, p *Plan) (Result, error) {
-	if p.Join.Commit != "" {
+	if p.Merge != nil {
 		return p.join(tx)
 	}
 	if err := w.Check(p); err != nil {
 		return Result{}, err
 	}
 	result, steps := Nothing(), p.Steps()
-	entry := &logfile.Entry{ID: cmp.Or(p.ID, logfile.NewID()), Time: p.Now, Agent: p.Agent, Action: p.Action, Message: p.Message,
-		Project: p.Project, For: p.For, ApprovedBy: p.ApprovedBy, Changes: slices.Concat(p.Lines, p.lines(steps))}
-	for _, c := range entry.Changes {
+	lines := slices.Concat(p.Lines, p.lines(steps))
+	for _, c := range lines {
 		changed := Changed{Path: c.Path, Kind: c.Kind, Rev: c.New, From: c.From}
 		if c.Path == p.Before.Schema.Layout.Log {
 			changed.Rev = "" // the line holds an entry's fingerprint
 		}
 		result.Changes = append(result.Changes, changed)
 	}
-	if entry.Message == "" {
-		entry.Message = Describe(entry.Changes)
-	}
+	entry := p.entry(slices.DeleteFunc(lines, p.hasNoLine))
 	var err error
 	switch {
 	case tx == nil:
-		result.DryRun, result.Diff = true, p.Diff(steps)
-	case len(entry.Changes) > 0 || len(p.Found) > 0 || p.Always:
+		result.DryRun, result.Diff = true, p.Diff(func(string, Role) bool { return true })
+	case len(result.Changes) > 0 || len(entry.Folders) > 0 || len(p.Found) > 0 || p.Always:
 		result.ID = entry.ID
 		result.Committed, err = p.write(tx, entry, steps)
 	default:
@@ -106,35 +100,64 @@ func (w Writer) Apply(tx *store.Tx, p *Plan) (Result, error) {
 	return result, err
 }
 
-// Ignored is the refusal of a file that git ignores.
-func Ignored(file string) error {
-	return fault.New(fault.Invalid, "git ignores %s, so no history of it could be kept", file).
-		WithHint("Choose another path, or ask the owner to change .gitignore.")
+// hasNoLine keeps out of the log the names that are out of git, and the files that have no rev.
+func (p *Plan) hasNoLine(c logfile.Change) bool {
+	return p.private[c.Path] || c.Kind == logfile.Moved && c.New == ""
+}
+
+func (p *Plan) entry(lines []logfile.Change) *logfile.Entry {
+	e := &logfile.Entry{
+		ID: cmp.Or(p.ID, logfile.NewID()), Time: p.Now, Agent: p.Agent, Action: p.Action, Message: cmp.Or(p.Message, Describe(lines)),
+		Project: p.Project, For: p.For, ApprovedBy: p.ApprovedBy, Changes: lines, Folders: p.Folders(),
+	}
+	if e.Message == "" && len(e.Folders) > 0 {
+		e.Message = note.OneLine(e.Folders[0].From + " → " + e.Folders[0].To)
+	}
+	return e
 }
 
 func (p *Plan) write(tx *store.Tx, entry *logfile.Entry, steps []*Step) (bool, error) {
-	for _, s := range steps {
-		if s.Role >= Exact && (s.New != nil || s.To == "") && tx.Ignored(s.Path) {
-			return false, Ignored(s.Path)
-		}
-	}
-	private, err := p.recordTargets(tx, steps)
-	if err != nil {
+	if err := p.recordTargets(tx, steps); err != nil {
 		return false, err
 	}
 	layout := &p.Before.Schema.Layout
-	c := store.Change{Entry: entry, Found: p.Found, Log: layout.Log, Archive: layout.Archive}
+	c := store.Change{
+		Entry: entry, Edits: p.edits(steps), Found: p.Found, Folders: entry.Folders,
+		Exclude: p.excluded, After: p.WorkTreeAfter(), Log: layout.Log, Archive: layout.Archive,
+	}
 	if p.Action == "init" { // which only ever appends to a file that is there
 		c.Archive = ""
 	}
+	return tx.Write(c)
+}
+
+// edits turns steps, which are by path, into what becomes of each file.
+func (p *Plan) edits(steps []*Step) (edits []store.Edit) {
 	for _, s := range steps {
-		edit := store.Edit{Path: s.Path, Before: s.Old, After: s.New, Private: private[s.Path]}
+		if s.From != "" && s.Old != nil && s.To == "" { // it takes the place of a file that is removed
+			edits = append(edits, store.Edit{Path: s.Path, Before: s.Old})
+		}
+		if s.New == nil && s.To != "" {
+			continue
+		}
+		edit := store.Edit{
+			Path: s.Path, From: s.From, Before: p.Origin(s).Old, After: s.New,
+			Private: p.private[s.Path], Generated: s.Role == Generated && hasRegion(s.New),
+		}
 		if s.written {
 			edit.Before = s.onDisk
 		}
-		c.Edits = append(c.Edits, edit)
+		edits = append(edits, edit)
 	}
-	return tx.Write(c)
+	for _, c := range p.carriedFiles() {
+		edits = append(edits, store.Edit{Path: c.to, From: c.from, Rev: c.rev, Private: p.private[c.to]})
+	}
+	return edits
+}
+
+func hasRegion(data []byte) bool {
+	_, found := note.Region(data)
+	return found
 }
 
 // lines returns the log's line for each step, with what was asked for first.
@@ -167,6 +190,9 @@ func (p *Plan) lines(steps []*Step) []logfile.Change {
 		} else {
 			own = append(own, c)
 		}
+	}
+	for _, c := range p.carriedFiles() {
+		asked = append(asked, logfile.Change{Kind: logfile.Moved, Path: c.to, From: c.from, Old: c.rev, New: c.rev})
 	}
 	return append(asked, own...)
 }
@@ -211,39 +237,4 @@ func Describe(changes []logfile.Change) string {
 		}
 	}
 	return note.OneLine(fault.List(slices.Compact(names), 2))
-}
-
-// Diff returns the unified diff of steps.
-func (p *Plan) Diff(steps []*Step) string {
-	var out strings.Builder
-	for _, s := range steps {
-		if origin := p.Origin(s); s.New != nil || s.To == "" {
-			out.WriteString(Diff(origin.Path, s.Path, origin.Old, s.New))
-		}
-	}
-	return out.String()
-}
-
-// Diff returns the unified diff of one file, whose path may have changed.
-func Diff(from, to string, before, after []byte) string {
-	var moved string
-	if from != to {
-		moved = fmt.Sprintf("rename from %s\nrename to %s\n", from, to)
-	}
-	a, b := "a/"+from, "b/"+to
-	if before == nil {
-		a = "/dev/null"
-	}
-	if after == nil {
-		b = "/dev/null"
-	}
-	switch {
-	case same(before, after):
-		return moved
-	case note.NotText(before).Text != "" || note.NotText(after).Text != "":
-		return fmt.Sprintf("%sBinary files %s and %s differ\n", moved, a, b)
-	case len(before)+len(after) == 0:
-		return fmt.Sprintf("--- %s\n+++ %s\n", a, b)
-	}
-	return moved + udiff.Unified(a, b, string(before), string(after))
 }

@@ -2,11 +2,15 @@ package change
 
 import (
 	"bytes"
+	"cmp"
 	"path"
+	"slices"
+	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
+	"nexus/internal/logfile"
 	"nexus/internal/note"
 )
 
@@ -41,7 +45,31 @@ func (p *Plan) Permits(agent string) error {
 			}
 		}
 	}
+	for _, c := range p.carriedFiles() {
+		if c.rides {
+			continue
+		}
+		if err := p.mayMove(agent, c.from, c.to); err != nil {
+			return err
+		}
+	}
+	for _, folder := range p.Folders() {
+		if err := p.mayMove(agent, folder.From+anyFile, folder.To+anyFile); err != nil && !p.hasStepUnder(folder.From) {
+			return err
+		}
+	}
 	return nil
+}
+
+// anyFile stands in for a folder's files where it has none that zones could judge.
+const anyFile = "/any"
+
+func (p *Plan) hasStepUnder(folder string) bool {
+	return slices.ContainsFunc(p.moves(), func(m move) bool { return !m.rides && filename.Under(m.from, folder) })
+}
+
+func (p *Plan) mayMove(agent, from, to string) error {
+	return cmp.Or(p.May(agent, from, policy.Delete), p.May(agent, to, policy.Create))
 }
 
 // checkFiles holds each new file to the rules for names, and each file to its size limit.
@@ -52,26 +80,42 @@ func (p *Plan) checkFiles() error {
 			return fault.New(fault.Invalid, "%s is over the limit of 90 MiB", s.Path)
 		case len(s.New) > note.MaxBytes && len(s.New) > len(p.Origin(s).Old) && filename.IsNote(s.Path):
 			return fault.New(fault.Invalid, "%s would be over the limit of 16 MiB for a note", s.Path).WithHint("Split it.")
-		case s.Old != nil || s.New == nil:
-			continue
-		}
-		// A folder that is there already is not this change's fault.
-		known := path.Dir(s.Path)
-		for known != "." && len(p.Before.Under(known)) == 0 {
-			known = path.Dir(known)
-		}
-		added := s.Path
-		if known != "." {
-			added = s.Path[len(known)+1:]
-		}
-		if why := filename.Unfit(added); why != "" && p.Action != "undo" {
-			return fault.New(fault.Invalid, "cannot create %s: %s", s.Path, why).WithHint("This name would do: %s", path.Join(known, filename.Mend(added)))
-		}
-		for folder := path.Dir(s.Path); folder != "."; folder = path.Dir(folder) {
-			if other := p.Occupant(folder); other != "" {
-				return fault.New(fault.Invalid, "cannot create %s: %s is a file", s.Path, other)
+		case s.Old == nil && s.New != nil:
+			if err := p.checkNewPath(s.Path); err != nil {
+				return err
 			}
 		}
+	}
+	for _, c := range p.carriedFiles() {
+		if err := p.checkNewPath(c.to); err != nil {
+			return err
+		}
+	}
+	for _, folder := range p.Folders() {
+		if err := p.checkNewPath(folder.To); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) checkNewPath(file string) error {
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		if other := p.Occupant(folder); other != "" {
+			return fault.New(fault.Invalid, "cannot create %s: %s is a file", file, other)
+		}
+	}
+	// Neither a folder that is there already, nor a name within one that moves, is this change's fault.
+	if p.Undoes || slices.ContainsFunc(p.Folders(), func(f logfile.Folder) bool { return filename.Under(file, f.To) }) && p.isMoved(file) {
+		return nil
+	}
+	known := path.Dir(file)
+	for known != "." && len(p.Before.Under(known)) == 0 {
+		known = path.Dir(known)
+	}
+	added := strings.TrimPrefix(file, known+"/")
+	if why := filename.Unfit(added); why != "" {
+		return fault.New(fault.Invalid, "cannot create %s: %s", file, why).WithHint("This name would do: %s", path.Join(known, filename.Mend(added)))
 	}
 	return nil
 }

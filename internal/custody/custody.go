@@ -109,7 +109,7 @@ func Excused(snap *vault.Snapshot, file string, seal Seal, recorded func(path st
 	if err != nil {
 		return false
 	}
-	before, err := store.Store{Root: snap.Root}.Version(seal.Entry.ID, file, seal.Rev)
+	before, err := store.Store{Root: snap.Root}.Versions().Read(seal.Entry.ID, file, seal.Rev)
 	return err == nil && onlyRelinked(snap, file, before, now)
 }
 

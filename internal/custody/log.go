@@ -23,7 +23,7 @@ func (r Rewrite) Accepted(log string) logfile.Change {
 
 // Rewrites compares the log with the ledger, which must have been read first:
 // an entry is in the log before it is in a commit.
-func Rewrites(history []vault.Entry, ledger []store.Committed) []Rewrite {
+func Rewrites(history []vault.Entry, ledger store.Ledger) []Rewrite {
 	committed := make(map[string]string, len(ledger))
 	for _, c := range ledger {
 		committed[c.ID] = c.Sum

@@ -2,7 +2,6 @@
 package disk
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -36,85 +35,53 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// Staged is a file's next content, safely on disk under another name.
-type Staged struct{ temp, path string }
-
-// Stage writes data to a temporary file in dir, which must be on the same file
-// system as path. The mode of an existing file carries over.
-func Stage(dir, path string, data []byte, mode fs.FileMode) (Staged, error) {
-	return stage(dir, path, data, mode, true)
+// IsSymlink reports whether path is a symlink, or on Windows a junction.
+func IsSymlink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && TypeOf(info) == fs.ModeSymlink
 }
 
-func stage(dir, path string, data []byte, mode fs.FileMode, durable bool) (Staged, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return Staged{}, err
-	}
-	s := Staged{temp: filepath.Join(dir, ".tmp-"+rand.Text()[:12]), path: path}
-	f, err := os.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+// IsFile reports whether path is a regular file, and no symlink to one.
+func IsFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && TypeOf(info).IsRegular()
+}
+
+// IsFolder reports whether path is a folder, and no symlink to one.
+func IsFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && TypeOf(info) == fs.ModeDir
+}
+
+// List returns the names in a folder, or none if it cannot be read.
+func List(dir string) []string {
+	f, err := os.Open(dir)
 	if err != nil {
-		return Staged{}, err
+		return nil
 	}
-	if old, err := os.Stat(path); err == nil {
-		_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
-	}
-	if _, err = f.Write(data); err == nil && durable {
-		err = f.Sync()
-	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		s.Discard()
-		return Staged{}, err
-	}
-	return s, nil
+	defer f.Close()
+	names, _ := f.Readdirnames(-1)
+	return names
 }
 
-// Commit puts the staged file in place. SyncDir then makes that last.
-func (s Staged) Commit() error {
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o777); err != nil {
-		return err
-	}
-	return Rename(s.temp, s.path)
+// IgnoresCase reports whether the disk finds the file at path, whose name is in lower case, under capitals too.
+func IgnoresCase(path string) bool {
+	lower, lowerErr := os.Stat(path)
+	upper, upperErr := os.Stat(filepath.Join(filepath.Dir(path), strings.ToUpper(filepath.Base(path))))
+	return lowerErr == nil && upperErr == nil && os.SameFile(lower, upper)
 }
 
-// Claim puts the staged file in place only if nothing is there, as one step.
-// Without hard links it takes two, and a crash between them leaves an empty file.
-func (s Staged) Claim() error {
-	Step()
-	err := os.Link(s.temp, s.path)
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	f, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// Copy makes a new file with the bytes, the mode and the time of another.
+func Copy(from, to string) error {
+	info, err := os.Stat(from)
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.Close(), Rename(s.temp, s.path))
-}
-
-// Discard removes the staged file, if it is still there.
-func (s Staged) Discard() { _ = os.Remove(s.temp) }
-
-// Write replaces path with data, so that a crash or a power cut leaves either
-// the old file or the new one.
-func Write(path string, data []byte, mode fs.FileMode) error {
-	if err := replace(path, data, mode, true); err != nil {
-		return err
-	}
-	SyncDir(filepath.Dir(path))
-	return nil
-}
-
-// WriteCache is Write for a file that a power cut may take.
-func WriteCache(path string, data []byte) error { return replace(path, data, 0o666, false) }
-
-func replace(path string, data []byte, mode fs.FileMode, durable bool) error {
-	s, err := stage(filepath.Dir(path), path, data, mode, durable)
+	data, _, err := Read(from)
 	if err != nil {
 		return err
 	}
-	if err = s.Commit(); err != nil {
-		s.Discard()
-	}
-	return err
+	return errors.Join(os.WriteFile(to, data, info.Mode().Perm()), os.Chtimes(to, time.Time{}, info.ModTime()))
 }
 
 // SyncDir makes the renames in dir last, on systems that can sync a folder.
@@ -164,6 +131,9 @@ func Native(typed string) string {
 
 // RemoveEmpty removes dir and the folders in it, as far as they hold no file.
 func RemoveEmpty(dir string) {
+	if !IsFolder(dir) {
+		return
+	}
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		if e.IsDir() {

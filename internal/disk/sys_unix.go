@@ -5,6 +5,7 @@ package disk
 import (
 	"io/fs"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,4 +29,16 @@ func statIn(dir *os.File, name string) (Stamp, fs.FileMode, error) {
 		mode = fs.ModeSymlink
 	}
 	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}, mode, err
+}
+
+// TypeOf returns the type bits of a file's mode.
+func TypeOf(info fs.FileInfo) fs.FileMode { return info.Mode().Type() }
+
+func carryOverSystem(old fs.FileInfo, from, to string) {
+	if st, ok := old.Sys().(*syscall.Stat_t); ok && (int(st.Uid) != os.Geteuid() || int(st.Gid) != os.Getegid()) {
+		if os.Lchown(to, int(st.Uid), int(st.Gid)) != nil {
+			_ = os.Lchown(to, -1, int(st.Gid))
+		}
+	}
+	copyExtendedAttributes(from, to)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -20,5 +21,31 @@ func statIn(dir *os.File, name string) (Stamp, fs.FileMode, error) {
 		return Stamp{}, 0, err
 	}
 	at := info.ModTime().UnixNano()
-	return Stamp{Size: info.Size(), Modified: at, Changed: at}, info.Mode().Type(), nil
+	return Stamp{Size: info.Size(), Modified: at, Changed: at}, TypeOf(info), nil
+}
+
+// TypeOf returns the type bits of a file's mode. Go calls irregular whatever has
+// a reparse point that it does not know: a junction, which is a kind of symlink,
+// and each file and folder that OneDrive or the like keeps, which is an ordinary one.
+func TypeOf(info fs.FileInfo) fs.FileMode {
+	mode := info.Mode().Type()
+	if mode == fs.ModeIrregular && attributesOf(info)&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
+		return fs.ModeSymlink
+	}
+	return mode &^ fs.ModeIrregular
+}
+
+func attributesOf(info fs.FileInfo) uint32 {
+	if data, ok := info.Sys().(*syscall.Win32FileAttributeData); ok {
+		return data.FileAttributes
+	}
+	return 0
+}
+
+func carryOverSystem(old fs.FileInfo, _, to string) {
+	const lasting = windows.FILE_ATTRIBUTE_HIDDEN | windows.FILE_ATTRIBUTE_SYSTEM | windows.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
+	name, err := windows.UTF16PtrFromString(to)
+	if kept := attributesOf(old) & lasting; err == nil && kept != 0 {
+		_ = windows.SetFileAttributes(name, kept|windows.FILE_ATTRIBUTE_ARCHIVE)
+	}
 }

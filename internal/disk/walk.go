@@ -25,6 +25,8 @@ type Item struct {
 	Path string
 	Stamp
 	Symlink bool
+	// Special files are pipes, sockets and devices, which git does not keep and a read would hang on.
+	Special bool
 	Err     error
 }
 
@@ -95,6 +97,8 @@ func (w *walker) stat(dir *os.File, prefix string, names []string) {
 			w.spawn(&w.pending, func() { w.folder(prefix + name + "/") })
 		case mode == 0 || mode == fs.ModeSymlink:
 			items = append(items, Item{Path: prefix + name, Stamp: stamp, Symlink: mode != 0})
+		default:
+			items = append(items, Item{Path: prefix + name, Special: true})
 		}
 	}
 	w.add(items...)

@@ -14,7 +14,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"nexus/internal/fault"
-	"nexus/internal/gitstore"
 	"nexus/internal/hosts"
 	"nexus/internal/note"
 	"nexus/internal/schedule"
@@ -108,38 +107,6 @@ func (d *doctor) policies(v *vault.Vault) {
 	}
 }
 
-func (d *doctor) git() {
-	waiting := store.Store{Root: d.s.Root}.Uncommitted()
-	tx, err := store.Store{Root: d.s.Root}.Begin()
-	if d.failed("git", err) {
-		return
-	}
-	defer tx.Close()
-	repo, err := tx.Repo()
-	if d.failed("git", err) || d.failed("git", tx.Idle()) {
-		return
-	}
-	locked, err := repo.Lock(2 * time.Second)
-	if err != nil {
-		d.say("git", Error, "git cannot take a commit, and %s waiting: %v", fault.Count(waiting, "entry"), err)
-		return
-	}
-	locked.Release()
-	switch _, err := repo.HeadTree(); {
-	case d.failed("git", err):
-	case tx.Uncommitted() > 0:
-		d.say("git", Error, "git has not taken %s; see git status", fault.Count(tx.Uncommitted(), "entry"))
-	case !gitstore.Installed():
-		d.say("git", Warning, "commits work; with no git installed there is no packing and no sync --remote")
-	default:
-		if driver, _ := repo.Git("config", "merge.nexus.driver"); driver == "" {
-			d.say("git", Warning, "commits work, but git pull cannot merge the log; run nexus init in this clone")
-		} else {
-			d.say("git", OK, "commits work, and every entry has one")
-		}
-	}
-}
-
 func (d *doctor) log() {
 	report, err := d.s.Lint(nil)
 	if d.failed("log", err) {
@@ -185,6 +152,11 @@ func (d *doctor) runs(v *vault.Vault) {
 			}
 		}
 		d.say("schedule", OK, "%s", text)
+	}
+	if timer, err := schedule.For("systemd", "nexus", d.s.Root); err == nil && timer.IsInstalled() {
+		if caveat := timer.Caveat(); caveat != "" {
+			d.say("schedule", Warning, "%s", caveat)
+		}
 	}
 	for _, t := range runs.Troubles {
 		if t.Error != "" && t.Told.IsZero() {

@@ -1,104 +1,24 @@
 package gitstore
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
-
 	"nexus/internal/disk"
 )
 
-// lockMark is the whole content of a git lock that Nexus holds. The lock comes
-// into being with it, and git never writes it, so it proves whose a lock is.
-const lockMark = "held by nexus; its next command removes this file\n"
-
-// Locked is a repository whose index and branch no one else can move.
-type Locked struct {
-	*Repo
-	branch string
-	held   []string
-}
-
-// Lock takes git's own locks on the index and the branch. The caller holds the
-// vault's lock, so any lock with Nexus's mark was left by a crash. Another
-// program's lock is waited for, and never removed.
-func (r *Repo) Lock(wait time.Duration) (*Locked, error) {
-	l := &Locked{Repo: r}
-	deadline := time.Now().Add(wait)
-	err := l.take(filepath.Join(r.dir, "index.lock"), deadline)
-	if err == nil {
-		l.branch, err = r.Branch()
-	}
-	if err == nil && l.branch == "" {
-		err = errors.New("git's HEAD is detached; check out a branch")
-	}
-	if err == nil {
-		err = l.take(filepath.Join(r.common, l.branch+".lock"), deadline)
-	}
-	if operation := InProgress(r.root); err == nil && operation != "" {
-		err = fmt.Errorf("a git %s is in progress", operation)
-	}
-	if err != nil {
-		l.Release()
-		return nil, err
-	}
-	return l, nil
-}
-
-func (l *Locked) take(lock string, deadline time.Time) error {
-	staged, err := disk.Stage(l.scratch(), lock, []byte(lockMark), 0o666)
-	if err != nil {
-		return err
-	}
-	for pause := time.Millisecond; ; pause = min(2*pause, 20*time.Millisecond) {
-		if err := os.MkdirAll(filepath.Dir(lock), 0o777); err != nil {
-			return err
-		}
-		err := staged.Claim()
-		if err == nil || errors.Is(err, fs.ErrExist) && isOurs(lock) {
-			l.held = append(l.held, lock)
-			return nil
-		}
-		if !errors.Is(err, fs.ErrExist) && !disk.Absent(err) {
-			return err
-		}
-		if time.Now().After(deadline) {
-			return fmt.Errorf("another program holds %s; if no git command is running, remove that file", lock)
-		}
-		time.Sleep(pause)
-	}
-}
-
-func isOurs(lock string) bool {
-	if info, err := os.Stat(lock); err != nil || info.Size() != int64(len(lockMark)) {
-		return false
-	}
-	content, _ := os.ReadFile(lock)
-	return string(content) == lockMark
-}
-
-// Release gives up the locks.
-func (l *Locked) Release() {
-	for _, lock := range slices.Backward(l.held) {
-		_ = disk.Remove(lock) // if it stays, the next Lock takes it over
-	}
-	l.held = nil
-	_ = os.RemoveAll(l.scratch())
-}
-
-// Update sets one path to a blob that Store returned, or with no Blob removes it.
+// Update sets one path. The zero Entry removes it.
 type Update struct {
-	Path, Blob string
-	mode       filemode.FileMode
+	Path string
+	Entry
+	// Absent files stay out of the working tree of a sparse checkout.
+	Absent bool
 }
 
 // Join names a commit that a new one merges. If the branch is still at Forward,
@@ -108,80 +28,177 @@ type Join struct {
 	Forward string `json:"forward,omitempty"`
 }
 
-// Append commits updates on top of the branch, and stages them. What a person
-// staged at other paths stays staged, and stays out of the commit.
-func (l *Locked) Append(updates []Update, author string, when time.Time, message string, join Join) error {
-	ix, err := readIndex(filepath.Join(l.dir, "index"))
+// Draft is a commit to be made.
+type Draft struct {
+	// Parent is the branch's commit, and "" before its first.
+	Parent  string
+	Join    Join
+	Updates []Update
+	Author  string
+	When    time.Time
+	// Message ends in its trailers.
+	Message string
+}
+
+// Built is a commit that git holds, and that no branch is on yet.
+type Built struct {
+	Draft
+	ID string
+}
+
+const (
+	committer = "nexus"
+	// treeTrailer tells an amended commit from Nexus's own, where the committer of both is the user.
+	treeTrailer = "Nexus-Tree"
+)
+
+// email has a reserved domain, so no address belongs to anyone.
+func email(agent string) string { return strings.ReplaceAll(agent, "/", "+") + "@nexus.invalid" }
+
+func gitTime(when time.Time) string { return fmt.Sprintf("%d %s", when.Unix(), when.Format("-0700")) }
+
+func identity(agent string, when time.Time) string {
+	return fmt.Sprintf("%s <%s> %s", agent, email(agent), gitTime(when))
+}
+
+func (d Draft) parents() []string {
+	return slices.DeleteFunc([]string{d.Parent, d.Join.Commit}, func(id string) bool { return id == "" })
+}
+
+// Build writes a commit with the blobs that were added to the batch.
+func (b *Batch) Build(d Draft) (built Built, err error) {
+	d.Updates = b.repo.inOrder(d.Updates)
+	built.Draft = d
+	if d.Join.Forward != "" && d.Join.Forward == d.Parent {
+		built.ID = d.Join.Commit
+		return built, nil
+	}
+	parent, err := b.repo.Tree(d.Parent)
 	if err != nil {
-		return err
+		return built, err
 	}
-	if ix.unmerged() {
-		return errors.New("git's index has unresolved conflicts; git status lists them")
-	}
-	head, err := l.Head()
+	tree, err := b.patch(parent.id, 0, d.Updates)
 	if err != nil {
-		return err
+		return built, err
 	}
-	tree, err := l.Tree(head)
+	if b.repo.signs() {
+		if err := b.flush(); err != nil {
+			return built, err
+		}
+		built.ID, err = b.repo.commitSigned(d, tree)
+		return built, err
+	}
+	text := "tree " + tree + "\n"
+	for _, id := range d.parents() {
+		text += "parent " + id + "\n"
+	}
+	text += fmt.Sprintf("author %s\ncommitter %s\n\n%s", identity(d.Author, d.When), identity(committer, d.When), d.Message)
+	built.ID, err = b.add(commitKind, []byte(text))
 	if err != nil {
-		return err
+		return built, err
 	}
+	return built, b.flush()
+}
+
+// inOrder spells and sorts updates as git does. Of a removal and a write of one path, the write counts.
+func (r *Repo) inOrder(updates []Update) []Update {
 	for i := range updates {
-		updates[i].Path = l.gitPath(updates[i].Path)
+		updates[i].Path = r.gitPath(updates[i].Path)
 	}
-	// Of a removal and a write that git spells alike, the write counts.
 	slices.SortFunc(updates, func(a, b Update) int {
 		if a.Path == b.Path {
 			return strings.Compare(b.Blob, a.Blob)
 		}
 		return strings.Compare(a.Path, b.Path)
 	})
-	updates = slices.CompactFunc(updates, func(a, b Update) bool { return a.Path == b.Path })
-	commit := &object.Commit{Author: signature(author, when), Committer: signature("nexus", when), Message: message}
-	if head != "" {
-		commit.ParentHashes = []plumbing.Hash{plumbing.NewHash(head)}
+	return slices.CompactFunc(updates, func(a, b Update) bool { return a.Path == b.Path })
+}
+
+// commitSigned leaves the user as the committer: git chooses the key by that, and a forge verifies against it.
+func (r *Repo) commitSigned(d Draft, tree string) (string, error) {
+	c := call{
+		args:     []string{"commit-tree", "-S", tree},
+		settings: []string{durably, "i18n.commitEncoding=UTF-8"},
+		stdin:    strings.NewReader(d.Message + treeTrailer + ": " + tree + "\n"),
+		env: []string{"GIT_AUTHOR_NAME=" + d.Author, "GIT_AUTHOR_EMAIL=" + email(d.Author),
+			"GIT_AUTHOR_DATE=@" + gitTime(d.When), "GIT_COMMITTER_DATE=@" + gitTime(d.When)},
 	}
-	id := plumbing.NewHash(join.Commit)
-	if join.Commit != "" {
-		commit.ParentHashes = append(commit.ParentHashes, id)
+	for _, id := range d.parents() {
+		c.args = append(c.args, "-p", id)
 	}
-	if commit.TreeHash, err = l.patch(tree.id, 0, updates); err != nil {
+	if _, err := r.answer("var", "GIT_COMMITTER_IDENT"); err != nil {
+		c.env = append(c.env, "GIT_COMMITTER_NAME="+committer, "GIT_COMMITTER_EMAIL="+email(committer))
+	}
+	id, err := r.run(c)
+	if err != nil {
+		return "", fmt.Errorf("commit.gpgsign is set, and git could not sign: %w", err)
+	}
+	return string(bytes.TrimSpace(id)), nil
+}
+
+// ErrUnmerged means that a person has conflicts to resolve.
+var ErrUnmerged = errors.New("git's index has unresolved conflicts; git status lists them")
+
+// Advance stages a commit's updates and moves the branch on to it. What a person
+// staged at other paths stays staged.
+func (l *Locked) Advance(c Built) error {
+	ix, err := l.listIndex()
+	if err != nil {
 		return err
 	}
-	if join.Forward == "" || join.Forward != head {
-		if id, err = l.writeEncoded(commit); err != nil {
+	if ix.unmerged() {
+		return ErrUnmerged
+	}
+	updates := c.Updates
+	if !ix.exists { // it is filled as git reset would
+		if updates, err = l.everything(c.ID); err != nil {
 			return err
 		}
 	}
-	if ix.written == 0 && head != "" {
-		if err := l.seed(ix, tree); err != nil {
-			return err
-		}
+	// The index goes first. Were the branch ahead of it, a person's next commit would revert this one.
+	if l.access.Way == Direct {
+		return l.advanceDirectly(ix, updates, c)
 	}
-	ix.apply(updates)
-	// The index goes first. Were the branch ahead of it, a person's next commit
-	// would revert this one.
-	if err := l.replace(filepath.Join(l.dir, "index"), ix.encode()); err != nil {
+	if err := l.stageThroughGit(updates); err != nil {
+		return err
+	}
+	_, err = l.run(call{
+		args:     []string{"update-ref", "-m", c.reflogMessage(), l.branch, c.ID, c.Parent},
+		settings: []string{durably},
+		env:      []string{"GIT_COMMITTER_NAME=" + c.Author, "GIT_COMMITTER_EMAIL=" + email(c.Author)},
+	})
+	return err
+}
+
+func (r *Repo) everything(commit string) ([]Update, error) {
+	tree, err := r.Tree(commit)
+	if err != nil {
+		return nil, err
+	}
+	all, err := tree.All()
+	updates := make([]Update, len(all))
+	for i, d := range all {
+		updates[i] = Update{Path: d.Path, Entry: d.New}
+	}
+	return updates, err
+}
+
+func (c Built) reflogMessage() string {
+	subject, _, _ := strings.Cut(c.Message, "\n")
+	return "commit: " + subject
+}
+
+func (l *Locked) advanceDirectly(ix *index, updates []Update, c Built) error {
+	if err := l.replace(l.indexFile(), ix.with(updates).encode()); err != nil {
 		return err
 	}
 	branch := filepath.Join(l.common, l.branch)
-	if err := l.replace(branch, []byte(id.String()+"\n")); err != nil {
+	if err := l.replace(branch, []byte(c.ID+"\n")); err != nil {
 		return err
 	}
 	disk.SyncDir(filepath.Dir(branch))
-	l.reflog(plumbing.NewHash(head), id, commit)
+	l.reflog(c)
 	return nil
-}
-
-// seed fills an index that has gone missing, as git reset would.
-func (l *Locked) seed(ix *index, tree Tree) error {
-	files, err := tree.Since(Tree{})
-	updates := make([]Update, len(files))
-	for i, f := range files {
-		updates[i] = Update{Path: f.Path, Blob: f.New, mode: filemode.Regular}
-	}
-	ix.apply(updates)
-	return err
 }
 
 func (l *Locked) replace(path string, data []byte) error {
@@ -192,16 +209,9 @@ func (l *Locked) replace(path string, data []byte) error {
 	return staged.Commit()
 }
 
-// The domain is reserved, so no address belongs to anyone.
-func signature(agent string, when time.Time) object.Signature {
-	return object.Signature{Name: agent, Email: strings.ReplaceAll(agent, "/", "+") + "@nexus.invalid", When: when}
-}
-
 // reflog is a convenience for people, so a failure to write it is no failure.
-func (l *Locked) reflog(from, to plumbing.Hash, c *object.Commit) {
-	subject, _, _ := strings.Cut(c.Message, "\n")
-	now := time.Now()
-	line := fmt.Sprintf("%s %s %s <%s> %d %s\tcommit: %s\n", from, to, c.Author.Name, c.Author.Email, now.Unix(), now.Format("-0700"), subject)
+func (l *Locked) reflog(c Built) {
+	line := fmt.Sprintf("%040s %s %s\t%s\n", c.Parent, c.ID, identity(c.Author, time.Now()), c.reflogMessage())
 	for _, file := range []string{filepath.Join(l.dir, "logs", "HEAD"), filepath.Join(l.common, "logs", l.branch)} {
 		_ = os.MkdirAll(filepath.Dir(file), 0o777)
 		if f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666); err == nil {
@@ -209,4 +219,47 @@ func (l *Locked) reflog(from, to plumbing.Hash, c *object.Commit) {
 			_ = f.Close()
 		}
 	}
+}
+
+// stageThroughGit has git change a copy of the index, since Nexus holds the lock on the real one.
+func (l *Locked) stageThroughGit(updates []Update) error {
+	// A git that outlives a killed Nexus must not meet the next one's copy.
+	dir, err := os.MkdirTemp(l.scratch(), "index")
+	if err != nil {
+		return err
+	}
+	next := filepath.Join(dir, "index")
+	if err := disk.Copy(l.indexFile(), next); err != nil && !disk.Absent(err) {
+		return err
+	}
+	var removed, set, absent bytes.Buffer
+	nothing := strings.Repeat("0", 2*l.newHash().Size())
+	for _, u := range updates {
+		if !u.Exists() {
+			fmt.Fprintf(&removed, "0 %s\t%s\x00", nothing, u.Path)
+			continue
+		}
+		fmt.Fprintf(&set, "%o %s\t%s\x00", u.Mode, u.Blob, u.Path)
+		if u.Absent {
+			absent.WriteString(u.Path + "\x00")
+		}
+	}
+	update := func(input []byte, args ...string) error {
+		_, err := l.run(call{
+			args: append([]string{"update-index", "-z"}, args...),
+			// In a sparse index git would pass over a path inside a folder that is left out.
+			settings: []string{durably, "index.sparse=false"},
+			env:      []string{"GIT_INDEX_FILE=" + next},
+			stdin:    bytes.NewReader(input),
+		})
+		return err
+	}
+	err = update(append(removed.Bytes(), set.Bytes()...), "--index-info")
+	if err == nil && absent.Len() > 0 {
+		err = update(absent.Bytes(), "--skip-worktree", "--stdin")
+	}
+	if err != nil || !disk.Exists(next) {
+		return err
+	}
+	return disk.Rename(next, l.indexFile())
 }

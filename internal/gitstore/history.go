@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"nexus/internal/disk"
@@ -21,20 +20,33 @@ type Commit struct {
 	When    time.Time
 	Message string
 
-	tree plumbing.Hash
+	tree, committerEmail string
 }
 
-// Commit reads a commit.
+// Commit reads a commit. go-git's decoder would cut a SHA-256 id short.
 func (r *Repo) Commit(id string) (Commit, error) {
-	c, err := again(r, func() (*object.Commit, error) { return object.GetCommit(r.storage, plumbing.NewHash(id)) })
+	data, err := r.reader.object(commitKind, id)
 	if err != nil {
 		return Commit{}, fmt.Errorf("reading git commit %s: %w", id, err)
 	}
-	commit := Commit{ID: id, Author: c.Author.Name, When: c.Committer.When, Message: c.Message, tree: c.TreeHash}
-	for _, parent := range c.ParentHashes {
-		commit.Parents = append(commit.Parents, parent.String())
+	headers, message, _ := strings.Cut(string(data), "\n\n")
+	c := Commit{ID: id, Message: message}
+	for header := range strings.SplitSeq(headers, "\n") {
+		var who object.Signature
+		switch name, value, _ := strings.Cut(header, " "); name {
+		case "tree":
+			c.tree = value
+		case "parent":
+			c.Parents = append(c.Parents, value)
+		case "author":
+			who.Decode([]byte(value))
+			c.Author = who.Name
+		case "committer":
+			who.Decode([]byte(value))
+			c.committerEmail, c.When = who.Email, who.When
+		}
 	}
-	return commit, nil
+	return c, nil
 }
 
 // Trailer returns the value of a trailer in the last paragraph of the message, or "".
@@ -51,14 +63,18 @@ func (c Commit) Trailer(key string) string {
 	return ""
 }
 
+// AsNexusMadeIt reports whether the commit is one of Nexus's that nobody has amended, rebased or picked.
+func (c Commit) AsNexusMadeIt() bool {
+	return c.committerEmail == email(committer) || c.Trailer(treeTrailer) == c.tree
+}
+
 // History returns head and its ancestors, each after its parents. It goes no
 // further back than a commit for which known is true, or the edge of a shallow clone.
 func (r *Repo) History(head string, known func(id string) bool) ([]Commit, error) {
-	shallow, _, err := disk.Read(filepath.Join(r.common, "shallow"))
+	edge, err := r.ShallowEdge()
 	if err != nil || head == "" {
 		return nil, err
 	}
-	edge := strings.Fields(string(shallow))
 	type visit struct {
 		Commit
 		next int // the parent to look at
@@ -75,7 +91,8 @@ func (r *Repo) History(head string, known func(id string) bool) ([]Commit, error
 			continue
 		}
 		id := top.Parents[top.next]
-		if top.next++; seen[id] || known(id) {
+		top.next++
+		if seen[id] || known(id) {
 			continue
 		}
 		seen[id] = true
@@ -88,4 +105,10 @@ func (r *Repo) History(head string, known func(id string) bool) ([]Commit, error
 		}
 		stack = append(stack, visit{Commit: c})
 	}
+}
+
+// ShallowEdge returns the commits whose parents a shallow clone lacks.
+func (r *Repo) ShallowEdge() ([]string, error) {
+	listed, _, err := disk.Read(filepath.Join(r.common, "shallow"))
+	return strings.Fields(string(listed)), err
 }

@@ -1,18 +1,18 @@
 package gitstore
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha1" //nolint:gosec // git's checksum
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
-	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 
 	"nexus/internal/disk"
@@ -22,51 +22,132 @@ import (
 // each entry, as go-git's codec does, would be most of the cost of a commit.
 // See gitformat-index(5).
 type index struct {
+	exists    bool
 	entries   []indexEntry
 	cacheTree []byte
 	written   uint32 // the file's mtime, in seconds
+	sum       checksum
 }
+
+type checksum = [sha1.Size]byte
 
 type indexEntry struct {
 	fixed []byte // times, mode, size, id and flags
 	path  []byte
+	// listedID is set in place of the id, by an entry that git listed.
+	listedID string
 }
 
 const (
 	mtimeAt, modeAt, sizeAt, idAt, flagsAt, fixedSize = 8, 24, 36, 40, 60, 62
 
-	extendedFlag, stageMask, maxNameLength = 0x4000, 0x3000, 0xFFF
+	assumeUnchangedFlag, extendedFlag, stageMask, maxNameLength = 0x8000, 0x4000, 0x3000, 0xFFF
+
+	skipWorktreeFlag = 0x4000 // among the extended flags
 )
 
-var errIndex = errors.New("git's index is damaged; git status says more")
+func (e indexEntry) mode() Mode    { return Mode(binary.BigEndian.Uint32(e.fixed[modeAt:])) }
+func (e indexEntry) size() uint32  { return binary.BigEndian.Uint32(e.fixed[sizeAt:]) }
+func (e indexEntry) flags() uint16 { return binary.BigEndian.Uint16(e.fixed[flagsAt:]) }
 
-func readIndex(file string) (*index, error) {
-	data, exists, err := disk.Read(file)
+func (e indexEntry) blob() string {
+	return cmp.Or(e.listedID, hex.EncodeToString(e.fixed[idAt:flagsAt]))
+}
+
+func (e indexEntry) skipsWorktree() bool {
+	return len(e.fixed) > fixedSize && binary.BigEndian.Uint16(e.fixed[fixedSize:])&skipWorktreeFlag != 0
+}
+
+var (
+	errIndex        = errors.New("git's index is damaged; git status says more")
+	errForeignIndex = errors.New("git's index is split or sparse, which only git reads")
+)
+
+func (at folders) indexFile() string { return filepath.Join(at.dir, "index") }
+
+// listIndex returns the entries of any index. One that git had to list has no times and sizes.
+func (r *Repo) listIndex() (*index, error) {
+	ix, err := r.readIndex()
+	if !errors.Is(err, errForeignIndex) || r.access.Way != ThroughGit {
+		return ix, err
+	}
+	listing, err := r.output(nil, "ls-files", "--stage", "-v", "-z")
+	ix = &index{exists: disk.Exists(r.indexFile())}
+	for line := range bytes.SplitSeq(listing, []byte{0}) {
+		if facts, path, whole := bytes.Cut(line, []byte{'\t'}); whole {
+			ix.entries = append(ix.entries, listedEntry(strings.Fields(string(facts)), path))
+		}
+	}
+	return ix, err
+}
+
+// listedEntry takes a tag, a mode, an id and a stage.
+func listedEntry(facts []string, path []byte) indexEntry {
+	tag := facts[0]
+	mode, _ := strconv.ParseUint(facts[1], 8, 32)
+	var flags, extended uint16
+	if facts[3] != "0" {
+		flags |= stageMask
+	}
+	if tag == strings.ToLower(tag) {
+		flags |= assumeUnchangedFlag
+	}
+	if strings.EqualFold(tag, "S") {
+		extended |= skipWorktreeFlag
+	}
+	e := indexEntry{fixed: make([]byte, fixedSize), path: path, listedID: facts[2]}
+	binary.BigEndian.PutUint32(e.fixed[modeAt:], uint32(mode))
+	binary.BigEndian.PutUint16(e.fixed[flagsAt:], flags)
+	e.fixed = binary.BigEndian.AppendUint16(e.fixed, extended)
+	return e
+}
+
+// readIndex parses the file again only if its checksum is another.
+func (r *Repo) readIndex() (*index, error) {
+	if r.isSHA256() {
+		return nil, errForeignIndex
+	}
+	data, exists, err := disk.Read(r.indexFile())
 	if !exists {
 		return &index{}, err
-	}
-	ix := &index{}
-	if info, err := os.Stat(file); err == nil {
-		ix.written = uint32(info.ModTime().Unix())
 	}
 	if len(data) < 12+sha1.Size || string(data[:4]) != "DIRC" {
 		return nil, errIndex
 	}
-	data, sum := data[:len(data)-sha1.Size], [sha1.Size]byte(data[len(data)-sha1.Size:])
-	if sum != [sha1.Size]byte{} && sum != sha1.Sum(data) { //nolint:gosec // see the import; index.skipHash writes zeros
+	data, sum := data[:len(data)-sha1.Size], checksum(data[len(data)-sha1.Size:])
+	unsummed := sum == checksum{} // by index.skipHash
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.index != nil && r.index.sum == sum && !unsummed {
+		return r.index, nil
+	}
+	if !unsummed && sum != sha1.Sum(data) { //nolint:gosec // see the import
 		return nil, errIndex
 	}
+	ix := &index{exists: true, sum: sum}
+	if info, err := os.Stat(r.indexFile()); err == nil {
+		ix.written = uint32(info.ModTime().Unix())
+	}
+	if err := ix.parse(data); err != nil {
+		return nil, err
+	}
+	r.index = ix
+	return ix, nil
+}
+
+func (ix *index) parse(data []byte) error {
 	version, count := binary.BigEndian.Uint32(data[4:]), int(binary.BigEndian.Uint32(data[8:]))
 	if version < 2 || version > 4 || count > len(data)/fixedSize {
-		return nil, errIndex
+		return errIndex
 	}
 	ix.entries = make([]indexEntry, 0, count)
 	for data = data[12:]; len(ix.entries) < count; {
-		if data = ix.readEntry(data, version); data == nil {
-			return nil, errIndex
+		data = ix.readEntry(data, version)
+		if data == nil {
+			return errIndex
 		}
 	}
-	return ix, ix.readExtensions(data)
+	return ix.readExtensions(data)
 }
 
 // readEntry returns what follows the entry, or nil if the entry is cut short.
@@ -118,8 +199,7 @@ func (ix *index) readExtensions(data []byte) error {
 		case name == "TREE":
 			ix.cacheTree = data[8 : 8+size]
 		case name[0] < 'A' || name[0] > 'Z':
-			return errors.New("git's index is split or sparse, which Nexus cannot write; " +
-				"run git update-index --no-split-index, or git sparse-checkout disable")
+			return errForeignIndex
 		}
 		data = data[8+size:]
 	}
@@ -131,116 +211,18 @@ func (ix *index) search(path string) int {
 	return i
 }
 
-func (ix *index) hasUnder(folder string) bool {
-	i := ix.search(folder)
-	return i < len(ix.entries) && bytes.HasPrefix(ix.entries[i].path, []byte(folder))
+func (ix *index) entry(path string) (indexEntry, bool) {
+	if i := ix.search(path); i < len(ix.entries) && string(ix.entries[i].path) == path {
+		return ix.entries[i], true
+	}
+	return indexEntry{}, false
+}
+
+// under returns the entries in a folder, whose path ends in a slash.
+func (ix *index) under(folder string) []indexEntry {
+	return ix.entries[ix.search(folder):ix.search(strings.TrimSuffix(folder, "/")+"0")] // the byte after the slash
 }
 
 func (ix *index) unmerged() bool {
-	return slices.ContainsFunc(ix.entries, func(e indexEntry) bool { return binary.BigEndian.Uint16(e.fixed[flagsAt:])&stageMask != 0 })
-}
-
-// apply stages updates, which are sorted by path, and leaves every other entry.
-// A new entry has no stat data, so git compares its content once.
-func (ix *index) apply(updates []Update) {
-	gone := map[int]bool{}
-	drop := func(path string) {
-		for i := ix.search(path); i < len(ix.entries); i++ {
-			if p := string(ix.entries[i].path); p != path && (!strings.HasSuffix(path, "/") || !strings.HasPrefix(p, path)) {
-				break
-			}
-			gone[i] = true
-		}
-	}
-	stale := map[string]bool{"": true}
-	var added []indexEntry
-	for _, u := range updates {
-		drop(u.Path)
-		for i, c := range []byte(u.Path) {
-			if c == '/' {
-				stale[u.Path[:i+1]] = true
-				if u.Blob != "" {
-					drop(u.Path[:i]) // a file where a folder now is
-				}
-			}
-		}
-		if u.Blob != "" {
-			drop(u.Path + "/")
-			stale[u.Path+"/"] = true
-			e, id := indexEntry{fixed: make([]byte, fixedSize), path: []byte(u.Path)}, plumbing.NewHash(u.Blob)
-			binary.BigEndian.PutUint32(e.fixed[modeAt:], uint32(u.mode))
-			copy(e.fixed[idAt:], id[:])
-			binary.BigEndian.PutUint16(e.fixed[flagsAt:], uint16(min(len(u.Path), maxNameLength)))
-			added = append(added, e)
-		}
-	}
-	merged := make([]indexEntry, 0, len(ix.entries)+len(added))
-	for i, e := range ix.entries {
-		for len(added) > 0 && bytes.Compare(added[0].path, e.path) < 0 {
-			merged, added = append(merged, added[0]), added[1:]
-		}
-		// Git distrusts an entry as young as the index. A newer index would hide
-		// that, so the size goes, as in git's own "racily clean" handling.
-		if binary.BigEndian.Uint32(e.fixed[mtimeAt:]) >= ix.written {
-			binary.BigEndian.PutUint32(e.fixed[sizeAt:], 0)
-		}
-		if !gone[i] {
-			merged = append(merged, e)
-		}
-	}
-	ix.entries = append(merged, added...)
-	var tree bytes.Buffer
-	if invalidate(bufio.NewReader(bytes.NewReader(ix.cacheTree)), &tree, "", stale) != nil {
-		tree.Reset()
-	}
-	ix.cacheTree = tree.Bytes()
-}
-
-// invalidate copies one folder of the cache of tree ids, with those under it,
-// and forgets the id of each stale folder.
-func invalidate(in *bufio.Reader, out *bytes.Buffer, folder string, stale map[string]bool) error {
-	name, _ := in.ReadString(0)
-	counts, err := in.ReadString('\n')
-	if err != nil {
-		return err
-	}
-	files, rest, _ := strings.Cut(counts, " ")
-	children, err := strconv.Atoi(strings.TrimSpace(rest))
-	var id []byte
-	if err == nil && !strings.HasPrefix(files, "-") {
-		id, err = in.Peek(sha1.Size)
-	}
-	if name != "\x00" {
-		folder += name[:len(name)-1] + "/"
-	}
-	if stale[folder] {
-		fmt.Fprintf(out, "%s-1 %s", name, rest)
-	} else {
-		fmt.Fprintf(out, "%s%s%s", name, counts, id)
-	}
-	_, _ = in.Discard(len(id)) // they were peeked
-	for ; children > 0 && err == nil; children-- {
-		err = invalidate(in, out, folder, stale)
-	}
-	return err
-}
-
-func (ix *index) encode() []byte {
-	version, size := uint32(2), 64+len(ix.cacheTree)
-	for _, e := range ix.entries {
-		if size += len(e.fixed) + len(e.path) + 8; len(e.fixed) > fixedSize {
-			version = 3
-		}
-	}
-	out := append(make([]byte, 0, size), "DIRC"...)
-	out = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(out, version), uint32(len(ix.entries)))
-	var zeros [8]byte
-	for _, e := range ix.entries {
-		out = append(append(append(out, e.fixed...), e.path...), zeros[:padding(len(e.fixed)+len(e.path))]...)
-	}
-	if len(ix.cacheTree) > 0 {
-		out = append(binary.BigEndian.AppendUint32(append(out, "TREE"...), uint32(len(ix.cacheTree))), ix.cacheTree...)
-	}
-	sum := sha1.Sum(out) //nolint:gosec // see the import
-	return append(out, sum[:]...)
+	return slices.ContainsFunc(ix.entries, func(e indexEntry) bool { return e.flags()&stageMask != 0 })
 }

@@ -1,7 +1,6 @@
 package gitstore
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"os"
@@ -10,82 +9,112 @@ import (
 	"slices"
 	"strings"
 
+	"nexus/internal/disk"
 	"nexus/internal/fault"
 )
 
-// Upstream is the branch of a remote that the checked-out one follows.
-type Upstream struct{ Remote, Branch string }
+// Upstream is the branch of a remote that a local one follows.
+type Upstream struct {
+	Remote, Branch string
+	// Local is the full name of the branch that follows it.
+	Local string
+}
 
 func (u Upstream) String() string { return u.Remote + "/" + u.Branch }
+
+const branchPrefix = "refs/heads/"
 
 // Upstream returns the branch's upstream. One that has none follows its namesake on origin, or on the only remote.
 func (r *Repo) Upstream() (Upstream, error) {
 	if !Installed() {
 		return Upstream{}, fault.New(fault.Failed, "git is not installed, and only git reaches a remote")
 	}
-	branch, err := r.Branch()
-	if err != nil || branch == "" {
-		return Upstream{}, cmp.Or(err, error(fault.New(fault.Failed, "git's HEAD is detached").WithHint("Check out a branch.")))
+	at, err := r.Position()
+	if err != nil {
+		return Upstream{}, err
 	}
-	branch = strings.TrimPrefix(branch, "refs/heads/")
-	remote, _ := r.Git("config", "branch."+branch+".remote")
-	merge, _ := r.Git("config", "branch."+branch+".merge")
-	listed, err := r.Git("remote")
-	if remotes := strings.Fields(listed); remote == "" && slices.Contains(remotes, "origin") {
-		remote = "origin"
-	} else if remote == "" && len(remotes) == 1 {
-		remote = remotes[0]
+	if at.Branch == "" {
+		return Upstream{}, fault.New(fault.Failed, "git's HEAD is detached").WithHint("Check out a branch.")
 	}
-	if err == nil && remote == "" {
+	name := strings.TrimPrefix(at.Branch, branchPrefix)
+	followed := strings.TrimPrefix(r.config["branch."+name+".merge"], branchPrefix)
+	u := Upstream{Remote: r.config["branch."+name+".remote"], Branch: cmp.Or(followed, name), Local: at.Branch}
+	listed, err := r.answer("remote")
+	switch remotes := strings.Fields(listed); {
+	case err != nil, u.Remote != "":
+	case slices.Contains(remotes, "origin"):
+		u.Remote = "origin"
+	case len(remotes) == 1:
+		u.Remote = remotes[0]
+	default:
 		err = fault.New(fault.Failed, "the vault has no remote to sync with").WithHint("Add one: git remote add origin URL")
 	}
-	return Upstream{remote, cmp.Or(strings.TrimPrefix(merge, "refs/heads/"), branch)}, err
+	return u, err
 }
 
 // Fetch returns the upstream's commit, or "" if it has none yet.
 func (r *Repo) Fetch(u Upstream) (string, error) {
-	if _, err := r.Git("-c", "gc.auto=0", "-c", "maintenance.auto=false", "fetch", "--quiet", "--prune", "--", u.Remote); err != nil {
-		return "", fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err).WithHint("Your work is committed here; sync again later.")
+	if err := r.fetch(u); err != nil {
+		return "", err
 	}
-	commit, _ := r.Git("rev-parse", "--verify", "--quiet", "refs/remotes/"+u.String())
+	commit, _ := r.answer("rev-parse", "--verify", "--quiet", "refs/remotes/"+u.String())
+	if commit == "" {
+		return "", nil
+	}
+	if _, err := r.answer("merge-base", u.Local, commit); saidNo(err) && r.IsShallow() { // the two meet beyond its edge
+		if err := r.fetch(u, "--unshallow"); err != nil {
+			return "", err
+		}
+	}
+	r.fetchContent(u, commit)
 	return commit, nil
+}
+
+// fetch names the branch, since a shallow clone is set up to fetch only the one that it began with.
+func (r *Repo) fetch(u Upstream, flags ...string) error {
+	wanted := "+" + branchPrefix + u.Branch + "*:refs/remotes/" + u.String() + "*" // a pattern may match nothing
+	args := slices.Concat([]string{"fetch", "--quiet", "--prune"}, flags, []string{"--", u.Remote, wanted})
+	if _, err := r.run(call{args: args, settings: []string{"gc.auto=0", "maintenance.auto=false"}}); err != nil {
+		return fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err).WithHint("Your work is committed here; sync again later.")
+	}
+	return nil
+}
+
+// fetchContent gets at once, and before the vault is locked, what a partial
+// clone or LFS would fetch file by file. Whatever it misses, the merge still asks for.
+func (r *Repo) fetchContent(u Upstream, commit string) {
+	if head, _ := r.Head(); head == commit || r.isSparse() {
+		return
+	}
+	if r.config.isOn("remote."+u.Remote+".promisor", false) {
+		_, _ = r.answer("diff", "--shortstat", "--no-renames", "--no-textconv", "--no-ext-diff", "HEAD..."+commit)
+	}
+	if disk.Exists(filepath.Join(r.common, "lfs", "objects")) && os.Getenv("GIT_LFS_SKIP_SMUDGE") == "" {
+		_, _ = r.answer("lfs", "fetch", u.Remote, commit)
+	}
 }
 
 // Push sends the branch. It never forces.
 func (r *Repo) Push(u Upstream) error {
-	if _, err := r.Git("push", "--quiet", "--set-upstream", "--", u.Remote, "HEAD:refs/heads/"+u.Branch); err != nil {
+	if _, err := r.answer("push", "--quiet", "--set-upstream", "--", u.Remote, u.Local+":"+branchPrefix+u.Branch); err != nil {
 		return fault.New(fault.Failed, "cannot push to %s: %v", u.Remote, err).WithHint("Your work is committed here; sync again later.")
 	}
 	return nil
 }
 
-// MergeBase returns the last commit that two share. It refuses what only git itself can check out.
+// MergeBase returns the last commit that two share.
 func (r *Repo) MergeBase(ours, theirs string) (string, error) {
-	base, _ := r.Git("merge-base", ours, theirs)
-	if base == "" {
-		return "", fault.New(fault.Failed, "the remote holds another history than this vault's").WithHint("Start a second machine from git clone, and run nexus init in the clone.")
-	}
-	changes, err := r.Git("diff-tree", "-r", "--no-renames", base, theirs)
-	for line := range strings.Lines(changes) {
-		modes, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		if from, to := modes[1:7], modes[8:14]; from[:3] != "100" && from != "000000" || to != "100644" && to != "000000" && to != from || from == "100755" && to == "100644" {
-			return "", fault.New(fault.Failed, "the remote's %s is a symlink, a submodule or an executable", name).WithHint("Run git pull --no-rebase once, and sync again.")
-		}
+	base, err := r.answer("merge-base", ours, theirs)
+	if saidNo(err) {
+		return "", fault.New(fault.Failed, "the remote holds another history than this vault's").
+			WithHint("Start a second machine from git clone, and run nexus init in the clone.")
 	}
 	return base, err
 }
 
-// Checkout returns the bytes that a blob has in the working tree, which differ for a file kept in Git LFS.
-func (r *Repo) Checkout(path string, blob []byte) ([]byte, error) {
-	if !bytes.HasPrefix(blob, []byte("version https://git-lfs")) {
-		return blob, nil
-	}
-	return r.output(blob, "lfs", "smudge", "--", path)
-}
-
-// MergeText merges two versions line by line with the installed git. With union
-// it keeps both sides of a clash; otherwise it marks them, and clean is false.
-func MergeText(base, ours, theirs []byte, union bool) (merged []byte, clean bool, err error) {
+// MergeText merges two versions line by line with the installed git. Where they
+// clash it writes git's markers, and clean is false.
+func MergeText(base, ours, theirs []byte) (merged []byte, clean bool, err error) {
 	dir, err := os.MkdirTemp("", "nexus-merge")
 	if err != nil {
 		return nil, false, err
@@ -96,12 +125,8 @@ func MergeText(base, ours, theirs []byte, union bool) (merged []byte, clean bool
 			return nil, false, err
 		}
 	}
-	args := []string{"merge-file", "--stdout", "ours", "base", "theirs"}
-	if union {
-		args = slices.Insert(args, 1, "--union")
-	}
-	merged, err = (&Repo{root: dir}).output(nil, args...)
-	if exit, failed := errors.AsType[*exec.ExitError](err); failed && exit.ExitCode() > 0 && exit.ExitCode() < 128 {
+	merged, err = folders{root: dir}.output(nil, "merge-file", "--stdout", "ours", "base", "theirs")
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed && exit.ExitCode() > 0 && exit.ExitCode() < fatalExit {
 		return merged, false, nil
 	}
 	return append([]byte{}, merged...), true, err

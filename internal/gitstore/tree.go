@@ -1,28 +1,58 @@
 package gitstore
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
+	"nexus/internal/gitrules"
 )
+
+// Mode is what kind of thing git has at a path.
+type Mode uint32
+
+// The modes.
+const (
+	Regular    Mode = 0o100644
+	Executable Mode = 0o100755
+	Symlink    Mode = 0o120000
+	Submodule  Mode = 0o160000
+	folder     Mode = 0o040000
+)
+
+// IsFile reports whether the mode is a regular file's, executable or not.
+func (m Mode) IsFile() bool { return m&^0o777 == Regular&^0o777 }
+
+// Entry is what git has at a path. The zero Entry is nothing.
+type Entry struct {
+	Blob string `json:"blob,omitempty"`
+	Mode Mode   `json:"mode,omitempty"`
+}
+
+// Exists reports whether there is anything.
+func (e Entry) Exists() bool { return e.Blob != "" }
 
 // Tree is the files of one commit.
 type Tree struct {
 	repo *Repo
-	id   plumbing.Hash
+	id   string
+	// attributes are the tree's own, which need not be those of the working tree.
+	attributes func() *gitrules.Attributes
 }
 
 // Tree returns the files of a commit. The commit "" has none.
-func (r *Repo) Tree(commit string) (Tree, error) {
-	if commit == "" {
-		return Tree{repo: r}, nil
+func (r *Repo) Tree(commit string) (t Tree, err error) {
+	t.repo = r
+	if commit != "" {
+		var c Commit
+		c, err = r.Commit(commit)
+		t.id = c.tree
 	}
-	c, err := r.Commit(commit)
-	return Tree{repo: r, id: c.tree}, err
+	t.attributes = sync.OnceValue(func() *gitrules.Attributes { return r.attributesFrom(t.ruleFile) })
+	return t, err
 }
 
 // HeadTree returns the files of the checked-out commit.
@@ -34,80 +64,131 @@ func (r *Repo) HeadTree() (Tree, error) {
 	return r.Tree(head)
 }
 
-func (r *Repo) entries(id plumbing.Hash) ([]object.TreeEntry, error) {
-	if id.IsZero() {
-		return nil, nil
-	}
-	tree, ok := r.trees[id]
-	if !ok {
-		var err error
-		if tree, err = again(r, func() (*object.Tree, error) { return object.GetTree(r.storage, id) }); err != nil {
-			return nil, fmt.Errorf("reading git tree %s: %w", id, err)
-		}
-		if len(r.trees) > 256 {
-			clear(r.trees)
-		}
-		r.trees[id] = tree
-	}
-	return tree.Entries, nil
+// treeEntry is one name in a tree object.
+type treeEntry struct {
+	name  string
+	mode  Mode
+	rawID string
 }
+
+func (e treeEntry) id() string { return hex.EncodeToString([]byte(e.rawID)) }
+
+func (e treeEntry) entry() Entry { return Entry{e.id(), e.mode} }
 
 // sortName is a name as git orders it: a folder's ends in a slash.
-func sortName(e object.TreeEntry) string {
-	if e.Mode == filemode.Dir {
-		return e.Name + "/"
+func (e treeEntry) sortName() string {
+	if e.mode == folder {
+		return e.name + "/"
 	}
-	return e.Name
+	return e.name
 }
 
-func find(entries []object.TreeEntry, name string) (int, bool) {
-	return slices.BinarySearchFunc(entries, name, func(e object.TreeEntry, name string) int { return strings.Compare(sortName(e), name) })
+const maxCachedTrees = 1024
+
+func (r *Repo) entries(id string) ([]treeEntry, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if entries, cached := r.trees[id]; cached || id == "" {
+		return entries, nil
+	}
+	var entries []treeEntry
+	data, err := r.reader.object(treeKind, id)
+	if err == nil {
+		entries, err = parseTree(string(data), len(id)/2)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading git tree %s: %w", id, err)
+	}
+	if len(r.trees) > maxCachedTrees {
+		clear(r.trees)
+	}
+	r.trees[id] = entries
+	return entries, nil
 }
 
-// Lookup returns the id of the blob at path, or "" if there is none.
-func (t Tree) Lookup(path string) (string, error) {
-	id := t.id
+func parseTree(data string, idSize int) ([]treeEntry, error) {
+	entries := make([]treeEntry, 0, len(data)/(idSize+20))
+	for data != "" {
+		head, rest, _ := strings.Cut(data, "\x00")
+		octal, name, _ := strings.Cut(head, " ")
+		mode, err := strconv.ParseUint(octal, 8, 32)
+		if err != nil || len(rest) < idSize {
+			return nil, fmt.Errorf("it is damaged at %q", name)
+		}
+		entries = append(entries, treeEntry{name, Mode(mode), rest[:idSize]})
+		data = rest[idSize:]
+	}
+	return entries, nil
+}
+
+func find(entries []treeEntry, sortName string) (int, bool) {
+	return slices.BinarySearchFunc(entries, sortName, func(e treeEntry, name string) int {
+		return strings.Compare(e.sortName(), name)
+	})
+}
+
+// Lookup returns what is at a path. A folder's path ends in a slash.
+func (t Tree) Lookup(path string) (Entry, error) {
+	found := Entry{t.id, folder}
 	for name := range strings.SplitAfterSeq(t.repo.gitPath(path), "/") {
-		entries, err := t.repo.entries(id)
+		if name == "" {
+			break
+		}
+		entries, err := t.repo.entries(found.Blob)
 		i, ok := find(entries, name)
 		if !ok {
-			return "", err
+			return Entry{}, err
 		}
-		id = entries[i].Hash
+		found = entries[i].entry()
 	}
-	return id.String(), nil
+	return found, nil
 }
 
-// Read returns the bytes at path, or nil if there is no such file.
-func (t Tree) Read(path string) ([]byte, error) {
-	id, err := t.Lookup(path)
-	if id == "" {
+// Stored returns the blob at a path as git holds it, or nil if there is none.
+func (t Tree) Stored(path string) ([]byte, error) {
+	e, err := t.Lookup(path)
+	if !e.Exists() || e.Mode == Submodule {
 		return nil, err
 	}
-	return t.repo.Blob(id)
+	return t.repo.Blob(e.Blob)
 }
 
-// Difference is a file that two trees disagree on. An empty id means no file.
-type Difference struct{ Path, Old, New string }
+func (t Tree) ruleFile(path string) []byte {
+	data, _ := t.Stored(path) // git too goes on without a file that it cannot read
+	return data
+}
 
-// Files returns the blob id of each regular file. Symlinks and submodules are left out.
-func (t Tree) Files() (map[string]string, error) {
-	added, err := t.Since(Tree{})
-	files := make(map[string]string, len(added))
-	for _, d := range added {
-		files[d.Path] = d.New
+// Conversion returns what git does to a file by this tree's own attributes.
+func (t Tree) Conversion(path string) gitrules.Conversion {
+	return t.attributes().Conversion(path, t.repo.unmarkedEndings())
+}
+
+// Read returns a file as a checkout of this tree would write it, or nil if there is none.
+func (t Tree) Read(path string) ([]byte, error) {
+	e, err := t.Lookup(path)
+	if !e.Exists() {
+		return nil, err
 	}
-	return files, err
+	return t.repo.CheckOut(path, e, t.Conversion(path))
 }
 
-// Since lists the regular files that differ from those in old.
+// Difference is a path that two trees disagree on.
+type Difference struct {
+	Path     string
+	Old, New Entry
+}
+
+// All returns each file, symlink and submodule, as a difference from nothing.
+func (t Tree) All() ([]Difference, error) { return t.Since(Tree{}) }
+
+// Since lists what differs from old, in git's order.
 func (t Tree) Since(old Tree) ([]Difference, error) {
 	var found []Difference
 	err := t.repo.compare("", old.id, t.id, &found)
 	return found, err
 }
 
-func (r *Repo) compare(prefix string, oldID, newID plumbing.Hash, found *[]Difference) error {
+func (r *Repo) compare(prefix, oldID, newID string, found *[]Difference) error {
 	if oldID == newID {
 		return nil
 	}
@@ -117,103 +198,21 @@ func (r *Repo) compare(prefix string, oldID, newID plumbing.Hash, found *[]Diffe
 	}
 	news, err := r.entries(newID)
 	for err == nil && len(olds)+len(news) > 0 {
-		var before, after object.TreeEntry
-		takeOld := len(olds) > 0 && (len(news) == 0 || sortName(olds[0]) <= sortName(news[0]))
-		if len(news) > 0 && (len(olds) == 0 || sortName(news[0]) <= sortName(olds[0])) {
+		var before, after treeEntry
+		takeOld := len(olds) > 0 && (len(news) == 0 || olds[0].sortName() <= news[0].sortName())
+		if len(news) > 0 && (len(olds) == 0 || news[0].sortName() <= olds[0].sortName()) {
 			after, news = news[0], news[1:]
 		}
 		if takeOld {
 			before, olds = olds[0], olds[1:]
 		}
-		name := max(before.Name, after.Name)
-		if before.Mode == filemode.Dir || after.Mode == filemode.Dir {
-			err = r.compare(prefix+name+"/", before.Hash, after.Hash, found)
-		} else if before.Hash != after.Hash && fileID(before) != fileID(after) {
-			*found = append(*found, Difference{prefix + name, fileID(before), fileID(after)})
+		switch name := max(before.name, after.name); {
+		case before == after:
+		case before.mode == folder || after.mode == folder:
+			err = r.compare(prefix+name+"/", before.id(), after.id(), found)
+		default:
+			*found = append(*found, Difference{prefix + name, before.entry(), after.entry()})
 		}
 	}
 	return err
-}
-
-func fileID(e object.TreeEntry) string {
-	if !e.Mode.IsFile() || e.Mode == filemode.Symlink {
-		return ""
-	}
-	return e.Hash.String()
-}
-
-// patch writes the tree that results from updates, which are sorted by path and
-// lie under a prefix of the given length. Only changed trees are read or written.
-// It fills in the mode that each updated file has.
-func (r *Repo) patch(id plumbing.Hash, prefix int, updates []Update) (plumbing.Hash, error) {
-	old, err := r.entries(id)
-	if err != nil {
-		return id, err
-	}
-	entries := make([]object.TreeEntry, 0, len(old)+len(updates))
-	for len(updates) > 0 {
-		u := &updates[0]
-		name, _, isDir := strings.Cut(u.Path[prefix:], "/")
-		entry, count := object.TreeEntry{Name: name, Mode: filemode.Regular, Hash: plumbing.NewHash(u.Blob)}, 1
-		if isDir {
-			entry = object.TreeEntry{Name: name, Mode: filemode.Dir}
-		}
-		i, exists := find(old, sortName(entry))
-		if isDir {
-			for folder := u.Path[:prefix+len(name)+1]; count < len(updates) && strings.HasPrefix(updates[count].Path, folder); {
-				count++
-			}
-			if exists {
-				entry.Hash = old[i].Hash
-			}
-			if entry.Hash, err = r.patch(entry.Hash, prefix+len(name)+1, updates[:count]); err != nil {
-				return id, err
-			}
-		} else {
-			if exists && old[i].Mode == filemode.Executable {
-				entry.Mode = filemode.Executable
-			}
-			u.mode = entry.Mode
-		}
-		entries, old, updates = append(entries, old[:i]...), old[i:], updates[count:]
-		if exists {
-			old = old[1:]
-		}
-		if !entry.Hash.IsZero() {
-			entries = append(entries, entry)
-		}
-	}
-	if entries = withoutClashes(append(entries, old...), r.trees[id]); len(entries) == 0 && prefix > 0 {
-		return plumbing.ZeroHash, nil
-	}
-	return r.writeEncoded(&object.Tree{Entries: entries})
-}
-
-// withoutClashes drops the older of a file and a folder that share a name.
-func withoutClashes(entries []object.TreeEntry, before *object.Tree) []object.TreeEntry {
-	for i := 0; before != nil && i < len(entries); i++ {
-		if entries[i].Mode != filemode.Dir {
-			continue
-		}
-		if file, clash := find(entries, entries[i].Name); clash {
-			if _, wasFile := find(before.Entries, entries[i].Name); !wasFile {
-				file = i
-			}
-			entries = slices.Delete(entries, file, file+1)
-			i--
-		}
-	}
-	return entries
-}
-
-func (r *Repo) writeEncoded(o object.Object) (plumbing.Hash, error) {
-	encoded := &plumbing.MemoryObject{}
-	if err := o.Encode(encoded); err != nil {
-		return plumbing.ZeroHash, err
-	}
-	data, err := readAll(encoded)
-	if err != nil {
-		return plumbing.ZeroHash, err
-	}
-	return r.writeObject(encoded.Type(), data)
 }

@@ -53,7 +53,10 @@ func Rebuild(p *change.Plan) error {
 		p.Warn("index-drift", f.Path, "the index was not updated: %s", f.Head().Unreadable.Text)
 		return nil
 	}
-	entries := unlisted(p.After.Snapshot)
+	if isPartial(p.Before.Vault) {
+		return nil // a clone that has them all draws it
+	}
+	entries := unlisted(p.After.Snapshot, p.Unpublished())
 	var text string
 	var catalogues []catalogue
 	if len(entries) > maxInline || size(entries) > maxBytes {
@@ -75,15 +78,23 @@ func Rebuild(p *change.Plan) error {
 	})
 }
 
-// unlisted returns the pages that the people's part of the index does not link to.
-func unlisted(snap *vault.Snapshot) []entry {
+// isPartial reports whether a sparse checkout leaves out a page, the index or a catalogue.
+func isPartial(v *vault.Vault) bool {
+	return slices.ContainsFunc(v.AbsentNotes(), func(file string) bool {
+		place := v.Schema.Layout.Place(file)
+		return place == schema.Wiki || place == schema.Index || IsCatalogue(v.Schema, file)
+	})
+}
+
+// unlisted returns the published pages that the people's part of the index does not link to.
+func unlisted(snap *vault.Snapshot, unpublished func(file string) bool) []entry {
 	listed := map[*vault.File]bool{}
 	if index := snap.File(snap.Schema.Layout.Index); index != nil {
 		for _, e := range snap.Out(index) {
 			listed[e.To] = listed[e.To] || !e.Link.Generated && !e.Link.Quiet
 		}
 	}
-	pages := slices.DeleteFunc(slices.Collect(snap.Pages()), func(f *vault.File) bool { return listed[f] })
+	pages := slices.DeleteFunc(slices.Collect(snap.Pages()), func(f *vault.File) bool { return listed[f] || unpublished(f.Path) })
 	entries := make([]entry, len(pages))
 	catalog.Each(len(pages), func(i int) { entries[i] = entryOf(pages[i]) })
 	types, _ := snap.Schema.Field("type")
@@ -162,6 +173,9 @@ func heading(l lang.Lang, group string) string {
 // Drift compares the index and the catalogues with the wiki. It returns the
 // pages that they miss, and their generated links to pages that are gone.
 func Drift(snap *vault.Snapshot) (missing []*vault.File, stale []vault.Edge) {
+	if isPartial(snap.Vault) {
+		return nil, nil
+	}
 	lists := slices.Clone(snap.Under(catalogueFolder(snap.Schema)))
 	if index := snap.File(snap.Schema.Layout.Index); index != nil {
 		lists = append(lists, index)

@@ -59,7 +59,7 @@ func List(target string) (files []File, err error) {
 		case file == root && entry.IsDir():
 		case file != root && entry.Name()[0] == '.' && entry.IsDir():
 			return filepath.SkipDir
-		case file == root || entry.Name()[0] != '.' && entry.Type().IsRegular():
+		case file == root || entry.Name()[0] != '.' && disk.IsFile(file):
 			rel, _ := filepath.Rel(root, file)
 			files = append(files, File{file, path.Join(filepath.Base(absolute), filepath.ToSlash(rel))})
 		}

@@ -126,12 +126,8 @@ type Stored struct {
 // Plan adds prepared sources to a plan.
 func Plan(p *change.Plan, sources []*Source) ([]Stored, error) {
 	raw := p.Before.Schema.Layout.Raw[0]
-	have := map[string]string{}
-	for _, f := range slices.Backward(p.Before.Files()) {
-		if f.Place == schema.Raw {
-			have[f.Rev], have[f.Text("sha256")] = f.Path, f.Path
-		}
-	}
+	held := heldSources(p.Before)
+	planned := map[string]string{} // by digest
 	stored := make([]Stored, len(sources))
 	for i, s := range sources {
 		sum := sha256.Sum256(s.Data)
@@ -140,7 +136,7 @@ func Plan(p *change.Plan, sources []*Source) ([]Stored, error) {
 		if err := p.Early(stem+".md", policy.Create); err != nil {
 			return nil, err
 		}
-		if file := cmp.Or(have[digest], have[note.Rev(s.Data)]); file != "" {
+		if file := cmp.Or(planned[digest], held.find(s, digest)); file != "" {
 			stored[i] = Stored{Path: file, Origin: s.Origin(), Duplicate: true}
 			p.Warn("duplicate", file, "%s is in the vault already, and was not stored again", s.Origin())
 			continue
@@ -149,7 +145,7 @@ func Plan(p *change.Plan, sources []*Source) ([]Stored, error) {
 		if stored[i], err = s.store(p, stem, digest); err != nil {
 			return nil, err
 		}
-		have[digest] = stored[i].Path
+		planned[digest] = stored[i].Path
 	}
 	return stored, nil
 }

@@ -43,6 +43,8 @@ type Entry struct {
 	For        string   `json:"for,omitempty"`
 	ApprovedBy string   `json:"approved_by,omitempty"`
 	Changes    []Change `json:"changes"`
+	// Folders were moved as a whole, with what has no line because git does not keep it.
+	Folders []Folder `json:"folders,omitempty"`
 	// Foreign entries were written by another tool. They have a date, a message
 	// and an id made from their text.
 	Foreign bool `json:"foreign,omitempty"`
@@ -62,6 +64,14 @@ type Change struct {
 	Added   int    `json:"added,omitempty"`
 	Removed int    `json:"removed,omitempty"`
 }
+
+// Folder is the move of a folder.
+type Folder struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+const folderLine = "folder"
 
 // Asked reports whether someone asked for the change, rather than Nexus adding it.
 func (c Change) Asked() bool { return c.Kind != Mended && c.Kind != Generated }
@@ -95,6 +105,9 @@ func (e *Entry) Format() string {
 		}
 	}
 	out.WriteByte('\n')
+	for _, f := range e.Folders {
+		out.WriteString("- " + folderLine + " " + code(f.From) + arrow + code(f.To) + "\n")
+	}
 	for _, c := range e.Changes {
 		out.WriteString("- " + string(c.Kind) + " ")
 		if c.Kind == Moved {

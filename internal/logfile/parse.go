@@ -163,6 +163,8 @@ func (p *parser) change(item string) bool {
 	c := Change{Kind: Kind(kind)}
 	switch c.Kind {
 	case Created, Changed, Moved, Removed, Accepted, Mended, Generated:
+	case folderLine:
+		return p.folder(rest)
 	default:
 		return false
 	}
@@ -183,4 +185,13 @@ func (p *parser) change(item string) bool {
 	}
 	p.changes = append(p.changes, c)
 	return true
+}
+
+func (p *parser) folder(text string) bool {
+	from, rest, hasFrom := cutCode(text)
+	to, _, hasTo := cutCode(strings.TrimPrefix(rest, arrow))
+	if hasFrom && hasTo {
+		p.open.Folders = append(p.open.Folders, Folder{from, to})
+	}
+	return hasFrom && hasTo
 }

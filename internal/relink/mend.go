@@ -40,8 +40,12 @@ type mender struct {
 
 func (m mender) moved(file string) string { return cmp.Or(m.moves[file], file) }
 
-// mend rewrites link targets in every file but those in done, which are by their new paths.
-func mend(p *change.Plan, before *vault.Snapshot, moves map[string]string, done map[string]bool) error {
+// Mend rewrites link targets in every file but those in done, which are by their new paths.
+// moves holds each moved file's new path by its old one.
+func Mend(p *change.Plan, before *vault.Snapshot, moves map[string]string, done map[string]bool) error {
+	if len(moves) == 0 {
+		return nil
+	}
 	m := mender{before, p.After.Snapshot, moves}
 	// Only a link to one of these names, or in a moved file, can change its meaning.
 	affected := map[string]bool{}
@@ -56,7 +60,7 @@ func mend(p *change.Plan, before *vault.Snapshot, moves map[string]string, done 
 				p.Warn("unreadable", file, "its links were not looked at: %s", f.Head().Unreadable.Text)
 			}
 		}
-		if done[file] || !slices.ContainsFunc(references(before, f), func(name string) bool {
+		if done[file] || f.Rev == "" || !slices.ContainsFunc(references(before, f), func(name string) bool {
 			return (file != f.Path || affected[filename.Fold(filename.Stem(name))]) && m.rename(f.Path, name, note.Wiki) != ""
 		}) && !filename.IsCanvas(file) {
 			continue
@@ -81,6 +85,7 @@ func mend(p *change.Plan, before *vault.Snapshot, moves map[string]string, done 
 			return err
 		}
 	}
+	warnOfAbsent(p)
 	if len(left) > 0 {
 		p.Warn("broken-link", "", "links in %s were left as they are: Nexus does not mend raw files, the log or owner-only files", fault.List(left, 10))
 	}
@@ -165,4 +170,10 @@ func (m mender) rename(from, name string, form note.Form) string {
 		}
 	}
 	return want
+}
+
+func warnOfAbsent(p *change.Plan) {
+	if absent := p.Before.AbsentNotes(); len(absent) > 0 {
+		p.Warn("broken-link", "", "links in %s that this sparse checkout leaves out were not looked at", fault.Count(len(absent), "note"))
+	}
 }

@@ -3,6 +3,7 @@
 package relink
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +14,9 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
+	"nexus/internal/logfile"
 	"nexus/schema"
+	"nexus/vault"
 )
 
 // Move plans the move of a page, an attachment or a folder, and mends the links
@@ -27,35 +30,59 @@ func Move(p *change.Plan, page, target, base string) error {
 	if err != nil || to == from {
 		return err
 	}
-	moves, order := map[string]string{from: to}, []string{from}
-	if isFolder {
-		if filename.Under(to, from) {
-			return fault.New(fault.Usage, "cannot move %s into itself", from)
-		}
-		moves, order = map[string]string{}, nil
-		for _, f := range p.After.Under(from) {
-			moves[f.Path], order = to+f.Path[len(from):], append(order, f.Path)
-		}
-	} else if err := p.CheckBase(from, base); err != nil {
-		return err
-	}
-	before := p.After.Draft()
-	for _, from := range order {
-		if err := moveFile(p, from, moves[from]); err != nil {
+	if !isFolder {
+		if err := p.CheckBase(from, base); err != nil {
 			return err
 		}
 	}
-	return mend(p, before.Snapshot, moves, nil)
+	before := p.After.Draft()
+	moves := map[string]string{from: to}
+	if isFolder {
+		moves, err = moveFolder(p, from, to)
+	} else {
+		err = moveFile(p, from, to)
+	}
+	if err != nil {
+		return err
+	}
+	return Mend(p, before.Snapshot, moves, nil)
+}
+
+// moveFolder returns each file's new path by its old one.
+func moveFolder(p *change.Plan, from, to string) (map[string]string, error) {
+	if filename.Under(filename.Fold(to), filename.Fold(from)) {
+		return nil, fault.New(fault.Usage, "cannot move %s into itself", from)
+	}
+	if other := p.Occupant(to); other != "" {
+		return nil, fault.New(fault.Conflict, "%s exists, and is a file", other).WithHint("Choose another name.")
+	}
+	moves := map[string]string{}
+	for _, f := range slices.Clone(p.After.Under(from)) {
+		if f.Rev == "" { // which goes along with the folder
+			continue
+		}
+		moves[f.Path] = to + f.Path[len(from):]
+		if err := moveFile(p, f.Path, moves[f.Path]); err != nil {
+			return nil, err
+		}
+	}
+	others, err := p.MoveFolder(from, to, func(string) bool { return false })
+	maps.Copy(moves, others)
+	return moves, err
 }
 
 func origin(p *change.Plan, page string) (from string, isFolder bool, err error) {
 	folder, err := p.Before.Locate(page)
-	isFolder = err == nil && len(p.After.Under(folder)) > 0
+	isFolder = err == nil && folder != "." && !filename.Hidden(folder) && p.HasFolder(folder)
+	slashed := strings.HasSuffix(page, "/") || strings.HasSuffix(page, `\`)
 	// With both atlas.md and atlas/, "atlas" is the page and "atlas/" the folder.
-	if isFolder && (strings.HasSuffix(page, "/") || strings.HasSuffix(page, `\`) || p.After.File(folder+".md") == nil) {
+	if isFolder && (slashed || len(p.After.Under(folder)) > 0 && p.After.File(folder+".md") == nil) {
 		return folder, true, nil
 	}
 	from, err = p.After.Find(page)
+	if isFolder && fault.Is(err, fault.NotFound) {
+		return folder, true, nil
+	}
 	return from, false, err
 }
 
@@ -69,8 +96,8 @@ func destination(p *change.Plan, from, target string, isFolder bool) (string, er
 	}
 	name, ext := norm.NFC.String(path.Base(target)), path.Ext(from)
 	switch {
-	case strings.HasSuffix(target, "/") || to == "." || to != from && (len(p.After.Under(to)) > 0 || p.Before.IsFolder(to)) &&
-		(isFolder || !filename.Same(to+ext, from)):
+	case isFolder && to == from: // only its case can differ
+	case strings.HasSuffix(target, "/") || to != from && p.HasFolder(to) && (isFolder || !filename.Same(to+ext, from)):
 		return path.Join(to, path.Base(from)), nil
 	case isFolder, strings.EqualFold(path.Ext(name), ext), !filename.IsNote(from) && path.Ext(name) != "", filename.Hidden(to):
 	case strings.Contains(target, "/"):
@@ -95,12 +122,8 @@ func moveFile(p *change.Plan, from, to string) error {
 	case other == from:
 	case other != "" && other != to:
 		return p.CaseClash(to, other)
-	default:
-		if data, err := p.Read(to); err != nil {
-			return err
-		} else if data != nil {
-			return fault.New(fault.Conflict, "%s exists", to).WithHint("Choose another name, or merge the two and remove one.")
-		}
+	case p.Taken(to):
+		return fault.New(fault.Conflict, "%s exists", to).WithHint("Choose another name, or merge the two and remove one.")
 	}
 	role, layout := change.Exact, &p.Before.Schema.Layout
 	if layout.Place(to) == schema.Wiki && layout.Place(from) != schema.Wiki {
@@ -134,6 +157,7 @@ func Remove(p *change.Plan, page, base string, force bool) error {
 	if err := p.CheckBase(file, base); err != nil {
 		return err
 	}
+	warnOfAbsent(p)
 	checkLinks(p, file, force)
 	return p.Put(file, nil, change.Exact)
 }
@@ -151,20 +175,40 @@ func checkLinks(p *change.Plan, file string, force bool) {
 	})
 }
 
+// CheckLinksSince refuses a removal if a page that has changed since an entry
+// links to the file. The links that were there before it only warn.
+func CheckLinksSince(p *change.Plan, file, entry string) {
+	history, _ := p.Before.Log() // without it every link counts as new
+	since := slices.IndexFunc(history, func(e logfile.Entry) bool { return e.ID == entry })
+	changed := map[string]bool{}
+	for _, e := range history[since+1:] {
+		for _, c := range e.Changes {
+			changed[c.Path] = true
+		}
+	}
+	gone := p.Before.File(file)
+	linkedSince := gone != nil && slices.ContainsFunc(linkingTo(p.Before, gone), func(f *vault.File) bool { return changed[f.Path] })
+	checkLinks(p, file, !linkedSince)
+}
+
+func linkingTo(snap *vault.Snapshot, f *vault.File) []*vault.File {
+	linking := slices.Clone(snap.Citers(f))
+	for _, e := range snap.In(f) {
+		if e.Counts() && e.From.Place != schema.Raw {
+			linking = append(linking, e.From)
+		}
+	}
+	return linking
+}
+
 // stillLinking returns the notes whose links led to a removed file, and still have that name.
 func stillLinking(p *change.Plan, file string) []string {
 	gone := p.Before.File(file)
 	if gone == nil || p.After.File(file) != nil {
 		return nil
 	}
-	suspects := slices.Clone(p.Before.Citers(gone))
-	for _, e := range p.Before.In(gone) {
-		if e.Counts() && e.From.Place != schema.Raw {
-			suspects = append(suspects, e.From)
-		}
-	}
 	var linking []string
-	for _, old := range suspects {
+	for _, old := range linkingTo(p.Before, gone) {
 		if f := p.After.File(old.Path); f != nil && slices.ContainsFunc(references(p.After.Snapshot, f), func(name string) bool {
 			was, _ := p.Before.Resolve(f.Path, name)
 			return was == gone

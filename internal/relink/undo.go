@@ -1,7 +1,9 @@
 package relink
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
@@ -16,56 +18,103 @@ import (
 // Undo plans the reverse of an entry. What Nexus generated is generated anew,
 // and a mended file that has changed since has its links mended back.
 func Undo(p *change.Plan, e *logfile.Entry) error {
+	u := undo{
+		p: p, entry: e, versions: store.Store{Root: p.Before.Root}.Versions(),
+		moves: map[string]string{}, restored: map[string]bool{}, vacated: map[string]bool{},
+	}
 	lines := slices.DeleteFunc(slices.Clone(e.Changes), func(c logfile.Change) bool {
-		return c.Kind == logfile.Generated || c.Kind == logfile.Accepted
+		return c.Kind == logfile.Generated || c.Kind == logfile.Accepted || u.rodeAlong(c)
 	})
-	if e.Action == "init" || len(lines) == 0 {
+	if e.Action == "init" || len(lines)+len(e.Folders) == 0 {
 		return fault.New(fault.Invalid, "entry %s (%s) has no change that can be undone", e.ID, e.Action).WithHint("nexus log %s shows it.", e.ID)
 	}
-	u := undo{p: p, entry: e, moves: map[string]string{}, restored: map[string]bool{}, vacated: map[string]bool{}}
+	p.Undoes = true
 	for _, c := range lines {
 		u.vacated[c.Path] = u.vacated[c.Path] || c.Kind == logfile.Created || c.Kind == logfile.Moved
 	}
-	for _, stage := range []func(logfile.Change) error{u.checkZones, u.checkUnchanged} {
-		for _, c := range lines {
-			if err := stage(c); err != nil {
-				return err
+	eachLine := func(step func(logfile.Change) error) func() error {
+		return func() error {
+			for _, c := range lines {
+				if err := step(c); err != nil {
+					return err
+				}
 			}
+			return nil
 		}
 	}
 	before := p.After.Draft()
-	// Moved files step aside first, since two may have swapped names.
-	for _, stage := range []func(logfile.Change) error{u.clear, u.restore} {
-		for _, c := range lines {
-			if err := stage(c); err != nil {
-				return err
-			}
+	// What was moved steps aside first, since two may have swapped names.
+	for _, stage := range []func() error{
+		eachLine(u.checkZones), eachLine(u.checkUnchanged), eachLine(u.clear), u.clearFolders, eachLine(u.restore), u.restoreFolders,
+	} {
+		if err := stage(); err != nil {
+			return err
 		}
 	}
-	if len(u.moves) == 0 {
-		return nil
-	}
-	return mend(p, before.Snapshot, u.moves, u.restored)
+	return Mend(p, before.Snapshot, u.moves, u.restored)
 }
 
 type undo struct {
 	p                 *change.Plan
 	entry             *logfile.Entry
+	versions          *store.Versions
 	moves             map[string]string
 	restored, vacated map[string]bool
 }
 
-func (u undo) checkZones(c logfile.Change) error {
-	// The log is text that anyone can edit, so its paths get the checks of typed ones.
-	for _, file := range []string{c.Path, c.From} {
-		if file == "" {
-			continue
-		}
-		if resolved, err := u.p.Before.Locate(file); err != nil {
+// rodeAlong reports whether a line is of a hidden file that went with its folder, and so goes back with it.
+func (u undo) rodeAlong(c logfile.Change) bool {
+	return c.Kind == logfile.Moved && c.Old == c.New && slices.ContainsFunc(u.entry.Folders, func(f logfile.Folder) bool {
+		rest, inside := strings.CutPrefix(c.Path, f.To+"/")
+		return inside && filename.Hidden(rest) && c.From == f.From+"/"+rest
+	})
+}
+
+// clearFolders sets aside each moved folder with what has no line. A file that
+// someone has put into git there since then stays.
+func (u undo) clearFolders() error {
+	folders := slices.Clone(u.entry.Folders)
+	slices.SortFunc(folders, func(a, b logfile.Folder) int { return len(b.To) - len(a.To) })
+	isLater := func(file string) bool {
+		f := u.p.After.File(file)
+		return f != nil && f.Rev != "" && !u.p.KeepsOut(file)
+	}
+	for _, f := range folders {
+		if err := cmp.Or(u.checkPath(f.From), u.checkPath(f.To)); err != nil {
 			return err
-		} else if !filename.Same(resolved, file) {
-			return fault.New(fault.Conflict, "%s now leads to %s", file, resolved)
 		}
+		moved, err := u.p.MoveFolder(f.To, aside(f.To+"/"), isLater)
+		if err != nil {
+			return err
+		}
+		for file := range moved {
+			u.moves[file] = f.From + file[len(f.To):]
+		}
+	}
+	return nil
+}
+
+func (u undo) restoreFolders() error {
+	for _, f := range u.entry.Folders {
+		if _, err := u.p.MoveFolder(aside(f.To+"/"), f.From, func(string) bool { return false }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkPath gives a path of the log, which is text that anyone can edit, the checks of a typed one.
+func (u undo) checkPath(file string) error {
+	resolved, err := u.p.Before.Locate(file)
+	if err == nil && (!filename.Same(resolved, file) || resolved == ".") {
+		return fault.New(fault.Conflict, "%s now leads to %s", file, resolved)
+	}
+	return err
+}
+
+func (u undo) checkZones(c logfile.Change) error {
+	if err := cmp.Or(u.checkPath(c.Path), u.checkPath(cmp.Or(c.From, c.Path))); err != nil {
+		return err
 	}
 	switch c.Kind {
 	case logfile.Mended:
@@ -78,6 +127,9 @@ func (u undo) checkZones(c logfile.Change) error {
 
 // holds reports whether a file is as the entry left it.
 func (u undo) holds(c logfile.Change) (bool, error) {
+	if f := u.p.Before.File(c.Path); f != nil && note.SameRev(f.Rev, c.New) && !f.IsNote() {
+		return true, nil
+	}
 	data, err := u.p.Read(c.Path)
 	_, same := note.AsOf(data, c.New)
 	return data != nil && same, err
@@ -110,7 +162,7 @@ func (u undo) checkUnchanged(c logfile.Change) error {
 	return conflict("%s has changed since", c.Path)
 }
 
-func (u undo) aside(c logfile.Change) string { return ".undo/" + note.Rev([]byte(c.Path)) }
+func aside(file string) string { return ".undo/" + note.Rev([]byte(file)) }
 
 func (u undo) clear(c logfile.Change) error {
 	switch c.Kind {
@@ -120,7 +172,7 @@ func (u undo) clear(c logfile.Change) error {
 		checkLinks(u.p, c.Path, f == nil || len(u.p.Before.Citers(f)) == 0)
 		return u.p.Put(c.Path, nil, change.Exact)
 	case logfile.Moved:
-		return u.p.Move(c.Path, u.aside(c), change.Exact)
+		return u.p.Move(c.Path, aside(c.Path), change.Exact)
 	}
 	return nil
 }
@@ -132,7 +184,7 @@ func (u undo) restore(c logfile.Change) error {
 		return nil
 	case logfile.Moved:
 		file, u.moves[c.Path] = c.From, c.From
-		if err := u.p.Move(u.aside(c), file, role); err != nil {
+		if err := u.p.Move(aside(c.Path), file, role); err != nil {
 			return err
 		}
 	case logfile.Mended:
@@ -141,14 +193,18 @@ func (u undo) restore(c logfile.Change) error {
 		}
 		role = change.Mended
 	}
-	if u.restored[file] = true; c.Old == c.New {
+	if c.Old == c.New {
+		u.restored[file] = true
 		return nil
 	}
-	data, err := store.Store{Root: u.p.Before.Root}.Version(u.entry.ID, file, c.Old)
-	if err != nil {
+	data, err := u.versions.Read(u.entry.ID, file, c.Old)
+	if err != nil && c.Kind == logfile.Mended { // git never had it, and its links are mended back
+		return nil
+	} else if err != nil {
 		return fault.New(fault.NotFound, "cannot undo %s: rev %s of %s is not to be had: %v", u.entry.ID, c.Old, file, err).
 			WithHint("In a shallow clone, run git fetch --unshallow.")
 	}
+	u.restored[file] = true
 	// Nexus mends none of these, so a line that says it did gets no pass from the zones.
 	if place := u.p.Before.Schema.Layout.Place(file); place == schema.Raw || place == schema.Steering || place == schema.Log {
 		role = change.Exact

@@ -7,7 +7,6 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/custody"
 	"nexus/internal/fault"
-	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/store"
@@ -59,13 +58,10 @@ func Accept(p *change.Plan, typed string) error {
 // FirstCommit adds every file that is there to the plan's commit, if the
 // repository has no commit yet. They get no lines: the log starts after them.
 func FirstCommit(p *change.Plan, tx *store.Tx) error {
-	if revs, err := tx.Baseline().Revs(); err != nil || len(revs) > 0 {
+	if recorded, err := tx.Baseline().IDs(); err != nil || len(recorded) > 0 {
 		return nil //nolint:nilerr // the write says why git cannot take it
 	}
-	ignores, err := p.Read(".gitignore") // as the plan leaves it
-	if err == nil {
-		err = Outside(p, tx, gitstore.IgnoredBy(ignores))
-	}
+	err := Outside(p, tx, func(string) bool { return false })
 	p.Lines = nil
 	return err
 }

@@ -1,15 +1,16 @@
 package replica
 
 import (
+	"bytes"
 	"fmt"
-	"path"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"nexus/internal/change"
-	"nexus/internal/custody"
+	"nexus/internal/disk"
 	"nexus/internal/fault"
+	"nexus/internal/filename"
 	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
@@ -22,198 +23,191 @@ import (
 type Audit struct {
 	repo    *gitstore.Repo
 	layout  *schema.Layout
-	ledger  []store.Committed
+	ledger  store.Ledger
 	history []vault.Entry
+	// needless lists the commits that were found to need no entry, in a cache file.
+	needless, needlessFile string
 }
 
 // NewAudit reads both.
-func NewAudit(v *vault.Snapshot, tx *store.Tx) (*Audit, error) {
-	a := &Audit{layout: &v.Schema.Layout}
-	var err error
-	if a.repo, err = tx.Repo(); err != nil {
-		return nil, err
-	}
-	if a.ledger, err = tx.Ledger(); err != nil {
+func NewAudit(v *vault.Snapshot, tx *store.Tx) (a *Audit, err error) {
+	a = &Audit{layout: &v.Schema.Layout, needlessFile: tx.Cache("audited")}
+	known, _, _ := disk.Read(a.needlessFile) // without it they are looked at again
+	a.needless = string(known)
+	a.repo, _ = tx.Repo()
+	a.ledger, err = tx.Ledger()
+	if err != nil {
 		return nil, err
 	}
 	a.history, err = v.Log()
 	return a, err
 }
 
-// foreign returns the commits that people have made since the vault's first entry.
-func (a *Audit) foreign() []string {
+// peoplesCommits returns those that people have made or reworked since the vault's first entry.
+func (a *Audit) peoplesCommits() []string {
 	var commits []string
-	began := false
+	began := a.beginsAsVault()
 	for _, c := range a.ledger {
-		if began = began || c.ID != ""; began && c.ID == "" {
+		began = began || c.ID != ""
+		if began && c.ByPerson {
 			commits = append(commits, c.Commit)
 		}
 	}
 	return commits
 }
 
-// Unlogged returns the commits made with real git that have no entry. An entry
-// takes its id from its commit, so two clones that both log one agree.
+// beginsAsVault is true of a shallow clone, or of a history that was squashed.
+func (a *Audit) beginsAsVault() bool {
+	if len(a.ledger) == 0 || a.ledger[0].ID != "" {
+		return false
+	}
+	first, err := a.repo.Tree(a.ledger[0].Commit)
+	return err == nil && slices.ContainsFunc(entriesIn(a.layout, first, nil), func(e logfile.Entry) bool { return !e.Foreign })
+}
+
+// Unlogged returns the commits made with real git that may need an entry. An
+// entry takes its id from its commit, so two clones that both log one agree.
 func (a *Audit) Unlogged() []string {
-	commits := a.foreign()
+	commits := a.peoplesCommits()
 	if len(commits) == 0 {
 		return nil
 	}
-	logged := map[string]bool{}
+	settled := map[string]bool{}
 	for i := range a.history {
-		logged[a.history[i].ID] = true
+		settled[a.history[i].ID] = true
 	}
 	for _, c := range a.ledger {
-		logged[c.ID] = true
+		settled[c.ID] = true
 	}
-	return slices.DeleteFunc(commits, func(commit string) bool { return logged[note.ShortRev(commit)] })
+	for id := range strings.FieldsSeq(a.needless) {
+		settled[id] = true
+	}
+	return slices.DeleteFunc(commits, func(commit string) bool { return settled[note.ShortRev(commit)] })
 }
 
-// Describe makes a plan the entry for a commit, unless the log tells of its
-// changes already: it swept up entries, or it is a merge or a rebased copy.
+// Describe makes a plan the entry for what a commit changed and the log does not
+// tell. It may have swept up entries, or be an amended or rebased copy of one.
 func (a *Audit) Describe(p *change.Plan, id string) error {
 	commit, err := a.repo.Commit(id)
-	if err != nil || len(commit.Parents) != 1 {
-		return err
-	}
-	tree, err := a.repo.Tree(id)
 	if err != nil {
 		return err
 	}
-	parent, err := a.repo.Tree(commit.Parents[0])
-	if err != nil {
-		return nil //nolint:nilerr // the edge of a shallow clone
+	edge, err := a.repo.ShallowEdge()
+	if err != nil || len(commit.Parents) == 0 || slices.Contains(edge, id) {
+		return err
 	}
-	differences, err := tree.Since(parent)
+	s, err := a.spanOf(commit)
 	if err != nil {
 		return err
 	}
-	told := a.told(tree, parent, differences)
-	var changes []logfile.Change
-	for _, d := range differences {
-		if a.layout.Place(d.Path) != schema.Log && !told(d) {
-			changes = append(changes, logfile.Change{Path: d.Path, Old: d.Old, New: d.New})
-		}
+	changes := a.untold(p, s)
+	if len(changes) == 0 || a.wasLoggedBeforeRebase(changes) {
+		a.needless += note.ShortRev(id) + "\n"
+		_ = disk.WriteCache(a.needlessFile, []byte(a.needless)) // only a cache
+		return nil
 	}
-	for _, c := range pairMoves(changes, reader(parent), reader(tree)) {
-		p.Lines = append(p.Lines, change.Classify(c, reader(parent), reader(tree)))
+	for _, c := range pairMoves(changes, reader(s.from), reader(s.to)) {
+		p.Lines = append(p.Lines, change.Classify(c, reader(s.from), reader(s.to)))
 	}
 	subject, _, _ := strings.Cut(commit.Message, "\n")
-	p.ID, p.Action, p.Now = note.ShortRev(id), "commit", commit.When.In(p.Now.Location())
-	if p.Message = fault.Clip(fmt.Sprintf("%s (by %s)", subject, commit.Author), 500); len(note.FindSecrets([]byte(p.Message))) > 0 {
+	p.ID, p.Action, p.Now = note.ShortRev(id), commitAction, commit.When.In(p.Now.Location())
+	p.Message = fault.Clip(fmt.Sprintf("%s (by %s)", subject, commit.Author), 500)
+	if commit.Trailer(store.IDTrailer) != "" {
+		p.Message = fault.Clip("Amended or rebased: "+subject, 500)
+	}
+	if len(note.FindSecrets([]byte(p.Message))) > 0 {
 		p.Message = ""
 	}
-	return p.ExcuseClips(reader(parent))
+	return p.ExcuseClips(reader(s.from))
 }
 
-func reader(tree gitstore.Tree) func(string) []byte {
-	return func(file string) []byte { data, _ := tree.Read(file); return data }
-}
+const commitAction = "commit"
 
-// told returns a test for whether the log has a line for a commit's change.
-func (a *Audit) told(tree, parent gitstore.Tree, differences []gitstore.Difference) func(gitstore.Difference) bool {
-	type line struct{ path, old, new string }
-	carried, copied := map[line]bool{}, map[line]bool{}
-	if slices.ContainsFunc(differences, func(d gitstore.Difference) bool { return d.Path == a.layout.Log }) {
-		earlier := map[string]bool{}
-		for _, e := range logfile.Parse(string(reader(parent)(a.layout.Log)), time.UTC) {
-			earlier[e.ID] = true
-		}
-		for _, e := range a.entriesIn(tree, differences) {
-			for _, c := range e.Changes {
-				if !earlier[e.ID] {
-					carried[line{path: c.Path, new: c.New}], carried[line{path: c.From}] = true, true
-					carried[line{path: c.Path, new: string(c.Kind)}] = true
-				}
-			}
+// spanOf leaves out of a merge what it took whole from another parent.
+func (a *Audit) spanOf(commit gitstore.Commit) (span, error) {
+	trees := make([]gitstore.Tree, 1+len(commit.Parents))
+	for i, id := range append([]string{commit.ID}, commit.Parents...) {
+		var err error
+		trees[i], err = a.repo.Tree(id)
+		if err != nil {
+			return span{}, err
 		}
 	}
+	s, err := newSpan(a.layout, trees[1], trees[0])
+	for _, other := range trees[2:] {
+		s.entries = nil
+		s.differences = slices.DeleteFunc(s.differences, func(d gitstore.Difference) bool {
+			theirs, _ := other.Lookup(d.Path) // if it cannot be read, the change is logged
+			return theirs == d.New || onlyRegionDiffers(d.Path, other, s.to)
+		})
+	}
+	return s, err
+}
+
+func onlyRegionDiffers(file string, a, b gitstore.Tree) bool {
+	if !filename.IsNote(file) {
+		return false
+	}
+	one, other := reader(a)(file), reader(b)(file)
+	_, generated := note.Region(one)
+	return generated && other != nil && bytes.Equal(note.SetRegion(one, ""), note.SetRegion(other, ""))
+}
+
+// untold compares a commit with what its parent and its own entries say that it should hold.
+func (a *Audit) untold(p *change.Plan, s span) (changes []logfile.Change) {
+	told := map[string]logfile.Change{}
+	for _, e := range s.entries {
+		for _, c := range e.Changes {
+			if e.Action == commitAction || c.Kind == logfile.Accepted {
+				continue
+			}
+			if _, refilled := told[c.From]; c.From != "" && (!refilled || told[c.From].From == "") {
+				told[c.From] = logfile.Change{Kind: logfile.Removed, Path: c.From}
+			}
+			told[c.Path] = c
+		}
+	}
+	touched := map[string]bool{}
+	for _, d := range s.differences {
+		touched[d.Path] = true
+		line, hasLine := told[d.Path]
+		c := logfile.Change{Path: d.Path, Old: revIn(s.from, d.Path, d.Old), New: revIn(s.to, d.Path, d.New)}
+		switch {
+		case a.layout.Place(d.Path) == schema.Log, c.Old == c.New, onlyRegionDiffers(d.Path, s.from, s.to):
+		case !hasLine:
+			changes = append(changes, c)
+		case line.Kind != logfile.Generated && !hasRev(s.to, d.Path, line.New):
+			c.Old = line.New
+			changes = append(changes, c)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(told)) {
+		// An amendment took the file's change out. If that is still on disk, it is only not committed.
+		line := told[file]
+		onDisk, _ := p.Before.Read(file)
+		if touched[file] || line.Kind == logfile.Generated || hasRev(s.to, file, line.New) || note.SameRev(change.Rev(onDisk), line.New) || p.KeepsOut(file) {
+			continue
+		}
+		e, _ := s.to.Lookup(file)
+		changes = append(changes, logfile.Change{Path: file, Old: line.New, New: revIn(s.to, file, e)})
+	}
+	return changes
+}
+
+// wasLoggedBeforeRebase reports whether the log has these changes from a commit that is no longer on the branch.
+func (a *Audit) wasLoggedBeforeRebase(changes []logfile.Change) bool {
+	onBranch := map[string]bool{}
+	for _, c := range a.ledger {
+		onBranch[note.ShortRev(c.Commit)] = true
+	}
+	type line struct{ path, rev string }
+	logged := map[line]bool{}
 	for i := range a.history {
-		if a.history[i].Action == "commit" {
-			for _, c := range a.history[i].Changes {
-				copied[line{c.Path, c.Old, c.New}] = true
+		if e := &a.history[i]; e.Action == commitAction && !onBranch[e.ID] {
+			for _, c := range e.Changes {
+				logged[line{c.Path, c.New}], logged[line{path: c.From}] = true, true
 			}
 		}
 	}
-	all := !slices.ContainsFunc(differences, func(d gitstore.Difference) bool {
-		return !copied[line{d.Path, note.ShortRev(d.Old), note.ShortRev(d.New)}]
-	})
-	return func(d gitstore.Difference) bool {
-		return all || carried[line{path: d.Path, new: note.ShortRev(d.New)}] || carried[line{path: d.Path, new: string(logfile.Generated)}]
-	}
-}
-
-// entriesIn reads the log of a tree, and the archives among differences.
-func (a *Audit) entriesIn(tree gitstore.Tree, differences []gitstore.Difference) []logfile.Entry {
-	entries := logfile.Parse(string(reader(tree)(a.layout.Log)), time.UTC)
-	for _, d := range differences {
-		if d.Path != a.layout.Log && d.New != "" && a.layout.Place(d.Path) == schema.Log {
-			entries = append(entries, logfile.Parse(string(reader(tree)(d.Path)), time.UTC)...)
-		}
-	}
-	return entries
-}
-
-// RepairLog plans the return of the entries that a wrongly resolved merge lost
-// or garbled. What someone removed in any other way stays a finding for the owner.
-func (a *Audit) RepairLog(p *change.Plan) error {
-	damaged := map[string]string{} // the sum that each id should have
-	for _, r := range custody.Rewrites(a.history, a.ledger) {
-		damaged[r.ID] = r.Sum
-	}
-	log := p.Before.File(a.layout.Log)
-	marked := log != nil && log.Note().ConflictLine > 0
-	if len(damaged) == 0 && !marked {
-		return nil
-	}
-	var lost []logfile.Entry
-	for _, id := range slices.Backward(a.foreign()) {
-		found, err := a.lostIn(id, damaged)
-		if err != nil {
-			return err
-		}
-		lost = append(lost, found...)
-	}
-	if len(lost) == 0 && !marked {
-		return nil
-	}
-	slices.SortStableFunc(lost, func(x, y logfile.Entry) int { return x.Time.Compare(y.Time) })
-	p.Always, p.Message = true, fmt.Sprintf("Repair %s after a merge: %s restored", path.Base(a.layout.Log), fault.Count(len(lost), "entry"))
-	return p.Update(a.layout.Log, change.Generated, func(data []byte) ([]byte, error) { return logfile.Repair(data, lost), nil })
-}
-
-// lostIn returns the damaged entries that a merge's parents had whole and it has not.
-func (a *Audit) lostIn(id string, damaged map[string]string) (lost []logfile.Entry, err error) {
-	commit, err := a.repo.Commit(id)
-	if err != nil || len(commit.Parents) < 2 {
-		return nil, err
-	}
-	merged, err := a.repo.Tree(id)
-	for _, parentID := range commit.Parents {
-		var parent gitstore.Tree
-		var dropped, added []gitstore.Difference
-		if err == nil {
-			parent, err = a.repo.Tree(parentID)
-		}
-		if err == nil {
-			dropped, err = parent.Since(merged)
-		}
-		if err == nil {
-			added, err = merged.Since(parent)
-		}
-		if err != nil {
-			return nil, err
-		}
-		survived := map[string]bool{}
-		for _, e := range a.entriesIn(merged, added) {
-			survived[e.Sum()] = true
-		}
-		for _, e := range a.entriesIn(parent, dropped) {
-			if sum := e.Sum(); damaged[e.ID] == sum && !survived[sum] {
-				lost = append(lost, e)
-				delete(damaged, e.ID)
-			}
-		}
-	}
-	return lost, nil
+	return !slices.ContainsFunc(changes, func(c logfile.Change) bool { return !logged[line{c.Path, note.ShortRev(c.New)}] })
 }

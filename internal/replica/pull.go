@@ -3,17 +3,11 @@ package replica
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	policy "nexus/agents-policy"
-
 	"nexus/internal/change"
-	"nexus/internal/fault"
-	"nexus/internal/filename"
 	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
@@ -26,12 +20,28 @@ type pull struct {
 	*change.Plan
 	tx                 *store.Tx
 	repo               *gitstore.Repo
+	join               gitstore.Join
 	base, ours, theirs gitstore.Tree
-	// result holds each file's new bytes, and nil for one that goes.
-	result map[string][]byte
-	// both lists the files that both sides changed.
-	both []string
+	// incoming is what the other clone did since the base.
+	incoming span
+	// result holds what becomes of each path that changes here.
+	result map[string]content
+	// both lists the files that both sides changed, and copies the original of each conflict copy.
+	both   []string
+	copies map[string]string
 }
+
+// content is a version of a file: what a tree has at a path, or the bytes of a merge. The zero value is no file.
+type content struct {
+	gitstore.Entry
+	tree   gitstore.Tree
+	path   string
+	merged []byte
+	// staysOnDisk is set for a file that only leaves git.
+	staysOnDisk bool
+}
+
+func (c content) exists() bool { return c.Mode != 0 }
 
 // Pull plans the merge of a fetched commit, and returns the files that both
 // sides changed. It never leaves conflict markers: where lines clash, ours stay
@@ -41,11 +51,8 @@ func Pull(p *change.Plan, tx *store.Tx, commit string) (both []string, err error
 	if m == nil {
 		return nil, err
 	}
-	if err := m.merge(); err != nil {
-		return nil, err
-	}
-	for _, file := range slices.Sorted(maps.Keys(m.result)) {
-		if err := m.put(file); err != nil {
+	for _, stage := range []func() error{m.merge, m.separateFilesFromFolders, m.checkOut} {
+		if err := stage(); err != nil {
 			return nil, err
 		}
 	}
@@ -54,8 +61,9 @@ func Pull(p *change.Plan, tx *store.Tx, commit string) (both []string, err error
 
 // newPull returns nil if there is nothing to merge.
 func newPull(p *change.Plan, tx *store.Tx, commit string) (_ *pull, err error) {
-	m := &pull{Plan: p, tx: tx, result: map[string][]byte{}}
-	if m.repo, err = tx.Repo(); err != nil {
+	m := &pull{Plan: p, tx: tx, join: gitstore.Join{Commit: commit}, result: map[string]content{}, copies: map[string]string{}}
+	m.repo, err = tx.Repo()
+	if err != nil {
 		return nil, err
 	}
 	head, err := m.repo.Head()
@@ -66,154 +74,237 @@ func newPull(p *change.Plan, tx *store.Tx, commit string) (_ *pull, err error) {
 	if err != nil || base == commit {
 		return nil, err
 	}
-	for id, tree := range map[*string]*gitstore.Tree{&base: &m.base, &head: &m.ours, &commit: &m.theirs} {
-		if *tree, err = m.repo.Tree(*id); err != nil {
+	if base == head {
+		m.join.Forward = head
+	}
+	for tree, id := range map[*gitstore.Tree]string{&m.base: base, &m.ours: head, &m.theirs: commit} {
+		*tree, err = m.repo.Tree(id)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if p.Join.Commit = commit; base == head {
-		p.Join.Forward = head
+	m.incoming, err = newSpan(&p.Before.Schema.Layout, m.base, m.theirs)
+	if err != nil {
+		return nil, err
 	}
 	return m, nil
 }
 
-func (m *pull) changes(side gitstore.Tree) ([]logfile.Change, error) {
-	differences, err := side.Since(m.base)
-	changes := make([]logfile.Change, len(differences))
-	for i, d := range differences {
-		changes[i] = logfile.Change{Path: d.Path, Old: d.Old, New: d.New}
+func contentOf(tree gitstore.Tree, file string) (content, error) {
+	e, err := tree.Lookup(file)
+	return content{Entry: e, tree: tree, path: file}, err
+}
+
+// here returns what this clone has at a path, as far as the merge has come.
+func (m *pull) here(file string) (content, error) {
+	if c, changed := m.result[file]; changed {
+		return c, nil
 	}
-	return pairMoves(changes, reader(m.base), reader(side)), err
+	return contentOf(m.ours, file)
+}
+
+// read returns a version as a person would see it, whatever git made of it for storing.
+func (m *pull) read(c content) ([]byte, error) {
+	if !c.Exists() {
+		return c.merged, nil
+	}
+	data, err := c.tree.Read(c.path)
+	if err != nil && m.predatesItsFilter(c) {
+		return m.repo.Blob(c.Blob)
+	}
+	return data, err
+}
+
+// predatesItsFilter reports whether the log knows a blob as a file's own bytes,
+// which were stored before the file was given a filter.
+func (m *pull) predatesItsFilter(c content) bool {
+	own, _ := m.Before.Log() // without it the filter's failure stands
+	for _, entries := range [][]logfile.Entry{m.incoming.entries, own} {
+		for _, e := range entries {
+			for _, line := range e.Changes {
+				if e.Action != commitAction && note.SameRev(line.New, c.Blob) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (m *pull) merge() error {
-	ourChanges, err := m.changes(m.ours)
+	outgoing, err := newSpan(&m.Before.Schema.Layout, m.base, m.ours)
 	if err != nil {
 		return err
 	}
-	theirChanges, err := m.changes(m.theirs)
-	if err != nil {
-		return err
+	ourPlaces, theirOrigins, movedAway := map[string]string{}, map[string]string{}, map[string]bool{}
+	if len(outgoing.differences) > 0 {
+		for file, origin := range outgoing.moves() {
+			ourPlaces[origin] = file
+		}
+		theirOrigins = m.incoming.moves()
 	}
-	byOrigin := map[string]logfile.Change{}
-	for _, c := range ourChanges {
-		byOrigin[cmp.Or(c.From, c.Path)] = c
+	for _, origin := range theirOrigins {
+		movedAway[origin] = true
 	}
-	for _, c := range theirChanges {
-		origin := cmp.Or(c.From, c.Path)
-		ours, changed := byOrigin[origin]
-		here := cmp.Or(ours.Path, origin)
-		base, baseErr := m.base.Read(origin)
-		mine, ourErr := m.ours.Read(here)
-		data, theirErr := m.theirs.Read(c.Path)
-		if err := cmp.Or(baseErr, ourErr, theirErr); err != nil {
+	for _, d := range m.incoming.differences {
+		if movedAway[d.Path] {
+			continue
+		}
+		origin := cmp.Or(theirOrigins[d.Path], d.Path)
+		if err := m.mergeOne(origin, cmp.Or(ourPlaces[origin], origin), d.Path); err != nil {
 			return err
 		}
-		_, generated := note.Region(base)
-		switch {
-		case data == nil && (!changed || mine == nil):
-			m.result[here] = nil
-		case data == nil:
-			m.tell(here, generated, "the other clone removed it and this one changed it, so it stays")
-		case mine == nil && base != nil:
-			m.tell(c.Path, generated, "this clone removed it and the other changed it, so it is back")
-			err = m.place(c.Path, nil, nil, data)
-		case c.From != "" && ours.From == "":
-			m.result[here] = nil
-			err = m.place(c.Path, base, mine, data)
-		default:
-			if c.From != "" && c.Path != here {
-				m.tell(here, false, "the other clone moved it to "+c.Path+"; it stays here")
-			}
-			err = m.join(here, base, mine, data)
+	}
+	return nil
+}
+
+// mergeOne takes in their change to a file, which each side may have moved from where the base has it.
+func (m *pull) mergeOne(origin, ourPath, theirPath string) error {
+	base, baseErr := contentOf(m.base, origin)
+	ours, ourErr := m.here(ourPath)
+	theirs, theirErr := contentOf(m.theirs, theirPath)
+	if err := cmp.Or(baseErr, ourErr, theirErr); err != nil {
+		return err
+	}
+	switch untouched := ours.Entry == base.Entry && ourPath == origin; {
+	case !theirs.exists() && isWindowState(origin):
+		m.result[ourPath] = content{staysOnDisk: true}
+	case !theirs.exists() && (untouched || !ours.exists()):
+		m.result[ourPath] = content{}
+	case !theirs.exists():
+		m.tellUnlessGenerated(ourPath, base, "the other clone removed it and this one changed it, so it stays")
+	case !ours.exists() && base.exists() && isWindowState(origin):
+	case !ours.exists() && base.exists():
+		m.tellUnlessGenerated(theirPath, base, "this clone removed it and the other changed it, so it is back")
+		return m.land(theirPath, theirs)
+	case theirPath != origin && ourPath == origin:
+		m.result[ourPath] = content{}
+		joined, err := m.joined(theirPath, base, ours, theirs)
+		return cmp.Or(err, m.land(theirPath, joined))
+	default:
+		if theirPath != origin && theirPath != ourPath {
+			m.tell(ourPath, "the other clone moved it to "+theirPath+"; it stays here")
 		}
+		joined, err := m.joined(ourPath, base, ours, theirs)
+		m.result[ourPath] = joined
+		return err
+	}
+	return nil
+}
+
+// land puts a file at a path that this clone may have given to another.
+func (m *pull) land(file string, arriving content) error {
+	occupant, err := m.here(file)
+	if err == nil {
+		m.result[file], err = m.joined(file, content{}, occupant, arriving)
+	}
+	return err
+}
+
+// joined returns two versions as one, or else ours, with theirs put beside it.
+func (m *pull) joined(file string, base, ours, theirs content) (content, error) {
+	switch {
+	case !ours.exists(), ours.Exists() && (ours.Entry == base.Entry || ours.Entry == theirs.Entry):
+		return theirs, nil
+	case theirs.Exists() && theirs.Entry == base.Entry, isWindowState(file):
+		return ours, nil
+	case ours.Mode == gitstore.Submodule && theirs.Mode == gitstore.Submodule:
+		m.tell(file, "both clones moved this submodule on; it stays at this clone's commit, and the other's is "+theirs.Blob)
+		return ours, nil
+	case !ours.Mode.IsFile() || !theirs.Mode.IsFile():
+		return ours, m.putBeside(file, ours, theirs)
+	}
+	mode := ours.Mode
+	if mode == base.Mode {
+		mode = theirs.Mode
+	}
+	var versions [3][]byte
+	for i, c := range []content{base, ours, theirs} {
+		var err error
+		versions[i], err = m.read(c)
+		if err != nil {
+			return ours, err
+		}
+	}
+	// One side changed only the mode, or a cipher gave the same text another blob.
+	switch {
+	case bytes.Equal(versions[1], versions[2]), base.exists() && bytes.Equal(versions[0], versions[2]):
+		ours.Mode = mode
+		return ours, nil
+	case base.exists() && bytes.Equal(versions[0], versions[1]):
+		theirs.Mode = mode
+		return theirs, nil
+	}
+	merged, err := MergeFile(m.Before.Schema, file, versions[0], versions[1], versions[2])
+	m.both = append(m.both, file)
+	if err != nil || !merged.Clean {
+		return ours, cmp.Or(err, m.putBeside(file, ours, theirs))
+	}
+	if merged.BothAdded {
+		m.Warn("merge", file, "both clones added lines at one place, and it has both additions")
+	}
+	return content{Entry: gitstore.Entry{Mode: mode}, merged: merged.Data}, nil
+}
+
+// putBeside keeps their version of a file that cannot be merged.
+func (m *pull) putBeside(file string, ours, theirs content) error {
+	const stays = "both clones changed the same lines; this clone's version stays, and the other is in "
+	if isObsidians(file) { // where nobody would come across a copy
+		m.tell(file, stays+"commit "+note.ShortRev(m.join.Commit))
+		return nil
+	}
+	beside, err := m.keepCopy(file, theirs)
+	if err != nil {
+		return err
+	}
+	if m.Before.Schema.Layout.Place(file) == schema.Raw { // the other clone's log seals other bytes under this name
+		data, err := m.read(ours)
 		if err != nil {
 			return err
 		}
+		m.Lines = append(m.Lines, logfile.Change{Kind: logfile.Accepted, Path: file, New: note.Rev(data)})
 	}
+	m.tell(file, stays+beside)
 	return nil
 }
 
-// place puts a file at a path that this clone may have given to another.
-func (m *pull) place(file string, base, ours, theirs []byte) error {
-	occupant, err := m.ours.Read(file)
-	if err == nil {
-		err = m.join(file, base, ours, theirs)
-	}
-	if err != nil || occupant == nil {
-		return err
-	}
-	return m.join(file, nil, occupant, m.result[file])
-}
-
-func (m *pull) join(file string, base, ours, theirs []byte) error {
-	switch {
-	case ours == nil, base != nil && bytes.Equal(ours, base), bytes.Equal(ours, theirs):
-		m.result[file] = theirs
-		return nil
-	case base != nil && bytes.Equal(theirs, base):
-		m.result[file] = ours
-		return nil
-	}
-	merged, err := MergeFile(m.Before.Schema, file, base, ours, theirs)
+// keepCopy puts a version into a conflict copy, whose path it returns.
+func (m *pull) keepCopy(file string, version content) (string, error) {
+	data, err := m.read(version)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if file == "SCHEMA.md" && merged.Clean {
-		_, err := schema.Parse(merged.Data)
-		merged.Clean = err == nil
-	} else if _, problem := note.ParseFields(merged.Data); problem.Text != "" && filename.IsNote(file) { // such as one key added twice
-		_, before := note.ParseFields(ours)
-		merged.Clean = merged.Clean && before.Text != ""
-	}
-	m.result[file], m.both = merged.Data, append(m.both, file)
-	if merged.Appended {
-		m.Warn("merge", file, "both clones added to its end, and it has both additions")
-	} else if !merged.Clean {
-		beside := store.ConflictCopy(file, note.ShortRev(note.Rev(theirs)))
-		m.result[file], m.result[beside] = ours, theirs
-		m.Lines = append(m.Lines, logfile.Change{Kind: logfile.Created, Path: beside, New: note.Rev(theirs)})
-		if m.Before.Schema.Layout.Place(file) == schema.Raw { // the other clone's log seals other bytes under this name
-			m.Lines = append(m.Lines, logfile.Change{Kind: logfile.Accepted, Path: file, New: note.Rev(ours)})
-		}
-		m.tell(file, false, "both clones changed the same lines; this clone's version stays, and the other is in "+beside)
-	}
-	return nil
+	beside := store.ConflictCopy(file, note.ShortRev(note.Rev(data)))
+	m.result[beside], m.copies[beside] = version, file
+	m.Lines = append(m.Lines, logfile.Change{Kind: logfile.Created, Path: beside, New: note.Rev(data)})
+	return beside, nil
+}
+
+func isObsidians(file string) bool {
+	return strings.HasPrefix(file, ".obsidian") && strings.Contains(file, "/")
+}
+
+// isWindowState reports whether a file only says how one machine shows the vault. Each clone keeps its own.
+func isWindowState(file string) bool {
+	name := path.Base(file)
+	return name == ".DS_Store" || name == "Thumbs.db" ||
+		isObsidians(file) && strings.Count(file, "/") == 1 && (strings.HasPrefix(name, "workspace") && name != "workspaces.json" || name == "cache")
 }
 
 // tell warns the caller, and the owner through the entry.
-func (m *pull) tell(file string, generated bool, what string) {
-	if !generated {
-		m.Warn("merge-conflict", file, "%s", what)
-		if m.For = policy.Owner; len(m.Message) < change.MaxMessageBytes/2 {
-			m.Message += "\n" + file + ": " + what
-		}
+func (m *pull) tell(file, what string) {
+	m.Warn("merge-conflict", file, "%s", what)
+	m.For = policy.Owner
+	if len(m.Message) < change.MaxMessageBytes/2 {
+		m.Message += "\n" + file + ": " + what
 	}
 }
 
-func (m *pull) put(file string) error {
-	first, _, _ := strings.Cut(filename.Fold(file), "/")
-	real, err := m.Before.Locate(file)
-	if err != nil || !filepath.IsLocal(file) || !filename.Same(real, file) || first == ".nexus" || strings.Contains("/"+filename.Fold(file)+"/", "/.git/") {
-		return fault.New(fault.Failed, "the remote has a file that cannot be written here: %s", file).WithHint("Nothing was merged.")
+func (m *pull) tellUnlessGenerated(file string, base content, what string) {
+	data, _ := m.read(base) // if it cannot be read, it is told of
+	if _, generated := note.Region(data); !generated {
+		m.tell(file, what)
 	}
-	// A disk that ignores case shows a file that is being renamed under both names.
-	if data, listed := m.result[real]; real != file && listed && data == nil {
-		m.Absent(file)
-	}
-	current, err := m.Read(file)
-	if err != nil {
-		return err
-	}
-	data, err := m.repo.Checkout(file, m.result[file])
-	if err != nil {
-		return err
-	}
-	if recorded, err := m.ours.Lookup(file); err != nil || !m.tx.Baseline().Matches(file, recorded, current) {
-		return cmp.Or(err, error(fault.New(fault.Busy, "the remote changed %s, which holds an edit that is not committed here", file).
-			WithHint("Nothing was merged. nexus sync says what keeps it out of git.")))
-	}
-	return m.Put(file, data, change.Generated)
 }
 
 // MakeWay plans new names for this clone's new sources whose names a fetched
@@ -221,19 +312,20 @@ func (m *pull) put(file string) error {
 // the lines that seal the other clone's files under the old names.
 func MakeWay(p *change.Plan, tx *store.Tx, commit string) (seals []logfile.Change, err error) {
 	m, err := newPull(p, tx, commit)
-	if p.Join = (gitstore.Join{}); m == nil {
+	if m == nil {
 		return nil, err
 	}
-	differences, err := m.theirs.Since(m.base)
 	p.Proposing = true // no agent's zones allow this, and the owner's do
-	for _, d := range differences {
+	for _, d := range m.incoming.differences {
 		mine := p.Before.File(d.Path)
-		if err != nil || d.Old != "" || mine == nil || mine.Place != schema.Raw || mine.Rev == d.New {
+		if d.Old.Exists() || mine == nil || mine.Rev == "" || mine.Place != schema.Raw || p.KeepsOut(d.Path) || hasRev(m.theirs, d.Path, mine.Rev) {
 			continue
 		}
 		ext := path.Ext(d.Path)
-		err = relink.Move(p, d.Path, strings.TrimSuffix(d.Path, ext)+"-"+commit[:6]+ext, "")
-		seals = append(seals, logfile.Change{Kind: logfile.Accepted, Path: d.Path, New: d.New})
+		if err := relink.Move(p, d.Path, strings.TrimSuffix(d.Path, ext)+"-"+commit[:6]+ext, ""); err != nil {
+			return nil, err
+		}
+		seals = append(seals, logfile.Change{Kind: logfile.Accepted, Path: d.Path, New: revIn(m.theirs, d.Path, d.New)})
 	}
-	return seals, err
+	return seals, nil
 }

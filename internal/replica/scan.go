@@ -4,12 +4,9 @@ package replica
 
 import (
 	"cmp"
-	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -17,207 +14,155 @@ import (
 	"nexus/internal/disk"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/store"
 )
 
+// scan compares the files with what is recorded of them.
+type scan struct {
+	*change.Plan
+	tx       *store.Tx
+	base     *store.Baseline
+	workTree *gitstore.WorkTree
+}
+
 // Outside adds to a plan each file that differs from what is recorded, apart
 // from those for which skip is true. It never changes a file.
 func Outside(p *change.Plan, tx *store.Tx, skip func(path string) bool) error {
-	base := tx.Baseline()
-	recorded, err := base.Revs()
+	s := scan{Plan: p, tx: tx, base: tx.Baseline(), workTree: p.WorkTreeAfter()}
+	if s.workTree.Unmerged() {
+		return fault.New(fault.Busy, "%v", gitstore.ErrUnmerged).WithHint("Resolve them and git add the files, and sync again.")
+	}
+	changes, err := s.differences()
 	if err != nil {
 		return err
 	}
-	changes := differences(p, tx, base, recorded)
-	current := func(file string) []byte { data, _ := tx.Read(file); return data }
-	for _, c := range pairMoves(changes, base.Read, current) {
-		if c.Path == p.Before.Schema.Layout.Log {
+	for _, c := range pairMoves(changes, s.base.Read, s.current) {
+		switch {
+		case c.Path == p.Before.Schema.Layout.Log:
 			p.Always = true // the entry's own commit takes the log along
-			continue
+		case skip(c.Path), s.leaksSecret(c):
+		default:
+			p.Notice(s.base, c)
 		}
-		if skip != nil && skip(c.Path) {
-			continue
-		}
-		if f := p.Before.File(c.Path); c.New != "" && c.New != c.Old && (f == nil || len(f.Note().Secrets) > 0) {
-			if secret, leaks := change.NewSecret(c.Path, base.Read(cmp.Or(c.From, c.Path)), current(c.Path)); leaks {
-				p.Warnings = append(p.Warnings, fault.Finding{Rule: "secret", Severity: fault.SeverityWarning, Path: c.Path, Line: secret.Line,
-					Target: secret.Text, Message: "left uncommitted, because this line holds " + secret.Text + "; take it out and sync again"})
-				continue
-			}
-		}
-		p.Notice(base, c)
 	}
-	return p.ExcuseClips(base.Read)
+	return p.ExcuseClips(s.base.Read)
+}
+
+func (s scan) current(file string) []byte {
+	data, _ := s.tx.Read(file) // the snapshot reports one that cannot be read
+	return data
+}
+
+func (s scan) leaksSecret(c logfile.Change) bool {
+	if f := s.Before.File(c.Path); c.New == "" || c.New == c.Old || f != nil && len(f.Note().Secrets) == 0 {
+		return false
+	}
+	secret, leaks := change.NewSecret(c.Path, s.base.Read(cmp.Or(c.From, c.Path)), s.current(c.Path))
+	if leaks {
+		s.Warnings = append(s.Warnings, fault.Finding{
+			Rule: "secret", Severity: fault.SeverityWarning, Path: c.Path, Line: secret.Line, Target: secret.Text,
+			Message: "left uncommitted, because this line holds " + secret.Text + "; take it out and sync again",
+		})
+	}
+	return leaks
 }
 
 // differences returns the unrecorded changes by path, with no moves among them yet.
-func differences(p *change.Plan, tx *store.Tx, base *store.Baseline, recorded map[string]string) []logfile.Change {
-	var changes []logfile.Change
-	present, nested := onDisk(p, tx)
+func (s scan) differences() ([]logfile.Change, error) {
+	recorded, err := s.base.IDs()
+	if err != nil {
+		return nil, err
+	}
+	var suspects []store.Version
+	present := s.onDisk()
 	for file, rev := range present {
-		name := file
-		// macOS lists a decomposed name that git holds composed.
-		if composed := norm.NFC.String(file); composed != file && recorded[file] == "" && recorded[composed] != "" && disk.Exists(tx.Path(composed)) && present[composed] == "" {
-			name = composed
-		}
-		old := recorded[name]
+		name := s.recordedName(file, recorded, present)
+		id := recorded[name]
 		delete(recorded, name)
 		switch {
-		case rev == old:
-		case old == "" && (tx.Ignored(file) || slices.ContainsFunc(nested, func(repo string) bool { return strings.HasPrefix(file, repo) })):
-		case rev == "":
-			if f := p.Before.File(file); f != nil && f.Head().Unreadable.Text != "" {
-				p.Warn("unreadable", file, "left uncommitted: %s", f.Head().Unreadable.Text)
-			}
-		default:
-			if old != "" {
-				if data, _ := tx.Read(file); base.Matches(file, old, data) {
-					continue
-				}
-			}
-			changes = append(changes, logfile.Change{Path: file, Old: old, New: rev})
+		case rev == id && id != "", s.tx.KeepsOut(s.workTree, file):
+		case rev != "":
+			suspects = append(suspects, store.Version{Path: file, ID: id, Rev: rev})
+		case s.Before.File(file) != nil && s.Before.File(file).Head().Unreadable.Text != "":
+			s.Warn("unreadable", file, "left uncommitted: %s", s.Before.File(file).Head().Unreadable.Text)
 		}
 	}
-	var respelled map[string]bool
-	for file, old := range recorded {
-		// A file in a folder that cannot be listed is not gone.
-		if info, err := os.Lstat(tx.Path(file)); !disk.Absent(err) && (err != nil || !info.IsDir()) {
-			if respelled == nil {
-				respelled = map[string]bool{}
-				for _, c := range changes {
-					respelled[filename.Fold(c.Path)] = c.Old == ""
-				}
-			}
-			if !respelled[filename.Fold(file)] {
-				continue
-			}
-		}
-		changes = append(changes, logfile.Change{Path: file, Old: old})
+	var changes []logfile.Change
+	created := map[string]bool{} // by folded path
+	for _, v := range s.base.Changed(suspects) {
+		changes = append(changes, logfile.Change{Path: v.Path, Old: s.base.Rev(v.Path, v.ID), New: v.Rev})
+		created[filename.Fold(v.Path)] = v.ID == ""
 	}
+	for file, id := range recorded {
+		if (s.isGone(file) || created[filename.Fold(file)]) && !s.workTree.Overlooked(file) {
+			changes = append(changes, logfile.Change{Path: file, Old: s.base.Rev(file, id)})
+		}
+	}
+	carriedOver := s.tx.CarriedOver()
+	changes = slices.DeleteFunc(changes, func(c logfile.Change) bool { return carriedOver(c.Path, c.New) })
 	slices.SortFunc(changes, func(a, b logfile.Change) int { return strings.Compare(a.Path, b.Path) })
-	return changes
+	return changes, nil
 }
 
-// onDisk returns the rev of each file, hidden ones too, and the folders that are repositories of their own.
-func onDisk(p *change.Plan, tx *store.Tx) (revs map[string]string, nested []string) {
-	revs = make(map[string]string, len(p.Before.Files()))
-	for _, f := range p.Before.Files() {
-		revs[f.Path] = f.Rev
+// recordedName allows for macOS, which lists a decomposed name that git holds composed.
+func (s scan) recordedName(file string, recorded, present map[string]string) string {
+	composed := norm.NFC.String(file)
+	if composed != file && recorded[file] == "" && recorded[composed] != "" && present[composed] == "" && disk.Exists(s.tx.Path(composed)) {
+		return composed
 	}
-	var mu sync.Mutex
-	repo, _ := tx.Repo()
-	items := disk.Walk(tx.Root, func(folder, name string) bool {
-		if name == ".git" && folder != "" {
-			mu.Lock()
-			defer mu.Unlock()
-			nested = append(nested, folder)
+	return file
+}
+
+// isGone is false for a file in a folder that cannot be listed.
+func (s scan) isGone(file string) bool {
+	info, err := os.Lstat(s.tx.Path(file))
+	return disk.Absent(err) || err == nil && info.IsDir()
+}
+
+// onDisk returns the rev of each file, hidden ones too.
+func (s scan) onDisk() map[string]string {
+	revs := make(map[string]string, len(s.Before.Files()))
+	for _, f := range s.Before.Files() {
+		if !f.Absent {
+			revs[f.Path] = f.Rev
 		}
+	}
+	items := disk.Walk(s.tx.Root, func(folder, name string) bool {
 		if _, seen := revs[folder+name]; seen || name == ".git" || name == ".nexus" || strings.HasPrefix(name, ".tmp-") {
 			return true
 		}
-		return name == ".trash" && repo.Ignored(folder+name+"/")
+		return name[0] == '.' && s.isIgnoredFolder(folder+name)
 	})
 	for _, item := range items {
 		if item.Err != nil || !filename.Hidden(item.Path) {
 			continue
 		}
-		if revs[item.Path] = ""; !item.Symlink && item.Size <= note.MaxSourceBytes {
-			data, _ := tx.Read(item.Path)
-			revs[item.Path] = change.Rev(data)
+		revs[item.Path] = ""
+		if !item.Symlink && !item.Special && item.Size <= note.MaxSourceBytes && !s.tx.KeepsOut(s.workTree, item.Path) {
+			revs[item.Path] = change.Rev(s.current(item.Path))
 		}
 	}
-	return revs, nested
+	return revs
 }
 
-// maxCompared bounds the search for files that were both renamed and edited.
-const maxCompared = 200
-
-// pairMoves joins a removal and a creation into a move when the bytes are the
-// same, or at least half the lines are.
-func pairMoves(changes []logfile.Change, before, after func(path string) []byte) []logfile.Change {
-	gone := map[string][]int{} // by rev
-	for i, c := range changes {
-		if c.New == "" {
-			gone[c.Old] = append(gone[c.Old], i)
-		}
-	}
-	paired := map[int]bool{}
-	pair := func(from, to int) {
-		changes[to].From, changes[to].Old, paired[from] = changes[from].Path, changes[from].Old, true
-	}
-	var fresh []int
-	for i, c := range changes {
-		if candidates := gone[c.New]; c.Old == "" && len(candidates) > 0 {
-			best := max(0, slices.IndexFunc(candidates, func(j int) bool { return path.Base(changes[j].Path) == path.Base(c.Path) }))
-			pair(candidates[best], i)
-			gone[c.New] = slices.Delete(candidates, best, best+1)
-		} else if c.Old == "" && filename.IsNote(c.Path) {
-			fresh = append(fresh, i)
-		}
-	}
-	left := slices.Concat(slices.Collect(maps.Values(gone))...)
-	slices.Sort(left)
-	if len(left) > 0 && len(fresh) > 0 && len(left) <= maxCompared && len(fresh) <= maxCompared {
-		olds := make([]map[string]bool, len(left))
-		for n, j := range left {
-			olds[n] = bodyLines(before(changes[j].Path))
-		}
-		for _, i := range fresh {
-			lines, best, most := bodyLines(after(changes[i].Path)), -1, 0.5
-			for n, j := range left {
-				if share := overlap(olds[n], lines); !paired[j] && (share > most || share == most && best < 0) {
-					best, most = j, share
-				}
-			}
-			if best >= 0 {
-				pair(best, i)
-			}
-		}
-	}
-	kept := changes[:0]
-	for i, c := range changes {
-		if !paired[i] {
-			kept = append(kept, c)
-		}
-	}
-	return kept
-}
-
-// bodyLines leaves the frontmatter out, since unrelated pages share most of it.
-func bodyLines(data []byte) map[string]bool {
-	body, _ := note.Body(data)
-	lines := map[string]bool{}
-	for line := range strings.Lines(string(body)) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines[line] = true
-		}
-	}
-	return lines
-}
-
-func overlap(a, b map[string]bool) float64 {
-	shared := 0
-	for line := range a {
-		if b[line] {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(len(a), len(b), 1))
+func (s scan) isIgnoredFolder(folder string) bool {
+	return s.workTree.IgnoredAs(folder+"/") != "" && disk.IsFolder(s.tx.Path(folder)) && len(s.workTree.TrackedIn(folder)) == 0
 }
 
 // These is Outside for a few files, which costs no look at the others.
 func These(p *change.Plan, tx *store.Tx, files []string) error {
 	base := tx.Baseline()
 	for _, file := range files {
-		recorded, err := base.Rev(file)
+		id, err := base.ID(file)
 		current, readErr := tx.Read(file)
-		if err != nil || readErr != nil || base.Matches(file, recorded, current) || tx.Ignored(file) || file == p.Before.Schema.Layout.Log {
+		if err != nil || readErr != nil || base.Matches(file, id, current) || p.KeepsOut(file) || file == p.Before.Schema.Layout.Log {
 			continue
 		}
 		if _, leaks := change.NewSecret(file, base.Read(file), current); !leaks {
-			p.Notice(base, logfile.Change{Path: file, Old: recorded, New: change.Rev(current)})
+			p.Notice(base, logfile.Change{Path: file, Old: base.Rev(file, id), New: change.Rev(current)})
 		}
 	}
 	return p.ExcuseClips(base.Read)

@@ -2,6 +2,7 @@ package replica
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"nexus/internal/agenda"
@@ -17,11 +18,11 @@ type Merged struct {
 	// Data has conflict markers, or for a binary file is ours, unless Clean.
 	Data  []byte
 	Clean bool
-	// Appended is set when both sides added to the end, and both additions were kept.
-	Appended bool
+	// BothAdded is set when both sides added lines at one place, and a person may want to look at their order.
+	BothAdded bool
 }
 
-// MergeFile joins two versions that grew from base, which is nil if both made the file.
+// MergeFile joins two versions that grew from base, which is empty if both made the file.
 func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Merged, error) {
 	place := rules.Layout.Place(file)
 	switch {
@@ -29,34 +30,75 @@ func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Me
 		return Merged{Data: logfile.Merge(base, ours, theirs), Clean: true}, nil
 	case place == schema.Raw, note.NotText(ours).Text != "", note.NotText(theirs).Text != "", note.NotText(base).Text != "":
 		return Merged{Data: ours}, nil
-	}
-	if filename.IsNote(file) {
+	case filename.IsNote(file):
 		base, ours, theirs = levelled(rules, base, ours, theirs)
-	}
-	handoffs := strings.HasSuffix(file, "-handoffs.md")
-	if first := bytes.Index(theirs, []byte("\n## ")); handoffs && len(base) == 0 && first >= 0 {
-		base = theirs[:first]
-	}
-	added, appended := bytes.CutPrefix(theirs, base)
-	if appended && len(base) > 0 && filename.IsNote(file) && place != schema.Dated && (handoffs || bytes.HasPrefix(ours, base)) {
-		switch {
-		case bytes.HasPrefix(theirs, ours):
-			return Merged{Data: theirs, Clean: true}, nil
-		case bytes.HasPrefix(ours, theirs):
-			return Merged{Data: ours, Clean: true}, nil
-		case !bytes.HasSuffix(ours, []byte("\n")):
-			added = append([]byte("\n"), added...)
+		if merged := mergeNote(rules, file, base, ours, theirs); merged.Clean {
+			return merged, nil
 		}
-		return Merged{Data: append(bytes.Clone(ours), added...), Clean: true, Appended: !handoffs}, nil
+	case gitstore.IsRuleFile(file):
+		if merged := mergeLines(base, ours, theirs); !merged.clashed {
+			return Merged{Data: merged.text, Clean: true}, nil
+		}
 	}
-	data, clean, err := gitstore.MergeText(base, ours, theirs, place == schema.Dated)
-	if filename.Under(file, rules.Layout.Plans) {
-		data = agenda.Once(data)
-	}
-	if place == schema.Dated {
-		data = oneRegion(data)
+	// In a file with a syntax, such as a canvas, lines that touch may depend on each other.
+	data, clean, err := gitstore.MergeText(base, ours, theirs)
+	if clean && !isSound(file, data, ours) {
+		return Merged{Data: ours}, err
 	}
 	return Merged{Data: data, Clean: clean}, err
+}
+
+func mergeNote(rules *schema.Schema, file string, base, ours, theirs []byte) Merged {
+	dated, handoffs := rules.Layout.Place(file) == schema.Dated, strings.HasSuffix(file, "-handoffs.md")
+	// These are lists of what was said, so both sides' lines stay, whatever they did.
+	keepsBoth := dated || handoffs
+	if len(base) == 0 && keepsBoth {
+		base = opening(ours, theirs, handoffs)
+	}
+	lines := mergeLines(base, ours, theirs)
+	if filename.Under(file, rules.Layout.Plans) {
+		lines.text = agenda.Once(lines.text)
+	}
+	if dated {
+		lines.text = oneRegion(lines.text)
+	}
+	// Two pages that were written apart under one name are not one page.
+	clashed := lines.clashed || len(base) == 0 && lines.bothAdded
+	if keepsBoth && !isSound(file, lines.text, ours) {
+		lines.text = withFieldsOf(ours, lines.text)
+	}
+	return Merged{Data: lines.text, Clean: (keepsBoth || !clashed) && isSound(file, lines.text, ours), BothAdded: lines.bothAdded && !keepsBoth}
+}
+
+// opening stands in for the base of a note that both sides made: what precedes
+// their first hand-off, or else the lines that both have.
+func opening(ours, theirs []byte, handoffs bool) []byte {
+	if first := bytes.Index(theirs, []byte("\n## ")); handoffs && first >= 0 {
+		return theirs[:first]
+	}
+	mine := splitLines(ours)
+	shared := slices.Clone(mine)
+	for _, h := range slices.Backward(hunks(mine, splitLines(theirs))) {
+		shared = slices.Delete(shared, h.start, h.end)
+	}
+	return joinLines(shared, ours)
+}
+
+func withFieldsOf(ours, merged []byte) []byte {
+	ownBody, _ := note.Body(ours)
+	body, _ := note.Body(merged)
+	return slices.Concat(ours[:len(ours)-len(ownBody)], body)
+}
+
+// isSound is false where two changes that are each right make a wrong whole, as one key added twice does.
+func isSound(file string, merged, ours []byte) bool {
+	if file == "SCHEMA.md" {
+		_, err := schema.Parse(merged)
+		return err == nil
+	}
+	_, problem := note.ParseFields(merged)
+	_, before := note.ParseFields(ours)
+	return !filename.IsNote(file) || problem.Text == "" || before.Text != ""
 }
 
 // levelled makes the versions agree on what Nexus wrote: the generated part,
@@ -68,11 +110,15 @@ func levelled(rules *schema.Schema, versions ...[]byte) (base, ours, theirs []by
 	if mine.Text(rules.Key("updated")) >= later.Text(rules.Key("updated")) {
 		later = mine
 	}
+	stamps := []string{rules.Key("updated"), rules.Key("agent")}
+	if len(versions[0]) == 0 {
+		stamps = append(stamps, rules.Key("created"))
+	}
 	for i, data := range versions {
 		if _, has := note.Region(data); has && generated {
 			data = note.SetRegion(data, region)
 		}
-		for _, key := range []string{rules.Key("updated"), rules.Key("agent")} {
+		for _, key := range stamps {
 			fields, _ := note.ParseFields(data)
 			if field, stamped := later.Get(key); stamped && fields.Text(key) != "" && fields.Text(key) != later.Text(key) {
 				if set, err := note.Set(data, key, note.ValueOf(field)); err == nil {

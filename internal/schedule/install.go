@@ -31,6 +31,8 @@ type Setup struct {
 	Line string `json:"line,omitempty"`
 	// Commands switch it on.
 	Commands [][]string `json:"commands"`
+	// Warnings are set once it is installed.
+	Warnings []fault.Finding `json:"warnings,omitempty"`
 
 	name string
 	stop []string
@@ -167,7 +169,7 @@ func (s Setup) Install() error {
 func (s Setup) Remove() error {
 	if s.Line != "" {
 		return s.editCrontab("")
-	} else if !disk.Exists(s.Files[0].Path) {
+	} else if !s.IsInstalled() {
 		return nil
 	}
 	_, err := run("", s.stop...)

@@ -18,7 +18,9 @@ import (
 )
 
 const manyFiles = `[{"op": "write", "path": "wiki/concepts/new.md", "content": "# New", "set": {"summary": "New"}},
-	{"op": "edit", "page": "kept", "append": "More"}, {"op": "mv", "page": "moved", "path": "wiki/entities/there.md"}, {"op": "rm", "page": "gone"}]`
+	{"op": "edit", "page": "kept", "append": "More"}, {"op": "mv", "page": "moved", "path": "wiki/entities/there.md"}, {"op": "rm", "page": "gone"},
+	{"op": "mv", "page": "wiki/box/", "path": "wiki/crate"}, {"op": "mv", "page": "one.bin", "path": "wiki/three.bin"},
+	{"op": "mv", "page": "two.bin", "path": "wiki/one.bin"}, {"op": "mv", "page": "three.bin", "path": "wiki/two.bin"}]`
 
 // TestMain lets the test binary stand in for a process that dies at one step of a transaction.
 func TestMain(m *testing.M) {
@@ -37,35 +39,39 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func git(v *testvault.Vault, args ...string) string {
-	cmd := exec.Command("git", append([]string{"-c", "user.name=person", "-c", "user.email=person@example.invalid"}, args...)...)
-	cmd.Dir, cmd.Env = v.Root, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		v.T.Fatal(args, err, string(out))
-	}
-	return string(out)
-}
-
-// atEachStep kills the transaction at each step in turn, in a copy of one vault.
-func atEachStep(t *testing.T, check func(v *testvault.Vault, before, after map[string]string)) {
-	t.Parallel()
-	if _, err := exec.LookPath("git"); err != nil || testing.Short() {
-		t.Skip("this needs git, and a process for each step")
-	}
+// busyVault has what manyFiles changes.
+func busyVault(t *testing.T) *testvault.Vault {
 	start := testvault.New(t, t.TempDir(), "UTC", "en")
 	start.Page("hermes", "wiki/concepts/moved.md", "# Moved\n")
 	start.Page("hermes", "wiki/concepts/kept.md", "# Kept\n[[moved]]\n")
 	start.Page("hermes", "wiki/concepts/gone.md", "# Gone\n")
-	clone := func() *testvault.Vault {
-		v := &testvault.Vault{T: t, Root: testvault.Must(filepath.EvalSymlinks(t.TempDir())), Now: start.Now}
-		v.Check(os.CopyFS(v.Root, os.DirFS(start.Root)))
-		return v
+	start.Page("hermes", "wiki/box/inside.md", "[Moved](../concepts/moved.md)\n", "type=concept")
+	start.Save(".git/info/exclude", "/wiki/box/private.bin\n")
+	for _, file := range []string{"wiki/box/photo.bin", "wiki/box/private.bin", "wiki/one.bin", "wiki/two.bin"} {
+		start.Save(file, "Bytes of "+file)
 	}
-	whole := clone()
+	testvault.Must(start.As("").Sync(service.Options{}))
+	return start
+}
+
+func copyOf(t *testing.T, start *testvault.Vault) *testvault.Vault {
+	v := &testvault.Vault{T: t, Root: testvault.Must(filepath.EvalSymlinks(t.TempDir())), Now: start.Now}
+	v.Check(os.CopyFS(v.Root, os.DirFS(start.Root)))
+	return v
+}
+
+// atEachStep kills the transaction at each step in turn, in a copy of one vault with these git settings.
+func atEachStep(t *testing.T, settings string, check func(v *testvault.Vault, before, after map[string]string)) {
+	t.Parallel()
+	if _, err := exec.LookPath("git"); err != nil || testing.Short() {
+		t.Skip("this needs git, and a process for each step")
+	}
+	start := busyVault(t)
+	start.Save(".git/config", start.Read(".git/config")+settings)
+	whole := copyOf(t, start)
 	testvault.Must(whole.As("hermes").Apply(manyFiles, service.Options{}))
 	for step := 0; ; step++ {
-		v := clone()
+		v := copyOf(t, start)
 		child := exec.Command(os.Args[0])
 		child.Env = append(os.Environ(), "DYING_VAULT="+v.Root, fmt.Sprint("DYING_STEP=", step), "GORACE=atexit_sleep_ms=0")
 		if out, err := child.CombinedOutput(); err == nil && step >= 12 {
@@ -79,33 +85,66 @@ func atEachStep(t *testing.T, check func(v *testvault.Vault, before, after map[s
 }
 
 func TestCrashAtEachStepIsWhollyThereOrWhollyAbsent(t *testing.T) {
-	atEachStep(t, func(v *testvault.Vault, before, after map[string]string) {
+	t.Parallel()
+	t.Run("written directly", func(t *testing.T) { isWhollyThereOrWhollyAbsent(t, "") })
+	t.Run("through git", func(t *testing.T) { isWhollyThereOrWhollyAbsent(t, "[core]\n\tsharedRepository = group\n") })
+}
+
+func isWhollyThereOrWhollyAbsent(t *testing.T, settings string) {
+	atEachStep(t, settings, func(v *testvault.Vault, before, after map[string]string) {
 		v.Snapshot() // even a reader recovers
 		logged := strings.Count(v.Read("log.md"), "The big one")
 		if want := map[int]map[string]string{0: before, 1: after}[logged]; !maps.Equal(v.Files(), want) {
 			t.Fatalf("logged %d times, with the files %q", logged, v.Files())
 		}
-		git(v, "commit", "--allow-empty", "-m", "A person's commit")
-		if status := git(v, "status", "--porcelain") + git(v, "diff", "--name-only", "HEAD~", "HEAD"); status != "" {
+		v.Git("commit", "--allow-empty", "-m", "A person's commit")
+		if status := v.Git("status", "--porcelain") + v.Git("diff", "--name-only", "HEAD~", "HEAD"); status != "" {
 			t.Fatal(status)
 		}
-		if n := strings.Count(git(v, "log", "--format=%an %s"), "hermes apply: The big one"); n != logged {
+		if n := strings.Count(v.Git("log", "--format=%an %s"), "hermes apply: The big one"); n != logged {
 			t.Fatalf("%d commits for %d entries", n, logged)
 		}
-		git(v, "fsck", "--strict")
+		v.Git("fsck", "--strict")
 	})
 }
 
 func TestEditAfterACrashIsKept(t *testing.T) {
-	atEachStep(t, func(v *testvault.Vault, _, _ map[string]string) {
+	atEachStep(t, "", func(v *testvault.Vault, _, _ map[string]string) {
 		const kept, mine = "wiki/concepts/kept.md", "A person's words\n"
 		v.Save(kept, mine)
 		testvault.Must(v.As("").Sync(service.Options{}))
-		if v.Read(kept) != mine || git(v, "status", "--porcelain") != "" {
+		if v.Read(kept) != mine || v.Git("status", "--porcelain") != "" {
 			t.Fatalf("the page says %q", v.Read(kept))
 		}
-		if strings.Contains(v.Read("log.md"), "The big one") && !strings.Contains(git(v, "log", "-p"), "+More") {
+		if strings.Contains(v.Read("log.md"), "The big one") && !strings.Contains(v.Git("log", "-p"), "+More") {
 			t.Fatal("the agent's version is lost")
 		}
 	})
+}
+
+// Another program saves a file at each step in turn, which rolls the transaction back, and it is planned again.
+func TestSaveAtEachStepIsKept(t *testing.T) {
+	const inside, mine = "wiki/box/inside.md", "A person's words\n"
+	defer func() { disk.Step = func() {} }()
+	start := busyVault(t)
+	for step := int64(0); ; step++ {
+		v := copyOf(t, start)
+		var taken atomic.Int64
+		saved := false
+		disk.Step = func() {
+			if taken.Add(1) == step+1 && v.Read("wiki/concepts/kept.md") == start.Read("wiki/concepts/kept.md") {
+				v.Save("index.md", mine+v.Read("index.md"))
+				saved = true
+			}
+		}
+		testvault.Must(v.As("hermes").Apply(manyFiles, service.Options{}))
+		if !saved {
+			return
+		}
+		files := v.Files()
+		if !strings.HasPrefix(files["index.md"], mine) || files["wiki/crate/private.bin"] == "" || files["wiki/one.bin"] != "Bytes of wiki/two.bin" ||
+			files[inside] != "" || !strings.Contains(files["wiki/crate/inside.md"], "there.md") {
+			t.Fatalf("step %d left %q", step, files)
+		}
+	}
 }

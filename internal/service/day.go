@@ -18,6 +18,7 @@ import (
 	"nexus/internal/team"
 	"nexus/lint"
 	"nexus/schema"
+	"nexus/vault"
 )
 
 // DayNote is a briefing or a closeout.
@@ -52,7 +53,7 @@ func (s *Service) dayNote(action, date string, o Options, write func(*change.Pla
 	}
 	var n DayNote
 	n.Result.Result, err = t.apply(policy.Nexus, action, o.Message, func(p *change.Plan) (err error) {
-		d := briefing.Day{Snapshot: p.After.Snapshot, Now: p.Now}
+		d := briefing.Day{Snapshot: p.Before.Ignoring(p.Unpublished()), Now: p.Now}
 		if d.Date, err = s.dayOf(p.Before.Schema, date); err != nil {
 			return err
 		}
@@ -60,7 +61,7 @@ func (s *Service) dayNote(action, date string, o Options, write func(*change.Pla
 			return err
 		}
 		dashboard := make(chan string, 1)
-		go func() { dashboard <- briefing.Dashboard(p.Before) }()
+		go func(published *vault.Snapshot) { dashboard <- briefing.Dashboard(published) }(d.Snapshot)
 		if n.Path, err = write(p, d); err != nil {
 			return err
 		}
@@ -89,15 +90,16 @@ func (s *Service) Brief(date string, o Options) (DayNote, error) {
 	var remember func() error
 	n, err := s.dayNote("brief", date, o, func(p *change.Plan, d briefing.Day) (string, error) {
 		layout, l := &p.Before.Schema.Layout, lang.Lang(p.Before.Schema.Language)
-		findings, err := lint.Run(p.Before)
+		findings, err := lint.Run(d.Snapshot)
 		if err != nil {
 			return "", err
 		}
 		if err := agenda.Open(p, d.Date); err != nil {
 			return "", err
 		}
-		if plan := agenda.NotePath(layout.Plans, d.Date); p.After.File(plan) == p.Before.File(plan) || p.Before.File(plan) == nil {
-			d.Snapshot = p.Before // whose links lint has resolved; a day with no plan has the drafted objectives
+		// Otherwise the snapshot whose links lint has resolved will do: a day with no plan has the drafted objectives.
+		if plan := agenda.NotePath(layout.Plans, d.Date); p.After.File(plan) != p.Before.File(plan) && p.Before.File(plan) != nil {
+			d.Snapshot = p.After.Ignoring(p.Unpublished())
 		}
 		var health briefing.Health
 		if health, remember, err = s.health(p, d.Date, findings); err != nil {
@@ -157,6 +159,7 @@ func (s *Service) Closeout(c Closeout, o Options) (DayNote, error) {
 		if err := agenda.Close(p, d.Date, c.Next); err != nil {
 			return "", err
 		}
+		d.Snapshot = p.After.Ignoring(p.Unpublished())
 		text, err := briefing.Evening(d)
 		return file, cmp.Or(err, p.SetRegion(file, l.Say("Closeout: %s", "Итоги дня: %s", l.LongDate(d.Date)), text), agenda.Journal(p, file, c.Journal))
 	})

@@ -55,7 +55,7 @@ func at(dir string) (Pointer, error) {
 		return Pointer{}, err
 	}
 	s := store.Store{Root: v.Root}
-	if !disk.Exists(s.Path("SCHEMA.md")) && s.Uncommitted() == 0 {
+	if !disk.Exists(s.Path("SCHEMA.md")) && !s.HasRecords() {
 		return Pointer{}, fault.New(fault.NotFound, "%s is not a vault: it has no SCHEMA.md", dir).WithHint("Run nexus init there, or pass another --vault.")
 	}
 	return Pointer{Vault: v.Root}, nil

@@ -47,7 +47,7 @@ func guardSchema(p *change.Plan) error {
 		}
 	}
 	// An undo brings back what was there, with whatever faults it had.
-	if len(changed) == 0 || p.Action == "undo" || p.Action == "init" {
+	if len(changed) == 0 || p.Undoes || p.Action == "init" {
 		return nil
 	}
 	refusal := fault.New(fault.Invalid, "")

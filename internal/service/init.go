@@ -89,12 +89,19 @@ func (s *Service) Init(r Init, o Options) (answer Initialized, err error) {
 	for _, folder := range adopt.Folders(snap.Schema, found != nil && found.Kind != "new" || found == nil && snap.Schema.Layout.Projects != "wiki/projects") {
 		_ = os.MkdirAll(t.tx.Path(folder), 0o777) // a write makes the folders that it needs
 	}
-	if repo, err := t.tx.Repo(); err == nil && r.Program != "" {
-		if err := repo.SetMergeDriver(shellquote.Join(filepath.ToSlash(r.Program)) + " merge-file %O %A %B %P"); err != nil {
+	if repo, err := t.tx.Repo(); err == nil {
+		if err := repo.Configure(mergeDriver(r.Program)); err != nil {
 			answer.Warnings = append(answer.Warnings, fault.Warning("init", "", "git pull will not merge the log by itself: %v", err))
 		}
 	}
 	return answer, nil
+}
+
+func mergeDriver(program string) string {
+	if program == "" {
+		return ""
+	}
+	return shellquote.Join(filepath.ToSlash(program)) + " merge-file %O %A %B %P"
 }
 
 func (t *turn) scaffold(p *change.Plan, found *adopt.Survey, r Init) error {

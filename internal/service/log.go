@@ -11,6 +11,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/filename"
 	"nexus/internal/logfile"
+	"nexus/internal/store"
 	"nexus/search"
 	"nexus/vault"
 )
@@ -102,6 +103,7 @@ func (s *Service) Entry(id string) (History, error) {
 		return History{}, err
 	}
 	var diff strings.Builder
+	versions := s.store().Versions()
 	deadline := time.Now().Add(10 * time.Second)
 	for i, c := range e.Changes {
 		if diff.Len() > maxDiffBytes || time.Now().After(deadline) {
@@ -109,13 +111,13 @@ func (s *Service) Entry(id string) (History, error) {
 			break
 		}
 		if c.Kind != logfile.Generated && c.Kind != logfile.Accepted {
-			diff.WriteString(s.diffOf(e, c))
+			diff.WriteString(diffOf(versions, e, c))
 		}
 	}
 	return History{Entries: []Logged{{*e, e.Paths()}}, Diff: diff.String()}, nil
 }
 
-func (s *Service) diffOf(e *logfile.Entry, c logfile.Change) string {
+func diffOf(stored *store.Versions, e *logfile.Entry, c logfile.Change) string {
 	paths := [2]string{cmp.Or(c.From, c.Path), c.Path}
 	var versions [2][]byte
 	for i, rev := range []string{c.Old, c.New} {
@@ -123,7 +125,7 @@ func (s *Service) diffOf(e *logfile.Entry, c logfile.Change) string {
 			continue
 		}
 		var err error
-		if versions[i], err = s.store().Version(e.ID, paths[i], rev); err != nil {
+		if versions[i], err = stored.Read(e.ID, paths[i], rev); err != nil {
 			return fmt.Sprintf("No diff of %s at %s: %v\n", paths[i], rev, err)
 		}
 	}

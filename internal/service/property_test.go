@@ -131,3 +131,64 @@ func TestUndoRestoresEveryByte(t *testing.T) {
 		}
 	}
 }
+
+// Folders and files are shuffled in one apply, swaps and moves into each other included.
+func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
+	t.Parallel()
+	for seed := range 4 * seeds() {
+		v, random := testvault.New(t, t.TempDir(), "UTC", "en"), rand.New(rand.NewPCG(seed, 2))
+		v.Save(".git/info/exclude", "/n/a/out.bin\n")
+		want := map[string]string{}
+		for _, file := range []string{"a/x.bin", "a/out.bin", "a/.hidden", "a/in/y.md", "a/in/z.bin", "b/x.bin", "b/w.md", "c/v.bin"} {
+			want["n/"+file] = "Text of " + file
+			v.Save("n/"+file, want["n/"+file])
+		}
+		testvault.Must(v.As("").Sync(service.Options{}))
+		shuffled := func() map[string]string {
+			files := v.Files()
+			maps.DeleteFunc(files, func(file, _ string) bool { return !strings.HasPrefix(file, "n/") })
+			return files
+		}
+		before, ops := shuffled(), []string{}
+		for range 4 {
+			from := pickOne(random, slices.Sorted(maps.Keys(want))...)
+			to := pickOne(random, "n", "n", path.Dir(pickOne(random, slices.Sorted(maps.Keys(want))...))) + "/" + pickOne(random, "a", "b", "d", "in")
+			slash := ""
+			if random.IntN(3) > 0 || strings.Contains(from, "out") || strings.Contains(from, "/.") {
+				from, slash = path.Dir(from), "/"
+			} else {
+				to += path.Ext(from)
+			}
+			taken := slices.ContainsFunc(slices.Collect(maps.Keys(want)), func(file string) bool { return strings.HasPrefix(file+"/", to+"/") })
+			if taken || from == "n" || strings.HasPrefix(to, from+"/") {
+				continue
+			}
+			next := maps.Clone(want)
+			for file, text := range want {
+				if strings.HasPrefix(file+"/", from+"/") {
+					delete(next, file)
+					next[to+file[len(from):]] = text
+				}
+			}
+			// A folder that was emptied is still there, and what is moved to its name goes into it.
+			if op := fmt.Sprintf(`{"op": "mv", "page": %q, "to": %q}`, from+slash, to); !leavesEmptyFolder(next, from) {
+				want, ops = next, append(ops, op)
+			}
+		}
+		result, err := v.As("owner").Apply("["+strings.Join(ops, ",")+"]", service.Options{})
+		got := shuffled()
+		if err != nil || !maps.Equal(got, want) || len(testvault.Must(v.As("").Sync(service.Options{})).Changes) > 0 {
+			t.Fatalf("seed %d, %s: %v\ngot  %q\nwant %q", seed, ops, err, got, want)
+		}
+		if result.ID != "" {
+			_, err = v.As("owner").Undo(result.ID, service.Options{})
+		}
+		if err != nil || !maps.Equal(shuffled(), before) || len(testvault.Must(v.As("").Sync(service.Options{})).Changes) > 0 {
+			t.Fatalf("seed %d, undo of %s: %v\ngot  %q\nwant %q", seed, ops, err, shuffled(), before)
+		}
+	}
+}
+
+func leavesEmptyFolder(files map[string]string, moved string) bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Keys(files)), func(file string) bool { return strings.HasPrefix(file, path.Dir(moved)+"/") })
+}

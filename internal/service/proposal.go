@@ -6,8 +6,8 @@ import (
 )
 
 // propose plans and checks a change as usual, zones apart, and has p ask for it.
-func propose(p *change.Plan, build func(*change.Plan) error) (*team.Proposal, error) {
-	wanted := change.NewPlan(p.Before, p.Agent, p.Project, p.Now)
+func propose(p *change.Plan, request *team.Request, build func(*change.Plan) error) (*team.Proposal, error) {
+	wanted := p.Trial()
 	wanted.Action, wanted.Message, wanted.Proposing = p.Action, p.Message, true
 	if err := build(wanted); err != nil {
 		return nil, err
@@ -15,7 +15,7 @@ func propose(p *change.Plan, build func(*change.Plan) error) (*team.Proposal, er
 	if err := writer.Check(wanted); err != nil {
 		return nil, err
 	}
-	id, err := team.Propose(p, wanted)
+	id, err := team.Propose(p, wanted, request)
 	if err != nil {
 		return nil, err
 	}
@@ -73,13 +73,27 @@ func (s *Service) Reject(id string, o Options) (Result, error) {
 	return s.settle("reject", id, o, team.Reject)
 }
 
-func (s *Service) settle(action, id string, o Options, verb func(*change.Plan, string) (string, error)) (Result, error) {
+func (s *Service) settle(action, id string, o Options, verb func(*change.Plan, string, team.Replay) (string, error)) (Result, error) {
 	var proposal *team.Proposal
 	result, err := s.change(action, o, func(p *change.Plan) error {
-		id, err := verb(p, id)
+		id, err := verb(p, id, replay)
 		proposal = proposalIn(p, id)
 		return err
 	})
 	result.Proposal = proposal
 	return result, err
+}
+
+func replay(p *change.Plan, r team.Request) error {
+	if r.Undo != "" {
+		return planUndo(p, r.Undo)
+	}
+	ops, err := ParseOps(string(r.Operations))
+	if err != nil {
+		return err
+	}
+	if len(ops) == 1 {
+		return ops[0].plan(p)
+	}
+	return planOps(p, ops)
 }

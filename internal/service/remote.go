@@ -99,11 +99,14 @@ func (s *Service) merge(upstream gitstore.Upstream, commit string, o Options, sy
 	}
 	defer t.end()
 	tx := t.tx
-	if o.DryRun {
-		t.tx = nil
-		defer func() { t.tx = tx }()
-	} else if err := t.sync(o, synced); err != nil {
-		return nil, err
+	if tx.Branch() != upstream.Local {
+		return nil, fault.New(fault.Busy, "git checked out another branch meanwhile").WithHint("Nothing was merged. Sync again.")
+	}
+	t.dryRun = o.DryRun
+	if !o.DryRun {
+		if err := t.sync(o, synced); err != nil {
+			return nil, err
+		}
 	}
 	if tx.Uncommitted() > 0 {
 		return nil, fault.New(fault.Busy, "some entries still wait for git to take their commit").WithHint("nexus doctor says why.")
@@ -116,23 +119,24 @@ func (s *Service) merge(upstream gitstore.Upstream, commit string, o Options, sy
 	if synced.add(result); err != nil {
 		return nil, err
 	}
-	var join gitstore.Join
+	var merge *change.Merge
 	result, err = t.apply(policy.Nexus, "merge", "Merge "+upstream.String(), func(p *change.Plan) (err error) {
-		p.Lines = seals
+		p.Lines = slices.Clone(seals)
 		both, err = replica.Pull(p, tx, commit)
-		join = p.Join
+		merge = p.Merge
 		return err
 	})
-	if err != nil || join.Commit == "" {
+	if err != nil || merge == nil {
 		return nil, err
 	}
 	synced.add(result)
-	if synced.Pulled, t.fresh = true, nil; o.DryRun || join.Forward != "" {
+	synced.Pulled, t.fresh = true, nil
+	if o.DryRun || merge.Join.Forward != "" {
 		return nil, nil
 	}
 	result, err = t.apply(policy.Nexus, "sync", "", func(p *change.Plan) error {
 		if slices.Contains(both, dashboardPath(p)) {
-			err = drawDashboard(p, briefing.Dashboard(p.Before))
+			err = drawDashboard(p, briefing.Dashboard(p.Before.Ignoring(p.Unpublished())))
 		}
 		return cmp.Or(err, team.DrawBoard(p), indexpage.Rebuild(p))
 	})

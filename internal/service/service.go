@@ -119,6 +119,8 @@ var writer = change.Writer{
 type turn struct {
 	*Service
 	tx *store.Tx
+	// dryRun is also set with a tx, by a dry run that compares with git under the lock.
+	dryRun bool
 	// fresh is a snapshot that no entry of this turn has outdated.
 	fresh *vault.Snapshot
 }
@@ -131,7 +133,7 @@ func (s *Service) begin(dryRun bool) (*turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tx.Idle(); err != nil {
+	if err := tx.Ready(); err != nil {
 		tx.Close()
 		return nil, err
 	}
@@ -159,11 +161,16 @@ func (t *turn) apply(agent, action, message string, build func(*change.Plan) err
 			return change.Result{}, err
 		}
 		p := change.NewPlan(snap, agent, "", t.Now())
-		if p.Action, p.Message = action, message; agent == t.Agent {
+		p.Within(t.tx)
+		p.Action, p.Message = action, message
+		if agent == t.Agent {
 			p.Project = t.Project
 		}
 		var result change.Result
-		if err = build(p); err == nil {
+		err = build(p)
+		if err == nil && t.dryRun {
+			result, err = writer.Apply(nil, p)
+		} else if err == nil {
 			result, err = writer.Apply(t.tx, p)
 		}
 		if err != nil || result.ID != "" {
@@ -179,6 +186,11 @@ func (t *turn) apply(agent, action, message string, build func(*change.Plan) err
 
 // change runs a verb that one named agent does as one entry.
 func (s *Service) change(action string, o Options, build func(*change.Plan) error) (Result, error) {
+	return s.replayable(action, o, nil, build)
+}
+
+// replayable is change for a verb that, if it is proposed, is planned anew from a request once it is approved.
+func (s *Service) replayable(action string, o Options, request *team.Request, build func(*change.Plan) error) (Result, error) {
 	if err := s.named(); err != nil {
 		return Result{}, err
 	}
@@ -194,7 +206,7 @@ func (s *Service) change(action string, o Options, build func(*change.Plan) erro
 		case err != nil:
 			return err
 		case o.Propose:
-			result.Proposal, err = propose(p, build)
+			result.Proposal, err = propose(p, request, build)
 			return err
 		}
 		return build(p)

@@ -48,16 +48,12 @@ func (s *Service) Sync(o Options) (Synced, error) {
 }
 
 func (t *turn) sync(o Options, synced *Synced) error {
-	tx := t.tx
-	if o.DryRun {
-		t.tx = nil
-		defer func() { t.tx = tx }()
-	}
+	t.dryRun = o.DryRun
 	snap, err := t.snapshot()
 	if err != nil {
 		return err
 	}
-	audit, err := replica.NewAudit(snap, tx)
+	audit, err := replica.NewAudit(snap, t.tx)
 	if err != nil {
 		return fault.New(fault.Failed, "cannot compare the vault with git: %v", err)
 	}
@@ -75,7 +71,7 @@ func (t *turn) sync(o Options, synced *Synced) error {
 		}
 	}
 	return entry(policy.External, o.Message, func(p *change.Plan) error {
-		if err := replica.Outside(p, tx, t.unsettled()); err != nil {
+		if err := replica.Outside(p, t.tx, t.unsettled()); err != nil {
 			return err
 		}
 		if len(p.Lines) == 0 && p.Always {

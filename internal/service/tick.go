@@ -64,6 +64,9 @@ func (s *Service) Tick(dryRun bool) (Ticked, error) {
 	}); err != nil {
 		return ticked, err
 	}
+	if len(due) > 0 && !dryRun && s.isBusyWithGit() { // the next tick catches up
+		return ticked, nil
+	}
 	failed := map[string]error{}
 	for _, run := range due {
 		if failed[run.Job] != nil { // or a later success would hide the day that failed
@@ -80,6 +83,16 @@ func (s *Service) Tick(dryRun bool) (Ticked, error) {
 		}
 	}
 	return ticked, nil
+}
+
+// isBusyWithGit reports whether a person is merging, rebasing or looking at an old commit.
+func (s *Service) isBusyWithGit() bool {
+	tx, err := s.store().Begin()
+	if err != nil {
+		return false
+	}
+	defer tx.Close()
+	return fault.Is(tx.Ready(), fault.Busy)
 }
 
 // run does one job. It skips the closeout of an idle day that is long gone.
@@ -109,19 +122,28 @@ func (s *Service) Schedule(action, scheduler, program string) (schedule.Setup, e
 	case action == "install" && !filepath.IsAbs(program):
 		err = fault.New(fault.Usage, "this program was built by go run, and will be gone").WithHint("Install it first: go install ./cmd/nexus")
 	case action == "install":
-		if err = cmp.Or(s.store().Prepare(), setup.Install()); err == nil { // from here on, a run that does not come is missed
-			err = schedule.State.Update(s.Root, func(r *schedule.Runs) error {
-				v, err := s.Open()
-				if err == nil && r.First.IsZero() {
-					r.First = v.Schema.Day(s.Now())
-				}
-				return err
-			})
-		}
+		err = s.install(&setup)
 	case action == "remove":
 		if err = setup.Remove(); err == nil {
 			err = schedule.State.Update(s.Root, func(r *schedule.Runs) error { r.First = time.Time{}; return nil })
 		}
 	}
 	return setup, err
+}
+
+func (s *Service) install(setup *schedule.Setup) error {
+	if err := cmp.Or(s.store().Prepare(), setup.Install()); err != nil {
+		return err
+	}
+	if caveat := setup.Caveat(); caveat != "" {
+		setup.Warnings = append(setup.Warnings, fault.Warning("schedule", "", "%s", caveat))
+	}
+	// From here on, a run that does not come is missed.
+	return schedule.State.Update(s.Root, func(r *schedule.Runs) error {
+		v, err := s.Open()
+		if err == nil && r.First.IsZero() {
+			r.First = v.Schema.Day(s.Now())
+		}
+		return err
+	})
 }

@@ -36,7 +36,7 @@ func (s *Service) BeforeTool(edits []ToolEdit) error {
 				return err
 			}
 			files = append(files, file)
-			if err := foresee(p, file, edit); err != nil {
+			if err := cmp.Or(foresee(p, file, edit), p.OutOfGit(file)); err != nil {
 				return err
 			}
 		}
@@ -50,9 +50,6 @@ func (s *Service) BeforeTool(edits []ToolEdit) error {
 		return err
 	}
 	defer t.end()
-	if i := slices.IndexFunc(files, t.tx.Ignored); i >= 0 {
-		return change.Ignored(files[i])
-	}
 	waiting, _ := replica.Intents.Read(s.Root) // the update below reports a failure
 	if _, err := t.apply(policy.External, "sync", "", func(p *change.Plan) error {
 		return replica.These(p, t.tx, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
@@ -114,13 +111,14 @@ func (s *Service) AfterTool(paths []string, tool string) (Result, error) {
 			return Result{}, err
 		}
 		recorded := base.Read(file)
-		if rev, _ := base.Rev(file); base.Matches(file, rev, current) {
+		if id, _ := base.ID(file); base.Matches(file, id, current) {
 			recorded = current
 		}
 		versions[file] = [2][]byte{recorded, current}
 		earlier.Put(file, recorded)
 	}
 	p := change.NewPlan(earlier.Snapshot, s.Agent, s.Project, s.Now())
+	p.Within(t.tx)
 	p.Action = tool
 	for _, file := range slices.Sorted(maps.Keys(versions)) {
 		err = cmp.Or(err, p.Written(file, versions[file][0], versions[file][1]))

@@ -2,17 +2,16 @@ package service
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/disk"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
 	"nexus/internal/relink"
 	"nexus/internal/team"
-	"nexus/vault"
 )
 
 // Write creates or replaces a whole file.
@@ -38,48 +37,51 @@ func (s *Service) Edit(e change.Edit, o Options) (Result, error) {
 
 // Move moves a page, an attachment or a folder, and mends the links.
 func (s *Service) Move(page, to, base string, o Options) (Result, error) {
-	var snap *vault.Snapshot
-	result, err := s.change("mv", o, func(p *change.Plan) error { snap = p.Before; return relink.Move(p, page, to, base) })
-	if err == nil && !o.DryRun {
-		if folder, err := snap.Locate(page); err == nil && len(snap.Under(folder)) > 0 {
-			disk.RemoveEmpty(s.store().Path(folder))
-		}
-	}
-	return result, err
+	request := team.RequestFor(team.Operation{Op: "mv", Page: page, To: to})
+	return s.replayable("mv", o, request, func(p *change.Plan) error { return relink.Move(p, page, to, base) })
 }
 
 // Remove removes a file.
 func (s *Service) Remove(page, base string, force bool, o Options) (Result, error) {
-	return s.change("rm", o, func(p *change.Plan) error { return relink.Remove(p, page, base, force) })
+	request := team.RequestFor(team.Operation{Op: "rm", Page: page, Force: force})
+	return s.replayable("rm", o, request, func(p *change.Plan) error { return relink.Remove(p, page, base, force) })
 }
 
 // Apply runs a JSON array of operations as one transaction.
 func (s *Service) Apply(text string, o Options) (Result, error) {
 	ops, err := ParseOps(text)
+	var request *team.Request
+	if slices.ContainsFunc(ops, func(op Op) bool { return op.Op == "mv" || op.Op == "rm" }) {
+		request = &team.Request{Operations: json.RawMessage(text)}
+	}
 	var result Result
 	if err == nil {
-		result, err = s.change("apply", o, func(p *change.Plan) error {
-			for i, op := range ops {
-				if err := op.plan(p); err != nil {
-					return fault.Within(fmt.Sprintf("operation %d (%s)", i+1, op.Op), err)
-				}
-			}
-			return nil
-		})
+		result, err = s.replayable("apply", o, request, func(p *change.Plan) error { return planOps(p, ops) })
 	}
 	return result, s.keep(err, o, "apply.json", text)
 }
 
+func planOps(p *change.Plan, ops []Op) error {
+	for i, op := range ops {
+		if err := op.plan(p); err != nil {
+			return fault.Within(fmt.Sprintf("operation %d (%s)", i+1, op.Op), err)
+		}
+	}
+	return nil
+}
+
 // Undo reverses an entry as a new one.
 func (s *Service) Undo(id string, o Options) (Result, error) {
-	return s.change("undo", o, func(p *change.Plan) error {
-		e, err := findEntry(p.Before.Vault, id)
-		if err != nil {
-			return err
-		}
-		p.Message = cmp.Or(p.Message, fmt.Sprintf("Undo %s: %s", e.ID, e.Subject()))
-		return relink.Undo(p, e)
-	})
+	return s.replayable("undo", o, &team.Request{Undo: id}, func(p *change.Plan) error { return planUndo(p, id) })
+}
+
+func planUndo(p *change.Plan, id string) error {
+	e, err := findEntry(p.Before.Vault, id)
+	if err != nil {
+		return err
+	}
+	p.Message = cmp.Or(p.Message, fmt.Sprintf("Undo %s: %s", e.ID, e.Subject()))
+	return relink.Undo(p, e)
 }
 
 // Say logs an entry with no file, for everyone or for one agent.

@@ -1,13 +1,18 @@
 package store
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"nexus/internal/disk"
+	"nexus/internal/fault"
 	"nexus/internal/gitstore"
+	"nexus/internal/note"
 )
 
 // flush commits the pending records in order, each under its own author.
@@ -27,201 +32,204 @@ func (tx *Tx) flush(wait time.Duration) error {
 			err = disk.Remove(tx.pending[done-1].path)
 		}
 		if err == nil {
-			if err = tx.commit(locked, tx.pending[done]); err == nil {
-				done++
-			}
+			err = tx.commit(locked, tx.pending[done])
+		}
+		if err == nil {
+			done++
 		}
 	}
 	locked.Release()
 	if done > 0 {
 		_ = disk.Remove(tx.pending[done-1].path) // if it stays, commit sees that it is done
 	}
-	tx.pending = tx.pending[done:]
+	tx.pending, tx.workTree = tx.pending[done:], nil
 	return err
 }
 
+var errSwitched = errors.New("git has another branch checked out")
+
 func (tx *Tx) commit(git *gitstore.Locked, r *record) error {
-	head, err := git.Head()
+	at, err := git.Position()
 	if err != nil {
 		return err
 	}
-	if head != "" {
-		if last, err := git.Commit(head); err != nil || last.Trailer(IDTrailer) == r.ID || head == r.Commit {
+	if at.Branch != tx.at.Branch {
+		return errSwitched
+	}
+	if at.Commit != "" {
+		last, err := git.Commit(at.Commit)
+		if err != nil || last.Trailer(IDTrailer) == r.ID || at.Commit == r.Commit {
 			return err
 		}
 	}
-	tree, err := git.Tree(head)
-	if err == nil {
-		err = r.load()
-	}
-	if err != nil {
-		return err
-	}
-	updates := make([]gitstore.Update, len(r.Files))
-	var group errgroup.Group
-	group.SetLimit(16)
-	for i, f := range r.Files {
-		inHead, err := tree.Lookup(string(f.Path))
-		if err != nil {
-			_ = group.Wait()
+	if r.built == nil || r.built.Parent != at.Commit {
+		if err := tx.build(r, at.Commit, tx.WorkTree()); err != nil {
 			return err
 		}
-		group.Go(func() (err error) {
-			updates[i], err = tx.update(f, inHead)
-			return err
-		})
 	}
-	if err := group.Wait(); err != nil {
+	if err := git.Advance(*r.built); err != nil {
 		return err
 	}
-	updates = slices.DeleteFunc(updates, func(u gitstore.Update) bool { return u.Path == "" })
-	if err := git.Append(updates, r.Author, r.Time, r.Message, r.Join); err != nil {
-		return err
-	}
+	tx.at.Commit = r.built.ID
 	for _, f := range r.Files {
 		f.data, f.before = nil, nil
 	}
 	return nil
 }
 
-// update stores a file's bytes, and returns its update unless a person's commit
-// has overtaken it, which it would revert.
-func (tx *Tx) update(f *file, inHead string) (gitstore.Update, error) {
-	u, data := gitstore.Update{Path: string(f.Path)}, f.data
-	if f.Lazy || inHead != f.Old {
-		current, err := tx.Read(u.Path)
-		if err == nil && rev(current) == f.New {
-			data = current
-		} else if u.Path = ""; f.Lazy {
-			return u, nil
-		}
-	}
-	if f.Ignored {
-		return gitstore.Update{}, nil
-	}
-	var err error
-	if f.New != "" {
-		u.Blob, err = tx.repo.Store(string(f.Path), data)
-	}
-	if f.Superseded {
-		u.Path = ""
-	}
-	return u, err
-}
-
-// Ignored reports whether git does not track path, and ignores it or leaves it to a repository within the vault.
-func (tx *Tx) Ignored(path string) bool {
-	nested := false
-	for end, c := range path {
-		nested = nested || c == '/' && disk.Exists(tx.Path(path[:end]+"/.git"))
-	}
-	if tx.repo == nil || !nested && !tx.repo.Ignored(path) {
-		return false
-	}
-	tree, err := tx.repo.HeadTree()
-	if err != nil {
-		return false
-	}
-	id, _ := tree.Lookup(path)
-	return id == ""
-}
-
-// Baseline is what has been recorded of each file: the checked-out commit, with
-// the entries that wait for their commit laid over it.
-type Baseline struct {
-	tx      *Tx
-	tree    *gitstore.Tree // nil when git cannot be read
-	pending map[string]*file
-	records map[string]*record
-}
-
-// Baseline returns the recorded state as of now.
-func (tx *Tx) Baseline() *Baseline {
-	b := &Baseline{tx: tx, pending: map[string]*file{}, records: map[string]*record{}}
-	if tx.repo != nil {
-		if tree, err := tx.repo.HeadTree(); err == nil {
-			b.tree = &tree
-		}
-	}
-	for _, r := range tx.pending {
-		for _, f := range r.Files {
-			b.pending[string(f.Path)], b.records[string(f.Path)] = f, r
-		}
-	}
-	return b
-}
-
-// Rev returns the recorded rev of a file, or "" if it has none.
-func (b *Baseline) Rev(path string) (string, error) {
-	if f, ok := b.pending[path]; ok {
-		return f.New, nil
-	}
-	if b.tree == nil {
-		return "", nil
-	}
-	return b.tree.Lookup(path)
-}
-
-// Revs returns the recorded rev of every file.
-func (b *Baseline) Revs() (map[string]string, error) {
-	if b.tree == nil {
-		if b.tx.repoErr != nil {
-			return nil, b.tx.repoErr
-		}
-		_, err := b.tx.repo.HeadTree()
-		return nil, err
-	}
-	revs, err := b.tree.Files()
-	for path, f := range b.pending {
-		if revs[path] = f.New; f.New == "" || f.Ignored {
-			delete(revs, path)
-		}
-	}
-	return revs, err
-}
-
-// Read returns the recorded bytes of a file, or nil if they cannot be had.
-func (b *Baseline) Read(path string) []byte {
-	if f, ok := b.pending[path]; ok {
-		_ = b.records[path].load() // on failure there is no data
-		return f.data
-	}
-	if b.tree == nil {
+// buildAhead makes the commit before any file changes, where that takes the
+// installed git. A filter or a signature that fails is then a refusal.
+func (tx *Tx) buildAhead(r *record, after *gitstore.WorkTree) error {
+	if tx.repo == nil || tx.repo.Access().Way == gitstore.Refused {
 		return nil
 	}
-	data, _ := b.tree.Read(path)
-	return data
+	needsGit := func(f *file) bool { return !f.Ignored && after.Conversion(string(f.Path)).NeedsGit() }
+	if tx.repo.Access().Way == gitstore.Direct && !slices.ContainsFunc(r.Files, needsGit) {
+		return nil
+	}
+	r.loaded = true
+	defer tx.repo.Tidy()
+	err := tx.build(r, tx.at.Commit, after)
+	if len(tx.pending) > 0 { // it will have another parent
+		r.built = nil
+	}
+	if _, worded := errors.AsType[*fault.Error](err); err != nil && !worded {
+		return fault.New(fault.Failed, "git cannot take the commit: %v", err).WithHint("Nothing was changed. Mend that, and try again.")
+	}
+	return err
 }
 
-// Matches reports whether recorded, a rev of this baseline, stands for data.
-// Git may have changed the line endings.
-func (b *Baseline) Matches(path, recorded string, data []byte) bool {
-	return recorded == rev(data) || data != nil && b.tx.repo != nil && b.tx.repo.Holds(recorded, path, data)
+// bytesInFlight bounds the files that are read at one time for a commit.
+const bytesInFlight = 96 << 20
+
+// builder turns a record's files into the updates of its commit.
+type builder struct {
+	*Tx
+	record   *record
+	batch    *gitstore.Batch
+	parent   gitstore.Tree
+	workTree *gitstore.WorkTree
+	// waited is set when the branch has moved since the record was made.
+	waited bool
+	memory *semaphore.Weighted
 }
 
-// Keeps reports whether data would survive the file's being overwritten.
-func (b *Baseline) Keeps(path, recorded string, data []byte) bool {
-	f, waiting := b.pending[path]
-	return b.Matches(path, recorded, data) && (!waiting || !f.Lazy)
-}
-
-// Blob returns the bytes of an abbreviated rev, from git or from an entry
-// that waits for its commit.
-func (s Store) Blob(rev string) ([]byte, error) {
-	for _, name := range s.recordNames() {
-		r, err := readRecord(s.State("wal/" + name))
-		if err != nil {
-			continue // committed since it was listed
-		}
-		for _, f := range r.Files {
-			if !f.Lazy && len(f.New) >= len(rev) && f.New[:len(rev)] == rev && r.load() == nil {
-				return f.data, nil
-			}
+func (tx *Tx) build(r *record, parent string, w *gitstore.WorkTree) (err error) {
+	b := builder{Tx: tx, record: r, workTree: w, waited: parent != r.At.Commit, memory: semaphore.NewWeighted(bytesInFlight)}
+	b.parent, err = tx.repo.Tree(parent)
+	if err == nil {
+		err = r.load()
+	}
+	if err != nil {
+		return err
+	}
+	toStore := 0
+	for _, f := range r.Files {
+		if f.New != "" && !f.As.Exists() && (f.From == "" || !f.Lazy) {
+			toStore++
 		}
 	}
-	repo, err := gitstore.Open(s.Root)
+	b.batch, err = tx.repo.NewBatch(toStore)
+	if err != nil {
+		return err
+	}
+	defer b.batch.Discard()
+	updates := make([][]gitstore.Update, len(r.Files))
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i, f := range r.Files {
+		group.Go(func() (err error) {
+			updates[i], err = b.updates(f)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	built, err := b.batch.Build(gitstore.Draft{
+		Parent: parent, Join: r.Join, Updates: slices.Concat(updates...), Author: r.Author, When: r.Time, Message: r.Message,
+	})
+	if err == nil {
+		r.built = &built
+	}
+	return err
+}
+
+// updates stores a file's bytes, and returns what it changes in the commit.
+func (b *builder) updates(f *file) (updates []gitstore.Update, err error) {
+	earlier, err := b.parent.Lookup(f.origin())
 	if err != nil {
 		return nil, err
 	}
-	return repo.Blob(rev)
+	if f.From != "" && earlier.Exists() {
+		updates = append(updates, gitstore.Update{Path: string(f.From)})
+	}
+	if f.Ignored {
+		return updates, nil
+	}
+	next, err := b.entry(f, earlier)
+	if err != nil || !next.Exists() && !f.isRemoval() || f.Superseded || b.isOvertaken(f, earlier) {
+		return updates, err
+	}
+	absent := f.Absent && next.Mode != gitstore.Submodule
+	return append(updates, gitstore.Update{Path: string(f.Path), Entry: next, Absent: absent}), nil
+}
+
+// entry returns what git is to hold. That is nothing, too, for a file whose bytes are no longer to be had.
+func (b *builder) entry(f *file, earlier gitstore.Entry) (next gitstore.Entry, err error) {
+	path, data := string(f.Path), f.data
+	switch {
+	case f.As.Exists(), f.isRemoval():
+		return f.As, nil
+	case f.Lazy && f.From != "" && earlier.Exists() && (f.New == "" || b.isStoredAlike(f.origin(), path)):
+		return earlier, nil
+	case f.New == "":
+		return next, nil
+	case f.Lazy:
+		size := min(max(b.size(path), b.size(f.origin())), bytesInFlight)
+		_ = b.memory.Acquire(context.Background(), size) // which is never cancelled
+		defer b.memory.Release(size)
+		data = b.onDisk(f)
+		if data == nil {
+			return next, nil
+		}
+	}
+	next.Mode = f.As.Mode
+	if next.Mode == 0 {
+		next.Mode = b.repo.ModeFor(earlier.Mode, f.Executable)
+	}
+	if next.Mode == gitstore.Symlink {
+		next.Blob, err = b.batch.AddBlob(data)
+	} else {
+		next.Blob, err = b.batch.AddFile(b.workTree, path, data, earlier)
+	}
+	b.equivalents.add(next.Blob, f.New)
+	return next, err
+}
+
+func (b *builder) isStoredAlike(from, to string) bool {
+	return b.parent.Conversion(from) == b.workTree.Conversion(to)
+}
+
+// onDisk returns a file's new bytes, from before or after its move, or nil if it has changed again.
+func (tx *Tx) onDisk(f *file) []byte {
+	for _, path := range slices.Compact([]string{string(f.Path), f.origin()}) {
+		if data, _ := tx.Read(path); rev(data) == f.New {
+			return data
+		}
+	}
+	return nil
+}
+
+// isOvertaken reports whether a person has committed a later version, which the update would revert.
+func (b *builder) isOvertaken(f *file, inParent gitstore.Entry) bool {
+	if !b.waited || inParent.Blob == f.Old || f.Absent || f.From != "" && inParent.Exists() {
+		return false
+	}
+	if current, _ := b.current(f); rev(current) == f.New {
+		return false
+	}
+	committed, _ := b.parent.Read(f.origin())
+	_, asBefore := note.AsOf(committed, f.Old)
+	return committed == nil || !asBefore
 }

@@ -4,60 +4,113 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"slices"
+	"strconv"
 	"strings"
 
 	"nexus/internal/disk"
 	"nexus/internal/gitstore"
-	"nexus/internal/note"
 )
 
-// Committed is one commit of the branch, and the entry that its trailers name.
-// A commit that a person made has no ID.
-type Committed struct{ Commit, ID, Sum string }
+// Ledger is the commits of the checked-out branch, each after its parents. It is
+// git's witness of what the log once said.
+type Ledger []Committed
 
-// Ledger returns the commits of the checked-out branch, each after its parents.
-// It is git's witness of what the log once said. Only commits made since the
-// last call are read.
-func (s Store) Ledger() ([]Committed, error) {
+// Committed is one commit, and the entry that its trailers name. A commit that a person made has no ID.
+type Committed struct {
+	Commit, ID, Sum string
+	// ByPerson is also set for a commit of Nexus's that was amended, rebased or picked.
+	ByPerson bool
+
+	// parents says how many places back each one stands.
+	parents string
+}
+
+// Ledger reads only the commits that were made since the last call.
+func (s Store) Ledger() (Ledger, error) {
 	repo, err := gitstore.Open(s.Root)
 	if err != nil {
 		return nil, err
 	}
+	return s.ledgerOf(repo)
+}
+
+// Ledger is Store.Ledger from the turn's own repository.
+func (tx *Tx) Ledger() (Ledger, error) {
+	if tx.repoErr != nil {
+		return nil, tx.repoErr
+	}
+	return tx.ledgerOf(tx.repo)
+}
+
+func (s Store) ledgerOf(repo *gitstore.Repo) (Ledger, error) {
 	head, err := repo.Head()
 	if err != nil || head == "" {
 		return nil, err
 	}
-	ledger := s.cachedLedger()
-	if len(ledger) > 0 && ledger[len(ledger)-1].Commit == head {
-		return ledger, nil
-	}
-	known := make(map[string]bool, len(ledger))
-	for _, c := range ledger {
-		known[c.Commit] = true
-	}
-	continues := len(ledger) == 0
-	commits, err := repo.History(head, func(id string) bool {
-		continues = continues || id == ledger[len(ledger)-1].Commit
-		return known[id]
-	})
-	if err == nil && !continues { // another branch, or history was rewritten
-		ledger = nil
-		commits, err = repo.History(head, func(string) bool { return false })
-	}
+	edge, err := repo.ShallowEdge()
 	if err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
+	ledger := s.cachedLedger(edge)
+	if len(ledger) > 0 && ledger[len(ledger)-1].Commit == head {
+		return ledger, nil
+	}
+	ledger, err = ledger.upTo(repo, head)
+	if err == nil && s.Prepare() == nil {
+		body := ledger.encode()
+		_ = disk.WriteCache(s.Cache("ledger"), append([]byte(ledgerHeader(edge, body)+"\n"), body...))
+	}
+	return ledger, err
+}
+
+// upTo extends the ledger to a head, or starts anew if that is on another branch or history was rewritten.
+func (l Ledger) upTo(repo *gitstore.Repo, head string) (Ledger, error) {
+	places := make(map[string]int, len(l))
+	for i, c := range l {
+		places[c.Commit] = i
+	}
+	continues := len(l) == 0
+	commits, err := repo.History(head, func(id string) bool {
+		place, known := places[id]
+		continues = continues || known && place == len(l)-1
+		return known
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !continues {
+		return Ledger{}.upTo(repo, head)
+	}
 	for _, c := range commits {
-		ledger = append(ledger, Committed{c.ID, word(c.Trailer(IDTrailer)), word(c.Trailer(SumTrailer))})
+		distances := make([]string, len(c.Parents))
+		for i, parent := range c.Parents {
+			distances[i] = strconv.Itoa(len(l) - places[parent])
+		}
+		places[c.ID] = len(l)
+		l = append(l, Committed{
+			Commit: c.ID, ID: word(c.Trailer(IDTrailer)), Sum: word(c.Trailer(SumTrailer)),
+			ByPerson: !c.AsNexusMadeIt() || c.Trailer(IDTrailer) == "", parents: strings.Join(distances, " "),
+		})
 	}
-	for _, c := range ledger {
-		text.WriteString(c.Commit + " " + c.ID + " " + c.Sum + "\n")
+	return l, nil
+}
+
+// Ancestry marks the chosen commits, and all that they descend from.
+func (l Ledger) Ancestry(chosen func(Committed) bool) []bool {
+	marked := make([]bool, len(l))
+	for i, c := range slices.Backward(l) {
+		if !marked[i] && !chosen(c) {
+			continue
+		}
+		marked[i] = true
+		for distance := range strings.FieldsSeq(c.parents) {
+			if back, _ := strconv.Atoi(distance); back <= i {
+				marked[i-back] = true
+			}
+		}
 	}
-	if s.Prepare() == nil {
-		_ = disk.WriteCache(s.Cache("ledger"), append([]byte(ledgerHeader(text.Bytes())+"\n"), text.Bytes()...))
-	}
-	return ledger, nil
+	return marked
 }
 
 func word(text string) string {
@@ -65,57 +118,40 @@ func word(text string) string {
 	return first
 }
 
-func ledgerHeader(body []byte) string {
-	return fmt.Sprintf("nexus ledger 1 %x", crc32.ChecksumIEEE(body))
+func ledgerHeader(shallowEdge []string, body []byte) string {
+	return fmt.Sprintf("nexus ledger 2 %x %s", crc32.ChecksumIEEE(body), shallowEdge)
 }
 
-func (s Store) cachedLedger() []Committed {
+const byPerson = "person"
+
+func (l Ledger) encode() []byte {
+	var text bytes.Buffer
+	for _, c := range l {
+		maker := ""
+		if c.ByPerson {
+			maker = byPerson
+		}
+		text.WriteString(c.Commit + " " + c.ID + " " + c.Sum + " " + maker + " " + c.parents + "\n")
+	}
+	return text.Bytes()
+}
+
+func (s Store) cachedLedger(shallowEdge []string) Ledger {
 	data, _, _ := disk.Read(s.Cache("ledger"))
 	header, body, _ := bytes.Cut(data, []byte{'\n'})
-	if string(header) != ledgerHeader(body) {
+	if string(header) != ledgerHeader(shallowEdge, body) {
 		return nil
 	}
-	ledger := make([]Committed, 0, bytes.Count(body, []byte{'\n'})+8)
+	ledger := make(Ledger, 0, bytes.Count(body, []byte{'\n'})+8)
 	for line := range strings.Lines(string(body)) {
-		commit, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		id, sum, _ := strings.Cut(rest, " ")
-		ledger = append(ledger, Committed{commit, id, sum})
+		var c Committed
+		var maker string
+		rest := strings.TrimSuffix(line, "\n")
+		for _, field := range []*string{&c.Commit, &c.ID, &c.Sum, &maker} {
+			*field, rest, _ = strings.Cut(rest, " ")
+		}
+		c.ByPerson, c.parents = maker == byPerson, rest
+		ledger = append(ledger, c)
 	}
 	return ledger
-}
-
-// Version returns the bytes that the file at path had at a rev which the entry
-// with the given id names. Git may hold them under another id, if it changed
-// their line endings.
-func (s Store) Version(id, path, rev string) ([]byte, error) {
-	data, blobErr := s.Blob(rev)
-	if blobErr == nil {
-		return data, nil
-	}
-	repo, err := gitstore.Open(s.Root)
-	if err != nil {
-		return nil, err
-	}
-	ledger, err := s.Ledger()
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range ledger {
-		if c.ID != id {
-			continue
-		}
-		commit, err := repo.Commit(c.Commit)
-		if err != nil {
-			return nil, err
-		}
-		for _, at := range append(commit.Parents, commit.ID) {
-			if tree, err := repo.Tree(at); err == nil {
-				stored, _ := tree.Read(path)
-				if data, ok := note.AsOf(stored, rev); ok {
-					return data, nil
-				}
-			}
-		}
-	}
-	return nil, blobErr
 }

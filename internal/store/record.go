@@ -3,11 +3,13 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,13 +19,20 @@ import (
 	"nexus/internal/note"
 )
 
-// A record's file name ends in how far it has come.
+// stage is how far a record has come. Its file's name ends in that.
+type stage string
+
 const (
-	begun   = ".begun"   // it is decided, and the files may be old or new
-	applied = ".applied" // the files are written; the commit is to come
+	begun   stage = ".begun"   // it is decided, and the files may be old or new
+	parked  stage = ".parked"  // what goes is gone, and what moves has left its old place
+	applied stage = ".applied" // the files are written; the commit is to come
 )
 
-const recordVersion = 1
+var stages = []stage{begun, parked, applied}
+
+func stageOf(name string) stage { return stage(filepath.Ext(name)) }
+
+const recordVersion = 2
 
 // record is the write-ahead record of one entry: a line of JSON, followed by
 // the bytes of each file that has a Size.
@@ -37,28 +46,56 @@ type record struct {
 	Log     string    `json:"log"`
 	Files   []*file   `json:"files"`
 	gitstore.Join
+	// At is what was checked out when the change was made.
+	At gitstore.Position `json:"at,omitzero"`
+	// Renames put the moved files and folders in their places. Vacated folders
+	// could not be renamed as one, and go once they are empty.
+	Renames []rename `json:"renames,omitempty"`
+	Vacated []rename `json:"vacated,omitempty"`
 
 	path   string
 	loaded bool
+	built  *gitstore.Built
 }
 
 type file struct {
-	// Path is bytes on Linux, which JSON could not carry.
+	// Path is bytes on Linux, which JSON could not carry. From is where a moved file was.
 	Path quoted `json:"path"`
-	// Old and New are full revs. An empty one means no file.
+	From quoted `json:"from,omitempty"`
+	// Old and New are full revs. An empty one means no file, or a moved one that has no rev.
 	Old  string `json:"old"`
 	New  string `json:"new"`
 	Size int    `json:"size"`
-	// Found files are on disk already, and only to be committed. Lazy ones have
+	// Found files are not written, and only to be committed. Lazy ones have
 	// no bytes in the record. Ignored ones are written and not committed.
 	Found   bool `json:"found,omitempty"`
 	Lazy    bool `json:"lazy,omitempty"`
 	Ignored bool `json:"ignored,omitempty"`
 	// Superseded files are stored in git, but a later file of the record has their path.
 	Superseded bool `json:"superseded,omitempty"`
+	Generated  bool `json:"generated,omitempty"`
+	Executable bool `json:"executable,omitempty"`
+	Merged
 
 	data, before []byte
 }
+
+// origin is where the file was before the change.
+func (f *file) origin() string { return string(cmp.Or(f.From, f.Path)) }
+
+func (f *file) isRemoval() bool { return f.New == "" && f.From == "" && !f.As.Exists() }
+
+// file returns the last one at a path, or nil.
+func (r *record) file(path string) *file {
+	for _, f := range slices.Backward(r.Files) {
+		if string(f.Path) == path {
+			return f
+		}
+	}
+	return nil
+}
+
+func (r *record) isMerge() bool { return r.Commit != "" }
 
 type quoted string
 
@@ -79,8 +116,8 @@ func (q *quoted) UnmarshalText(text []byte) error {
 // save is the commit point: once it returns, the change will happen.
 func (r *record) save(tx *Tx) error {
 	sequence := 1
-	if n := len(tx.pending); n > 0 {
-		digits, _, _ := strings.Cut(filepath.Base(tx.pending[n-1].path), "-")
+	if names := tx.recordNames(); len(names) > 0 {
+		digits, _, _ := strings.Cut(names[len(names)-1], "-")
 		last, _ := strconv.Atoi(digits)
 		sequence = last + 1
 	}
@@ -89,6 +126,11 @@ func (r *record) save(tx *Tx) error {
 	if err := json.NewEncoder(&out).Encode(r); err != nil {
 		return err
 	}
+	size := 0
+	for _, f := range r.Files {
+		size += len(f.data)
+	}
+	out.Grow(size)
 	for _, f := range r.Files {
 		out.Write(f.data)
 	}
@@ -140,8 +182,10 @@ func (r *record) load() error {
 	return nil
 }
 
-func (r *record) markApplied() error {
-	path := strings.TrimSuffix(r.path, begun) + applied
+func (r *record) stage() stage { return stageOf(r.path) }
+
+func (r *record) mark(reached stage) error {
+	path := strings.TrimSuffix(r.path, string(r.stage())) + string(reached)
 	if err := disk.Rename(r.path, path); err != nil {
 		return err
 	}

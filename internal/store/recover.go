@@ -21,57 +21,79 @@ func (tx *Tx) recover() error {
 	defer os.RemoveAll(tx.State("tmp"))
 	for _, name := range names {
 		r, err := readRecord(tx.State("wal/" + name))
-		switch {
-		case err != nil:
-		case path.Ext(name) == applied:
-			tx.pending = append(tx.pending, r)
-		default:
+		if err != nil {
+			return tx.cannotFinish(name, err)
+		}
+		belongs := tx.isHere(r)
+		// What is parked is hidden, so it does not wait for its branch.
+		if r.stage() != applied && (belongs || len(r.Renames) > 0) {
 			if err := tx.Idle(); err != nil {
 				return err
 			}
-			err = tx.rollForward(r)
+			if err := tx.rollForward(r); err != nil {
+				return tx.cannotFinish(name, err)
+			}
 		}
-		if err != nil {
-			return fault.New(fault.Failed, "cannot finish the change recorded in %s: %v", tx.State("wal/"+name), err).
-				WithHint("Mend the cause and run any command. To give the change up, move that file away; it holds the text.")
+		if belongs {
+			tx.pending = append(tx.pending, r)
+		} else {
+			tx.elsewhere = append(tx.elsewhere, r)
 		}
+	}
+	if tx.Ready() != nil {
+		return nil
+	}
+	if err := tx.bringBack(); err != nil {
+		return tx.cannotFinish(names[len(names)-1], err)
 	}
 	_ = tx.flush(0) // the next write reports why git cannot take them
 	return nil
+}
+
+func (tx *Tx) cannotFinish(name string, cause error) error {
+	return fault.New(fault.Failed, "cannot finish the change recorded in %s: %v", tx.State("wal/"+name), cause).
+		WithHint("Mend the cause and run any command. To give the change up, move that file away; it holds the text.")
 }
 
 func (tx *Tx) rollForward(r *record) error {
 	if err := r.load(); err != nil {
 		return err
 	}
-	for _, f := range r.Files {
-		if f.Found {
-			continue
-		}
-		name := string(f.Path)
-		current, err := tx.Read(name)
-		switch {
-		case err != nil, rev(current) == f.New:
-		case rev(current) == f.Old:
-			err = tx.put(name, f.data)
-		case name == r.Log && r.Commit != "":
-			err = tx.put(name, logfile.Merge(nil, f.data, current))
-		case name == r.Log && logfile.Has(current, r.ID):
-		case name == r.Log:
-			err = tx.put(name, note.AppendBlock(current, r.Entry))
-		case f.New == "":
-			tx.Warnings = append(tx.Warnings, fault.Warning("recovery", name, "edited after an interrupted removal, so it was kept"))
-		default:
-			beside := ConflictCopy(name, r.ID)
-			err = tx.put(beside, f.data)
-			tx.Warnings = append(tx.Warnings, fault.Warning("recovery", name,
-				"edited after an interrupted write; that edit stays, and the version by %s is in %s", r.Author, beside))
-		}
-		if err != nil {
+	a := &application{Tx: tx, record: r, recovering: true, settle: func(f *file) error { return tx.catchUp(r, f) }}
+	return a.run()
+}
+
+// catchUp gives a file its new bytes, and keeps what someone has saved there meanwhile.
+func (tx *Tx) catchUp(r *record, f *file) error {
+	name := string(f.Path)
+	current, err := tx.current(f)
+	switch {
+	case err != nil:
+		return err
+	case rev(current) == f.Old, current == nil && f.From != "":
+		return tx.put(name, f.data, f.As.Mode)
+	case rev(current) == f.New:
+		return nil
+	case name == r.Log && r.isMerge():
+		return tx.put(name, logfile.Merge(nil, f.data, current), 0)
+	case name == r.Log && logfile.Has(current, r.ID):
+		return nil
+	case name == r.Log:
+		return tx.put(name, note.AppendBlock(current, r.Entry), 0)
+	case f.isRemoval():
+		tx.warn("recovery", name, "edited after an interrupted removal, so it was kept")
+		return nil
+	case f.Generated:
+		return nil
+	}
+	beside := ConflictCopy(name, r.ID)
+	tx.warn("recovery", name, "edited after an interrupted write; that edit stays, and the version by %s is in %s", r.Author, beside)
+	if tx.repo != nil && (f.Ignored || tx.WorkTree().LosesFilter(name, beside)) {
+		if err := tx.repo.Exclude([]string{beside}); err != nil {
 			return err
 		}
 	}
-	return tx.finish(r)
+	return tx.put(beside, f.data, f.As.Mode)
 }
 
 // ConflictCopy names the file that keeps a second version beside the one at p.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"nexus/internal/disk"
@@ -66,7 +67,12 @@ type Tx struct {
 	unlock  func()
 	repo    *gitstore.Repo
 	repoErr error
-	pending []*record // applied, and not yet committed
+	// at is what was checked out when the turn began, or after its last commit.
+	at       gitstore.Position
+	workTree *gitstore.WorkTree
+	// pending records are applied, and not yet committed. Those elsewhere wait for their own branch.
+	pending, elsewhere []*record
+	equivalents        *equivalents
 }
 
 // Begin takes the vault's lock and finishes whatever an earlier process left.
@@ -92,8 +98,9 @@ func (s Store) begin(wait time.Duration) (*Tx, error) {
 	} else if err != nil {
 		return nil, cannotWrite(err)
 	}
-	tx := &Tx{Store: s, unlock: unlock}
+	tx := &Tx{Store: s, unlock: unlock, equivalents: &equivalents{file: s.Cache("equivalents")}}
 	tx.repo, tx.repoErr = gitstore.Open(s.Root)
+	tx.at = tx.position()
 	if err := tx.recover(); err != nil {
 		unlock()
 		return nil, err
@@ -109,6 +116,7 @@ func cannotWrite(err error) *fault.Error {
 // Close ends the turn. If loose objects have piled up it then packs them, while
 // others already write.
 func (tx *Tx) Close() {
+	tx.equivalents.save()
 	tx.unlock()
 	if tx.repo == nil || len(tx.pending) > 0 || !tx.repo.WantsPacking() {
 		return
@@ -121,6 +129,43 @@ func (tx *Tx) Close() {
 
 // Repo returns the vault's repository, or why it cannot be used.
 func (tx *Tx) Repo() (*gitstore.Repo, error) { return tx.repo, tx.repoErr }
+
+// WorkTree returns what git makes of the files, as the turn's last entry left them.
+func (tx *Tx) WorkTree() *gitstore.WorkTree {
+	switch {
+	case tx.workTree != nil:
+	case tx.repo == nil:
+		tx.workTree = gitstore.Unborn(tx.Root)
+	default:
+		tx.workTree = tx.repo.WorkTree()
+	}
+	return tx.workTree
+}
+
+// WorkTree is Tx.WorkTree for a reader.
+func (s Store) WorkTree() *gitstore.WorkTree {
+	repo, err := gitstore.Open(s.Root)
+	if err != nil {
+		return gitstore.Unborn(s.Root)
+	}
+	return repo.WorkTree()
+}
+
+// Ready returns why nothing may be written now, or nil.
+func (tx *Tx) Ready() error {
+	if err := tx.Idle(); err != nil || tx.repo == nil {
+		return err
+	}
+	// In a repository that it cannot touch, a user leaves the commit to one who can.
+	if refusal := tx.repo.Access().Refusal; refusal != nil && !tx.repo.ReadOnly() {
+		return refusal
+	}
+	if tx.onOldCommit() {
+		return fault.New(fault.Busy, "git's HEAD is detached at %s, where no branch is", note.ShortRev(tx.at.Commit)).
+			WithHint("Check out a branch, and try again.")
+	}
+	return nil
+}
 
 // Idle returns an error while a merge or rebase is under way, whose abort would erase a write.
 func (s Store) Idle() error {
@@ -145,7 +190,7 @@ func (s Store) Settle() []fault.Finding {
 		case err == nil:
 			tx.unlock()
 			return tx.Warnings
-		case filepath.Ext(newest) != begun || !disk.Exists(newest):
+		case stageOf(newest) == applied || !disk.Exists(newest):
 			return nil
 		case !errors.Is(err, disk.ErrLocked) || time.Now().After(deadline):
 			return []fault.Finding{fault.Warning("recovery", "", "an interrupted change is not finished: %v", err)}
@@ -153,14 +198,17 @@ func (s Store) Settle() []fault.Finding {
 	}
 }
 
-// Uncommitted counts the entries whose commit is still to be made.
-func (s Store) Uncommitted() int { return len(s.recordNames()) }
+// Uncommitted counts the entries of this branch whose commit is still to be made.
+func (tx *Tx) Uncommitted() int { return len(tx.pending) }
+
+// HasRecords reports whether a change is still to be finished or committed.
+func (s Store) HasRecords() bool { return len(s.recordNames()) > 0 }
 
 func (s Store) recordNames() []string {
 	entries, _ := os.ReadDir(s.State("wal"))
 	var names []string
 	for _, e := range entries {
-		if ext := filepath.Ext(e.Name()); ext == begun || ext == applied {
+		if slices.Contains(stages, stageOf(e.Name())) {
 			names = append(names, e.Name())
 		}
 	}

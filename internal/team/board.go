@@ -9,6 +9,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/filename"
 	"nexus/internal/lang"
 	"nexus/internal/note"
 )
@@ -24,6 +25,9 @@ func UpdateBoard(p *change.Plan) error {
 // DrawBoard plans the task board in mocs.
 func DrawBoard(p *change.Plan) error {
 	file := path.Join(p.Before.Schema.Layout.Mocs, "tasks.md")
+	if slices.ContainsFunc(p.Before.AbsentNotes(), func(file string) bool { return filename.Under(file, folder(p.Before, tasksFolder)) }) {
+		return nil // a clone that has them all draws it
+	}
 	tasks, err := Tasks(p.After.Snapshot, p.Now)
 	if err != nil || len(tasks) == 0 && !touchesTasks(p) {
 		return err

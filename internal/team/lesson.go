@@ -10,6 +10,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
+	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/words"
 	"nexus/vault"
@@ -79,13 +80,40 @@ func lessons(snap *vault.Snapshot, keep func(*vault.File) bool) []Lesson {
 	return all
 }
 
-// key is the same for two lessons that differ in case, spacing or closing punctuation.
-func (l Lesson) key() string {
+// wording is the same for two lessons that differ in case, spacing or closing punctuation.
+func (l Lesson) wording() string {
 	fields := strings.Fields(words.Fold(l.Text))
 	for i := range fields {
 		fields[i] = strings.TrimRight(fields[i], ".,;:!…")
 	}
-	return Digest(strings.Join(fields, " "), l.For, filename.Fold(l.In))
+	return strings.Join(fields, " ")
+}
+
+func (l Lesson) key() string { return Digest(l.wording(), l.For, filename.Fold(l.In)) }
+
+// mayRevive lets an agent bring back only what the log shows that an agent retired. The owner may have done it by hand.
+func mayRevive(p *change.Plan, retired Lesson) error {
+	if p.Agent == policy.Owner {
+		return nil
+	}
+	data, err := p.Read(retired.Path)
+	if err != nil {
+		return err
+	}
+	retirements, err := p.Before.Latest(1, func(e *vault.Entry) bool {
+		return e.Action == "lesson-retire" && slices.ContainsFunc(e.Changes, func(c logfile.Change) bool {
+			if c.Path != retired.Path {
+				return false
+			}
+			_, current := note.AsOf(data, c.New)
+			return current
+		})
+	})
+	if err != nil || len(retirements) > 0 && retirements[0].Agent != policy.Owner {
+		return err
+	}
+	return fault.New(fault.Denied, "the owner retired lesson %s, so only the owner brings it back", retired.ID).
+		WithHint("If it holds after all, tell the owner with nexus say --for owner.")
 }
 
 // AddLesson plans a new lesson, or raises the count of the same one.
@@ -106,6 +134,11 @@ func AddLesson(p *change.Plan, l Lesson) (_ Lesson, err error) {
 	for _, earlier := range Lessons(p.Before) {
 		if earlier.key() == given.key() {
 			l = earlier
+		}
+		if !earlier.Active() && earlier.wording() == given.wording() {
+			if err := mayRevive(p, earlier); err != nil {
+				return l, err
+			}
 		}
 	}
 	for _, phrase := range given.Wrong {

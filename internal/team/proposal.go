@@ -1,16 +1,18 @@
 package team
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/json"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/vault"
@@ -34,20 +36,6 @@ type Proposal struct {
 // Pending is the status of a proposal that is neither approved nor rejected.
 const Pending = "pending"
 
-// proposedStep is one file of a proposal, as its note keeps it.
-type proposedStep struct {
-	Path string `json:"path"`
-	// Base is the rev that the file had, and empty if there was none.
-	Base string `json:"base"`
-	From string `json:"from,omitempty"`
-	// Text, or Bytes where it is not UTF-8, is the new file. With neither it is removed.
-	Text   *string `json:"text,omitempty"`
-	Bytes  []byte  `json:"bytes,omitempty"`
-	Mended bool    `json:"mended,omitempty"`
-}
-
-const diffHeading, stepsHeading = "\n## Diff\n", "\n## Steps\n"
-
 // Proposals returns every proposal, oldest first.
 func Proposals(snap *vault.Snapshot) []Proposal {
 	all := []Proposal{}
@@ -67,29 +55,24 @@ func Waiting(snap *vault.Snapshot) []Proposal {
 }
 
 // Propose plans the note that asks for wanted, a plan that the writer has checked.
-// It returns the proposal's id, or "" if wanted changes nothing.
-func Propose(p, wanted *change.Plan) (string, error) {
+// With a request, that is what approval carries out; with nil, it writes the plan's files.
+// Propose returns the proposal's id, or "" if wanted changes nothing.
+func Propose(p, wanted *change.Plan, request *Request) (string, error) {
 	if err := wanted.Permits(policy.Owner); err != nil {
 		return "", err
 	}
-	steps := slices.DeleteFunc(wanted.Steps(), func(s *change.Step) bool { return s.Role == change.Generated })
-	var proposed []proposedStep
 	var paths []string
-	for _, s := range steps {
-		step := proposedStep{Path: s.Path, Base: change.Rev(s.Old), From: s.From, Mended: s.Role == change.Mended}
-		if s.New != nil && utf8.Valid(s.New) {
-			step.Text = new(string(s.New))
-		} else {
-			step.Bytes = s.New
-		}
-		if proposed = append(proposed, step); !step.Mended && len(paths) < 20 {
-			paths = append(paths, s.Path)
-		}
+	for _, file := range wanted.Named() {
+		paths = append(paths, file.Path)
+	}
+	for _, folder := range wanted.Folders() {
+		paths = append(paths, folder.From, folder.To)
 	}
 	if len(paths) == 0 {
 		return "", nil
 	}
-	encoded, err := json.Marshal(proposed)
+	paths = paths[:min(len(paths), 20)]
+	terms, err := encodeTerms(wanted, request)
 	if err != nil {
 		return "", err
 	}
@@ -97,23 +80,56 @@ func Propose(p, wanted *change.Plan) (string, error) {
 	p.Message = cmp.Or(wanted.Message, fault.List(paths, 2))
 	p.Warnings = wanted.Warnings
 	title := fault.Clip(note.Flatten(note.OneLine(p.Message)), 300)
-	body := "# " + note.Escape(title) + "\n" + diffHeading + strings.TrimSpace(note.Fence("diff", wanted.Diff(steps))) + "\n" +
-		stepsHeading + strings.TrimSpace(note.Fence("json", string(encoded))) + "\n"
-	return p.ID, p.Put(newPath(p, proposalsFolder, p.ID, title), note.Compose(body, note.Given(note.TextField("id", p.ID),
+	file := newPath(p, proposalsFolder, p.ID, title)
+	diff, err := publicDiff(wanted, file)
+	if err != nil {
+		return "", err
+	}
+	body := "# " + note.Escape(title) + "\n" + diffHeading + note.Fence("diff", diff) + terms
+	return p.ID, p.Put(file, note.Compose(body, note.Given(note.TextField("id", p.ID),
 		note.TextField("title", title), note.TextField("status", Pending), note.TextField("agent", p.Agent), note.TextField("project", p.Project),
 		note.TextField("action", wanted.Action), note.ListField("paths", paths...), note.PlainField("created", p.Now.Format(time.RFC3339)))...), change.Granted)
+}
+
+// publicDiff tells nothing, in a note that git will hold, of what git ignores or encrypts.
+func publicDiff(wanted *change.Plan, proposal string) (string, error) {
+	w, unpublished := wanted.WorkTree(), wanted.Unpublished()
+	encrypted := func(file string) bool {
+		return gitstore.Filter{Name: w.Conversion(file).Filter}.Encrypts() && w.LosesFilter(file, proposal)
+	}
+	for _, s := range wanted.Steps() {
+		if s.Role == change.Asked && encrypted(s.Path) || s.Role == change.Exact && s.Old == nil && s.From == "" && !wanted.Undoes && encrypted(s.Path) {
+			return "", fault.New(fault.Invalid, "git encrypts %s, and would store the proposal's copy of it in the clear", s.Path).
+				WithHint("Ask the owner to give %s that filter too.", path.Dir(proposal))
+		}
+	}
+	diff := wanted.Diff(func(file string, role change.Role) bool {
+		return role != change.Generated && !unpublished(file) && !encrypted(file)
+	})
+	for _, s := range wanted.Steps() {
+		if renamed := change.Diff(s.From, s.Path, nil, nil); s.From != "" && len(wanted.Folders()) == 0 && !encrypted(s.From) &&
+			bytes.Equal(wanted.Origin(s).Old, s.New) {
+			diff = strings.Replace(diff, renamed, renamed+opening(s.New), 1)
+		}
+	}
+	return diff, nil
+}
+
+// opening returns a note's first lines as a diff's context. Of a page that only moves, the diff would show nothing to know it by.
+func opening(data []byte) string {
+	body, first := note.Body(data)
+	lines := strings.Split(note.Tidy(string(body)), "\n")
+	lines = lines[:min(len(lines), 5)]
+	for i, line := range lines {
+		lines[i] = " " + fault.Clip(line, 200) + "\n"
+	}
+	return fmt.Sprintf("@@ -%d,%d +%[1]d,%[2]d @@\n", first, len(lines)) + strings.Join(lines, "")
 }
 
 // fenced returns what stands inside the code block that text is.
 func fenced(text string) string {
 	_, text, _ = strings.Cut(strings.TrimSpace(text), "\n")
 	return text[:strings.LastIndex(text, "\n")+1]
-}
-
-// split cuts a proposal's note before its steps. No line of a diff starts as a heading does.
-func split(data []byte) (head, steps string) {
-	head, steps, _ = strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), stepsHeading)
-	return head, fenced(steps)
 }
 
 // ShowProposal returns a proposal with its diff.
@@ -123,7 +139,7 @@ func ShowProposal(snap *vault.Snapshot, id string) (Proposal, error) {
 		return found, err
 	}
 	data, err := snap.File(found.Path).Read()
-	head, _ := split(data)
+	head, _, _ := split(data)
 	_, diff, _ := strings.Cut(head, diffHeading)
 	found.Diff = fenced(diff)
 	return found, err
@@ -137,67 +153,8 @@ func pending(p *change.Plan, id string) (Proposal, error) {
 	return found, err
 }
 
-// steps returns what was proposed, if the note is still as the log has it.
-func (pr Proposal) steps(p *change.Plan) ([]proposedStep, error) {
-	data, err := p.Read(pr.Path)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := p.Before.Latest(1, func(e *vault.Entry) bool { return e.ID == pr.ID && e.Action == "propose" })
-	if err != nil {
-		return nil, err
-	}
-	var steps []proposedStep
-	for _, e := range entries {
-		for _, c := range e.Changes {
-			if _, same := note.AsOf(data, c.New); same {
-				_, encoded := split(data)
-				err := json.Unmarshal([]byte(encoded), &steps)
-				return steps, err
-			}
-		}
-	}
-	return nil, fault.New(fault.Conflict, "%s has changed since it was proposed", pr.Path).WithHint("Reject it, and have it proposed again.")
-}
-
-// plan adds the proposed steps to p, if their files are as they were.
-func (pr Proposal) plan(p *change.Plan) error {
-	steps, err := pr.steps(p)
-	if err != nil {
-		return err
-	}
-	for _, s := range steps {
-		if _, err := p.Before.Locate(s.Path); err != nil {
-			return err
-		}
-		data, err := p.Read(s.Path)
-		if err != nil {
-			return err
-		}
-		if _, same := note.AsOf(data, s.Base); (data == nil) != (s.Base == "") || data != nil && !same {
-			return fault.New(fault.Conflict, "%s has changed since proposal %s was made", s.Path, pr.ID).WithHint("Reject it, and have it proposed again.")
-		}
-	}
-	for _, s := range steps {
-		if s.From != "" {
-			if err := p.Move(s.From, s.Path, change.Exact); err != nil {
-				return err
-			}
-		}
-	}
-	for _, s := range steps {
-		if s.Text != nil {
-			s.Bytes = append([]byte{}, *s.Text...)
-		}
-		if err := p.Put(s.Path, s.Bytes, map[bool]change.Role{true: change.Mended, false: change.Exact}[s.Mended]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Approve plans a proposal's change, under the proposer's name and the approver's.
-func Approve(p *change.Plan, id string) (string, error) {
+func Approve(p *change.Plan, id string, replay Replay) (string, error) {
 	pr, err := pending(p, id)
 	if err != nil {
 		return "", err
@@ -209,7 +166,7 @@ func Approve(p *change.Plan, id string) (string, error) {
 			return "", fault.Within("only the owner can approve this", err)
 		}
 	}
-	if err := pr.plan(p); err != nil {
+	if err := pr.plan(p, replay); err != nil {
 		return "", err
 	}
 	if err := p.Permits(p.Agent); err != nil {
@@ -222,14 +179,14 @@ func Approve(p *change.Plan, id string) (string, error) {
 }
 
 // Reject plans the end of a proposal. The proposer may withdraw it, and whoever could approve it may reject it.
-func Reject(p *change.Plan, id string) (string, error) {
+func Reject(p *change.Plan, id string, replay Replay) (string, error) {
 	pr, err := pending(p, id)
 	if err != nil {
 		return "", err
 	}
 	if p.Agent != policy.Owner && policy.Base(p.Agent) != policy.Base(pr.Agent) {
-		trial := change.NewPlan(p.Before, p.Agent, p.Project, p.Now)
-		if err := cmp.Or(pr.plan(trial), trial.Permits(p.Agent)); err != nil {
+		trial := p.Trial()
+		if err := cmp.Or(pr.plan(trial, replay), trial.Permits(p.Agent)); err != nil {
 			return "", fault.New(fault.Denied, "only the owner, %s, or an agent that could make the change rejects proposal %s", pr.Agent, pr.ID)
 		}
 	}
@@ -241,7 +198,7 @@ func Reject(p *change.Plan, id string) (string, error) {
 // settle keeps the diff for the record, and drops the steps.
 func (pr Proposal) settle(p *change.Plan, status string) error {
 	return p.Update(pr.Path, change.Granted, func(data []byte) ([]byte, error) {
-		head, _ := split(data)
+		head, _, _ := split(data)
 		return note.SetAll(note.Restyle(data, head), note.TextField("status", status), note.TextField("decided_by", p.Agent),
 			note.TextField("reason", note.Flatten(note.OneLine(p.Message))), note.PlainField("updated", p.Now.Format(time.RFC3339)))
 	})

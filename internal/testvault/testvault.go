@@ -4,6 +4,7 @@ package testvault
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -12,6 +13,17 @@ import (
 	"nexus/internal/service"
 	"nexus/vault"
 )
+
+// The user's own git settings, such as a global ignore file or signing, must not reach a test.
+func init() {
+	for name, value := range map[string]string{
+		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": filepath.Join(os.TempDir(), "nexus-no-such-folder"),
+		"GIT_AUTHOR_NAME": "person", "GIT_AUTHOR_EMAIL": "person@example.invalid",
+		"GIT_COMMITTER_NAME": "person", "GIT_COMMITTER_EMAIL": "person@example.invalid",
+	} {
+		_ = os.Setenv(name, value) // the names are valid
+	}
+}
 
 // T is what testing.T and rapid.T have in common.
 type T interface {
@@ -69,6 +81,18 @@ func (v *Vault) Page(agent, path, text string, fields ...string) {
 // Append adds a line to a page.
 func (v *Vault) Append(agent, page, text string) {
 	Must(v.As(agent).Edit(change.Edit{Page: page, Append: &text}, service.Options{}))
+}
+
+// Git runs the installed git in the vault, and returns what it printed.
+func (v *Vault) Git(args ...string) string {
+	v.T.Helper()
+	cmd := exec.Command("git", args...)
+	cmd.Dir = v.Root
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		v.T.Fatal(args, err, string(out))
+	}
+	return string(out)
 }
 
 // Save writes a file as another program would.

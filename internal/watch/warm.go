@@ -20,6 +20,7 @@ import (
 type warm struct {
 	marker string
 	echo   chan struct{}
+	echoes bool // the marker is watched
 
 	turn    sync.Mutex
 	snap    *vault.Snapshot
@@ -30,12 +31,16 @@ type warm struct {
 // warmFor bounds how stale a snapshot can get where the system sends no events.
 const warmFor = 5 * time.Second
 
-func (w *Watcher) addMarker() {
+func (w *Watcher) prepareMarker() {
 	state := store.Store{Root: w.s.Root}
 	marker := state.State("watch/marker")
-	if runtime.GOOS == "linux" && state.Prepare() == nil && disk.WriteCache(marker, nil) == nil && w.events.Add(filepath.Dir(marker)) == nil {
+	if runtime.GOOS == "linux" && state.Prepare() == nil && disk.WriteCache(marker, nil) == nil {
 		w.marker, w.echo = marker, make(chan struct{}, 1)
 	}
+}
+
+func (w *Watcher) watchMarker() {
+	w.echoes = w.marker != "" && w.events.include(filepath.Dir(w.marker)) == nil
 }
 
 func (w *Watcher) isMarker(path string) bool {
@@ -50,7 +55,7 @@ func (w *Watcher) isMarker(path string) bool {
 
 // caughtUp returns the version once every earlier event has been seen.
 func (w *Watcher) caughtUp() (version uint64, ok bool) {
-	if _, _, polling := w.untilDue(); polling || w.marker == "" {
+	if _, _, polling := w.untilDue(); polling || !w.echoes {
 		return 0, false
 	}
 	select {

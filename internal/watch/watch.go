@@ -4,18 +4,13 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"hash/maphash"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"nexus/internal/fault"
 	"nexus/internal/present"
@@ -40,7 +35,7 @@ type Options struct {
 type Watcher struct {
 	Options
 	s      service.Service
-	events *fsnotify.Watcher
+	events *events // nil when polling from the start
 	wake   chan struct{}
 	seed   maphash.Seed
 
@@ -64,95 +59,34 @@ func New(s *service.Service, o Options) *Watcher {
 	if o.Poll {
 		return w
 	}
+	l := listener{root: s.Root, failed: w.fallBack}
+	l.changed = func(path string) { w.heard(l, path) }
+	w.prepareMarker()
 	var err error
-	if w.events, err = fsnotify.NewBufferedWatcher(4096); err != nil {
+	w.events, err = l.listen()
+	if err != nil {
 		w.fallBack(err)
 		return w
 	}
-	w.add(s.Root)
-	w.addMarker()
-	go w.listen()
+	w.watchMarker()
 	return w
 }
 
 func (w *Watcher) fallBack(cause error) {
 	w.mu.Lock()
-	was := w.polling
 	w.polling = true
 	w.mu.Unlock()
-	if !was {
-		w.Report(fmt.Sprintf("cannot watch the vault (%v), so it is polled", cause))
-	}
-	if w.events != nil {
-		go w.events.Close() // which gives back the descriptors that may have run out
-	}
+	w.Report(fmt.Sprintf("cannot watch the vault (%v), so it is polled", cause))
 	w.note("")
 }
 
-// matters reports whether a path from the vault's root can hold something to record.
-func matters(rel string) bool {
-	if rel == ".agents" || filepath.Dir(rel) == ".agents" {
-		return true
+func (w *Watcher) heard(l listener, path string) {
+	if path == "" {
+		w.note("")
+	} else if !w.isMarker(path) && l.matters(path) {
+		rel, _ := filepath.Rel(l.root, path) // it lies under the root
+		w.note(filepath.ToSlash(rel))
 	}
-	return !strings.Contains(string(filepath.Separator)+rel, string(filepath.Separator)+".") || rel == "."
-}
-
-func (w *Watcher) add(dir string) {
-	_ = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error { // a folder may go while it is walked
-		if err != nil || !d.IsDir() {
-			return nil
-		} else if rel, _ := filepath.Rel(w.s.Root, path); !matters(rel) {
-			return fs.SkipDir
-		}
-		if err := w.events.Add(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			w.fallBack(err)
-			return fs.SkipAll
-		}
-		return nil
-	})
-}
-
-// forget drops the watches of a folder that moved, which would go on under its old name.
-func (w *Watcher) forget(dir string) {
-	for _, watched := range w.events.WatchList() {
-		if watched == dir || strings.HasPrefix(watched, dir+string(filepath.Separator)) {
-			_ = w.events.Remove(watched) // it may be gone already
-		}
-	}
-}
-
-func (w *Watcher) listen() {
-	for {
-		select {
-		case event, open := <-w.events.Events:
-			if !open {
-				return
-			}
-			w.handle(event)
-		case _, open := <-w.events.Errors: // such as an overflow
-			if !open {
-				return
-			}
-			w.add(w.s.Root)
-			w.note("")
-		}
-	}
-}
-
-func (w *Watcher) handle(event fsnotify.Event) {
-	rel, err := filepath.Rel(w.s.Root, event.Name)
-	if w.isMarker(event.Name) || err != nil || !matters(rel) {
-		return
-	}
-	if event.Has(fsnotify.Rename) && filepath.Ext(rel) != ".md" {
-		w.forget(event.Name)
-	}
-	if event.Has(fsnotify.Create) || event.Has(fsnotify.Rename) {
-		if info, err := os.Lstat(event.Name); err == nil && info.IsDir() {
-			w.add(event.Name)
-		}
-	}
-	w.note(filepath.ToSlash(rel))
 }
 
 // note marks a file as changed, or with no name something.
@@ -223,7 +157,7 @@ func (w *Watcher) Run(ctx context.Context) {
 
 func (w *Watcher) stop() {
 	if w.events != nil {
-		_ = w.events.Close()
+		w.events.close()
 	}
 	w.s.Typing = nil
 	w.sync()

@@ -15,7 +15,7 @@ func TestLostEventIsFoundBySweeping(t *testing.T) {
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
 	started := make(chan string, 100)
 	w := New(v.As(""), Options{Quiet: 50 * time.Millisecond, Sweep: 200 * time.Millisecond, Report: func(text string) { started <- text }})
-	w.forget(v.Root)
+	w.events.close()
 	ctx, stop := context.WithCancel(t.Context())
 	var group sync.WaitGroup
 	group.Go(func() { w.Run(ctx) })

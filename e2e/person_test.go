@@ -1,0 +1,173 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// These tests are of what a person does with real git in a vault.
+
+// logged returns the lines of the entries that a sync adds.
+func (v *vault) logged() string {
+	v.Helper()
+	before := len(v.read("log.md"))
+	v.nexus("sync")
+	has(v, v.nexus("sync"), "Nothing changed")
+	return v.read("log.md")[before:]
+}
+
+func TestAnAmendedCommitIsLogged(t *testing.T) {
+	for name, prepare := range map[string]func(*vault){"unsigned": func(*vault) {}, "signed": (*vault).signWithSSH} {
+		t.Run(name, func(t *testing.T) {
+			needs(t, "ssh-keygen")
+			v := teaVault(t)
+			prepare(v)
+			v.nexus("edit", "tea", "--append", "By the agent")
+			v.git("commit", "-q", "--amend", "--no-edit", "--allow-empty", "--date=2001-01-01T00:00:00Z")
+			equal(t, v.logged(), "")
+
+			v.save(tea, v.read(tea)+"Slipped in\n")
+			v.save("notes/extra.md", "Extra\n")
+			v.git("add", ".")
+			v.git("commit", "-q", "--amend", "--no-edit")
+			has(t, v.logged(), "changed `"+tea, "created `notes/extra.md", "Amended")
+			v.as("owner").nexus("undo", v.last().ID)
+			has(t, v.read(tea), "By the agent", "!Slipped in")
+
+			v.page("wiki/concepts/dropped.md", "# Dropped\n")
+			v.git("rm", "-q", "wiki/concepts/dropped.md")
+			v.git("commit", "-q", "--amend", "--no-edit")
+			has(t, v.logged(), "removed `wiki/concepts/dropped.md")
+			v.nexus("lint")
+		})
+	}
+}
+
+func TestEachOfAPersonsCommitsIsLoggedOnce(t *testing.T) {
+	v := teaVault(t)
+	v.git("branch", "side")
+	for _, text := range []string{"A\n", "B\n", "A\n", "B\n"} {
+		v.save("notes/flip.md", text)
+		v.git("add", ".")
+		v.git("commit", "-qm", "Flip")
+		has(t, v.logged(), "notes/flip.md")
+	}
+	v.nexus("edit", "tea", "--append", "More")
+	v.git("checkout", "-q", "side")
+	v.save("notes/side.md", "Side\n")
+	v.git("add", ".")
+	v.git("commit", "-qm", "On the side")
+	v.git("checkout", "-q", "main")
+	v.git("rebase", "-q", "side")
+	has(t, v.logged(), "notes/side.md", "!flip.md", "!tea.md")
+
+	v.git("reset", "-q", "--soft", "side")
+	v.git("commit", "-qm", "All in one")
+	has(t, v.logged(), "!tea.md")
+	v.nexus("lint")
+}
+
+func TestAnEditMadeInAMergeIsLogged(t *testing.T) {
+	a, b := clones(t)
+	a.page("wiki/concepts/a.md", "# A\n")
+	a.git("push", "-q")
+	b.page("wiki/concepts/b.md", "# B\n")
+	b.git("pull", "-q", "--no-rebase", "--no-commit")
+	b.save(tea, b.read(tea)+"Slipped in\n")
+	b.git("commit", "-qam", "Merge")
+	has(t, b.logged(), "changed `"+tea, "!concepts/a.md", "!concepts/b.md", "!changed `index.md")
+}
+
+func TestTheFirstCommitsOfAShallowCloneAreLogged(t *testing.T) {
+	v, clone := teaVault(t), emptyFolder(t)
+	v.git("commit", "-q", "--allow-empty", "-m", "A person's")
+	clone.git("clone", "-q", "--depth=1", "file://"+v.dir, ".")
+	clone.save(tea, clone.read(tea)+"By hand\n")
+	clone.git("commit", "-qam", "By hand")
+	has(t, clone.logged(), "changed `"+tea)
+}
+
+func TestResetAndStashLeaveNoFalseFinding(t *testing.T) {
+	v := teaVault(t)
+	v.nexus("edit", "tea", "--append", "Taken back")
+	v.git("reset", "-q", "--hard", "HEAD~")
+	equal(t, v.logged(), "")
+
+	v.save(tea, v.read(tea)+"Stashed\n")
+	v.git("stash", "-q")
+	v.nexus("edit", "tea", "--append", "Meanwhile")
+	finish(v.command("git", "stash", "pop"), "")
+	v.refusesWhole(7, "unresolved conflicts", "", "sync")
+	v.save(tea, "# Tea\nResolved\n")
+	v.git("add", ".")
+	has(t, v.logged(), "changed `"+tea)
+	has(t, v.try("", "lint").out, "!log-rewritten")
+}
+
+// waiting makes changes while git is locked.
+func (v *vault) waiting(changes func()) {
+	v.save(".git/index.lock", "")
+	changes()
+	ok(v, os.Remove(v.path(".git/index.lock")))
+}
+
+func TestAWaitingCommitBelongsToItsBranch(t *testing.T) {
+	const fresh = "wiki/concepts/fresh.md"
+	for name, commands := range map[string][2]string{
+		"stashed":            {"stash -uq; checkout -q side", "checkout -q main"},
+		"stashed and popped": {"stash -uq; checkout -q side", "checkout -q main; stash pop -q"},
+		"carried along":      {"checkout -q side", "checkout -qf main"},
+		"thrown away":        {"checkout -qf side; clean -qfd", "checkout -q main"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := teaVault(t)
+			v.git("branch", "side")
+			v.waiting(func() {
+				v.as("owner").nexus("apply", "--file", v.draft(`[{"op": "mv", "page": "tea", "to": "chai"},
+					{"op": "write", "path": "`+fresh+`", "content": "# Fresh\n", "set": {"summary": "New"}}]`))
+			})
+			for command := range strings.SplitSeq(commands[0], ";") {
+				v.git(strings.Fields(command)...)
+			}
+			v.nexus("sync")
+			has(t, v.git("ls-tree", "-r", "side"), tea, "!"+fresh, "!chai")
+			has(t, v.nexus("doctor"), "waits until its branch is checked out: main")
+			for command := range strings.SplitSeq(commands[1], ";") {
+				v.git(strings.Fields(command)...)
+			}
+			v.nexus("ls")
+			has(t, v.git("show", "--stat", "--format=%an", "main"), "owner", "fresh.md", "chai.md")
+			v.clean()
+			equal(t, v.logged(), "")
+		})
+	}
+}
+
+// draft saves a text outside the vault.
+func (v *vault) draft(text string) string {
+	file := v.home + "/draft"
+	ok(v, os.WriteFile(file, []byte(text), 0o666))
+	return file
+}
+
+func TestAWaitingCommitFollowsARenamedBranch(t *testing.T) {
+	v := teaVault(t)
+	v.waiting(func() { v.nexus("edit", "tea", "--append", "More") })
+	v.git("branch", "-m", "trunk")
+	v.nexus("ls")
+	has(t, v.git("show", "trunk:"+tea), "More")
+	v.clean()
+}
+
+func TestNothingIsWrittenOnAnOldCommit(t *testing.T) {
+	v := teaVault(t).with("NEXUS_NOW=2030-03-02T09:00:00Z")
+	v.git("checkout", "-q", "HEAD~")
+	v.refusesWhole(7, "Check out a branch", "", "say", "Hello")
+	v.refusesWhole(7, "Check out a branch", "", "sync")
+	equal(t, v.nexus("tick"), "")
+	v.clean()
+	v.git("checkout", "-q", "main")
+	has(t, v.nexus("tick", "--print"), "Briefing", "!failed")
+	v.nexus("lint")
+}

@@ -1,0 +1,197 @@
+package change
+
+import (
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nexus/internal/disk"
+	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/gitstore"
+	"nexus/internal/logfile"
+	"nexus/internal/note"
+	"nexus/internal/store"
+)
+
+// Folders returns the folders that the plan moves.
+func (p *Plan) Folders() []logfile.Folder {
+	return slices.DeleteFunc(slices.Clone(p.folders), func(f logfile.Folder) bool { return f.From == f.To })
+}
+
+// HasFolder reports whether the plan leaves a folder at a path, even one that is empty or has only hidden files.
+func (p *Plan) HasFolder(folder string) bool {
+	if folder == "." || len(p.After.Under(folder)) > 0 {
+		return true
+	}
+	onDisk, there := p.folderOnDisk(folder)
+	return there && disk.IsFolder(p.files().Path(onDisk))
+}
+
+func (p *Plan) files() store.Store { return store.Store{Root: p.Before.Root} }
+
+func within(file, folder string) bool { return file == folder || filename.Under(file, folder) }
+
+// folderOnDisk returns where a folder of the plan still is. There is none at a path that one has left.
+func (p *Plan) folderOnDisk(folder string) (onDisk string, there bool) {
+	onDisk, nearest := folder, ""
+	for _, f := range p.folders {
+		if within(folder, f.To) && len(f.To) > len(nearest) {
+			onDisk, nearest = f.From+folder[len(f.To):], f.To
+		}
+	}
+	left := slices.ContainsFunc(p.folders, func(f logfile.Folder) bool { return within(folder, f.From) })
+	return onDisk, nearest != "" || !left
+}
+
+// MoveFolder moves a folder itself, and all that is still in it but the files
+// for which stays is true. It returns those files' new paths by their old ones.
+func (p *Plan) MoveFolder(from, to string, stays func(file string) bool) (map[string]string, error) {
+	if err := p.checkMovable(from); err != nil {
+		return nil, err
+	}
+	contents, err := p.contents(from)
+	if err != nil {
+		return nil, err
+	}
+	moved := map[string]string{}
+	for _, file := range slices.Sorted(maps.Keys(contents)) {
+		if stays(file) {
+			continue
+		}
+		moved[file] = to + file[len(from):]
+		if err := p.moveContent(file, moved[file], contents[file]); err != nil {
+			return nil, err
+		}
+	}
+	p.noteFolder(from, to)
+	return moved, nil
+}
+
+func cannotMoveWhole(folder, format string, args ...any) *fault.Error {
+	return fault.Within("cannot move "+folder+" whole", fault.New(fault.Invalid, format, args...))
+}
+
+// checkMovable refuses what git would lose track of.
+func (p *Plan) checkMovable(folder string) error {
+	w := p.WorkTree()
+	if w.Tracks(folder) {
+		return cannotMoveWhole(folder, "it is a submodule").WithHint("Move it with git mv.")
+	}
+	if w.InNested(folder) {
+		return Ignored(folder)
+	}
+	for _, tracked := range w.TrackedIn(folder) {
+		switch {
+		case tracked.Mode == gitstore.Submodule:
+			return cannotMoveWhole(folder, "%s is a submodule", tracked.Path).WithHint("Move that with git mv first.")
+		case w.Absent(tracked.Path):
+			return store.LeftOut(tracked.Path)
+		}
+	}
+	return nil
+}
+
+// contents returns each file that the plan has in a folder. One that it has not touched comes with what the disk says of it.
+func (p *Plan) contents(folder string) (map[string]*disk.Item, error) {
+	files := map[string]*disk.Item{}
+	for _, item := range p.files().Contents(folder) {
+		switch {
+		case item.Err != nil:
+			return nil, cannotMoveWhole(folder, "%v", item.Err).WithHint("Mend its permissions.")
+		case path.Base(item.Path) == ".git":
+			return nil, cannotMoveWhole(folder, "%s is a worktree of another repository", path.Dir(item.Path)).
+				WithHint("Move that with git worktree move first.")
+		case p.byPath[item.Path] == nil && p.carriedFrom[item.Path] == nil:
+			files[item.Path] = &item
+		}
+	}
+	for _, s := range p.steps {
+		if s.New != nil && filename.Under(s.Path, folder) {
+			files[s.Path] = nil
+		}
+	}
+	for file := range p.carriedTo {
+		if filename.Under(file, folder) {
+			files[file] = nil
+		}
+	}
+	return files, nil
+}
+
+func (p *Plan) moveContent(from, to string, item *disk.Item) error {
+	if p.Taken(to) && !filename.Same(from, to) {
+		return fault.New(fault.Conflict, "%s exists", to).WithHint("Choose another name, or merge the two and remove one.")
+	}
+	f := p.After.File(from)
+	if item == nil || f != nil && f.Rev != "" {
+		return p.Move(from, to, Exact)
+	}
+	rider := &carried{move: move{from: from, to: from, rides: true}, file: f}
+	if f == nil && !item.Symlink && !item.Special && item.Size <= note.MaxSourceBytes && !p.KeepsOut(from) {
+		data, err := p.files().Read(from)
+		if err != nil {
+			return err
+		}
+		rider.rev = Rev(data)
+	}
+	p.carry(rider, to)
+	return nil
+}
+
+func (p *Plan) noteFolder(from, to string) {
+	onDisk, there := p.folderOnDisk(from)
+	noted := false
+	for i, f := range p.folders {
+		if within(f.To, from) {
+			p.folders[i].To = to + f.To[len(from):]
+			noted = noted || f.To == from
+		}
+	}
+	if !noted && there && disk.IsFolder(p.files().Path(onDisk)) {
+		p.folders = append(p.folders, logfile.Folder{From: onDisk, To: to})
+	}
+}
+
+// folderOf returns the innermost moving folder that a file on disk lies in.
+func (p *Plan) folderOf(file string) (folder logfile.Folder, found bool) {
+	for _, f := range p.Folders() {
+		if filename.Under(file, f.From) && len(f.From) > len(folder.From) {
+			folder, found = f, true
+		}
+	}
+	return folder, found
+}
+
+// checkSymlinks refuses a move after which a symlink in a folder would lead elsewhere.
+func (p *Plan) checkSymlinks() error {
+	for _, c := range p.carriedFiles() {
+		if !c.rides || c.rev != "" {
+			continue
+		}
+		target, err := os.Readlink(p.files().Path(c.from))
+		if err != nil {
+			continue // it is none
+		}
+		was, will := p.leadsTo(c.from, target), p.leadsTo(c.to, target)
+		folder, _ := p.folderOf(c.from)
+		if moving, moves := p.folderOf(was + anyFile); moves {
+			was = moving.To + was[len(moving.From):]
+		}
+		if was != will {
+			return cannotMoveWhole(folder.From, "the symlink %s would no longer lead to %s", c.from, was).WithHint("Move or remove the link first.")
+		}
+	}
+	return nil
+}
+
+// leadsTo returns a symlink's target from the vault's root.
+func (p *Plan) leadsTo(link, target string) string {
+	if !filepath.IsAbs(target) {
+		return path.Join(path.Dir(link), filepath.ToSlash(target))
+	}
+	return filepath.ToSlash(strings.TrimPrefix(target, p.Before.Root+string(filepath.Separator)))
+}

@@ -1,0 +1,5 @@
+//go:build unix && !linux && !darwin
+
+package disk
+
+func copyExtendedAttributes(_, _ string) {}

@@ -1,0 +1,271 @@
+package service_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/service"
+	"nexus/internal/team"
+	"nexus/internal/testvault"
+	"nexus/lint"
+)
+
+// fleet is three clones of one vault, with what each was told is saved.
+type fleet struct {
+	*testing.T
+	*rand.Rand
+	clones []*testvault.Vault
+	// contested fleets rewrite and rename what another clone made.
+	contested bool
+	count     int
+	// lines holds each acknowledged line that nobody has since rewritten or removed, and entries each acknowledged id.
+	lines   map[string]bool
+	entries []string
+	// changedBy holds the clones that changed each line or renamed each page.
+	changedBy map[string]map[int]bool
+}
+
+func newFleet(t *testing.T, seed uint64) *fleet {
+	f := &fleet{T: t, Rand: rand.New(rand.NewPCG(seed, 1)), contested: seed%3 == 2, lines: map[string]bool{}, changedBy: map[string]map[int]bool{}}
+	first, remote := testvault.New(t, t.TempDir(), "UTC", "en"), t.TempDir()
+	first.Page("owner", "wiki/projects/atlas.md", "# Atlas\n")
+	first.Git("init", "-q", "--bare", "-b", "main", remote)
+	first.Git("remote", "add", "origin", remote)
+	f.clones = append(f.clones, first)
+	f.sync(0)
+	for _, settings := range []string{"core.autocrlf=false", "core.autocrlf=" + pickOne(f.Rand, "false", "true")} {
+		clone := &testvault.Vault{T: t, Root: testvault.Must(filepath.EvalSymlinks(t.TempDir())), Now: first.Now}
+		clone.Git("clone", "-q", "-c", settings, remote, ".")
+		f.clones = append(f.clones, clone)
+	}
+	f.clones[2].Now = first.Now.Add(-3 * time.Hour) // a clock that is wrong
+	return f
+}
+
+func (f *fleet) sync(clone int) service.Synced {
+	f.Helper()
+	synced, err := f.clones[clone].As("").SyncRemote(f.Context(), service.Options{})
+	f.clones[clone].Check(err)
+	return synced
+}
+
+// mark returns a text that nothing else holds, and that names the clone which made it.
+func (f *fleet) mark(clone int) string {
+	f.count++
+	return fmt.Sprintf("mark%dof%dend", f.count, clone)
+}
+
+// line is a mark that must be there in the end.
+func (f *fleet) line(clone int) string {
+	line := f.mark(clone)
+	f.lines[line] = true
+	return line
+}
+
+func (f *fleet) acknowledged(result service.Result, err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.entries = append(f.entries, result.ID)
+}
+
+func (f *fleet) mayChange(clone int, text string) bool {
+	return strings.Contains(text, "mark") && (f.contested || strings.Contains(text, fmt.Sprintf("of%dend", clone)))
+}
+
+func (f *fleet) changes(clone int, what string) {
+	if f.changedBy[what] == nil {
+		f.changedBy[what] = map[int]bool{}
+	}
+	f.changedBy[what][clone] = true
+}
+
+func isCopy(file string) bool { return strings.Contains(file, "(nexus conflict") }
+
+func (f *fleet) somePage(clone int) string {
+	var pages []string
+	for page := range f.clones[clone].Snapshot().Pages() {
+		if !strings.HasSuffix(page.Path, "-handoffs.md") && !isCopy(page.Path) {
+			pages = append(pages, page.Path)
+		}
+	}
+	return pickOne(f.Rand, pages...)
+}
+
+func (f *fleet) step() {
+	clone := f.IntN(len(f.clones))
+	v, page := f.clones[clone], f.somePage(clone)
+	v.Now = v.Now.Add(time.Duration(f.IntN(3)*f.IntN(200)) * time.Minute)
+	owner, agent, none := v.As("owner"), v.As(pickOne(f.Rand, "hermes@atlas", "codex@atlas", "hermes")), service.Options{}
+	switch f.IntN(20) {
+	case 0, 1:
+		file := fmt.Sprintf("wiki/concepts/%s/%s.md", pickOne(f.Rand, "a", "b"), f.mark(clone))
+		f.acknowledged(owner.Write(change.Write{Path: file, Content: f.line(clone) + "\n", Set: []string{"summary=New"}}, none))
+	case 2, 3:
+		f.acknowledged(owner.Edit(change.Edit{Page: page, Append: new(f.line(clone))}, none))
+	case 4:
+		f.acknowledged(owner.Edit(change.Edit{Page: page, Append: new("[[" + strings.TrimSuffix(path.Base(f.somePage(clone)), ".md") + "]]")}, none))
+	case 5, 6:
+		f.acknowledged(agent.Handoff(team.Handoff{Did: []string{f.line(clone)}, Next: []string{"Go on"}}, none))
+	case 7, 8:
+		f.editByHand(clone, page)
+	case 9:
+		f.move(clone, page)
+	case 10:
+		f.acknowledged(agent.Say(f.mark(clone)+strings.Repeat(" word", f.IntN(2)*3000), "", none)) // which now and then rotates the log
+		f.acknowledged(v.As("hermes").Say(strings.Repeat(" more", f.IntN(2)*3000+1), "", none))
+	case 11:
+		testvault.Must(agent.AddLesson(team.Lesson{Text: f.line(clone)}, none))
+	case 12:
+		testvault.Must(agent.Closeout(service.Closeout{Journal: f.line(clone), Next: []string{f.line(clone)}}, none))
+	case 13:
+		testvault.Must(agent.Brief("", none))
+	case 14:
+		text := strings.NewReader(f.line(clone))
+		testvault.Must(owner.Ingest(f.Context(), service.Ingest{Targets: []string{"-"}, Input: text, Name: "notes.md"}, none))
+	case 15:
+		f.undoAnAppend(clone, page)
+	default:
+		f.sync(clone)
+	}
+}
+
+// editByHand adds, rewrites or removes a line in an editor, and may commit that with git.
+func (f *fleet) editByHand(clone int, page string) {
+	v := f.clones[clone]
+	lines := strings.SplitAfter(v.Read(page), "\n")
+	body := 2 + slices.IndexFunc(lines[1:], func(line string) bool { return strings.HasPrefix(line, "---") })
+	at := body + f.IntN(len(lines)-body)
+	old := strings.TrimSpace(lines[at])
+	if f.mayChange(clone, old) && !strings.Contains(old, "[[") {
+		delete(f.lines, old)
+		f.changes(clone, old)
+		lines = slices.Delete(lines, at, at+1)
+	}
+	if f.IntN(4) > 0 {
+		lines = slices.Insert(lines, at, f.line(clone)+"\n")
+	}
+	v.Save(page, strings.Join(lines, ""))
+	if f.IntN(3) == 0 {
+		v.Git("commit", "-q", "--allow-empty", "-am", "By hand")
+	}
+}
+
+func (f *fleet) move(clone int, page string) {
+	if !f.mayChange(clone, page) {
+		return
+	}
+	to := path.Join(path.Dir(page), f.mark(clone)+".md")
+	if f.IntN(3) == 0 {
+		page, to = path.Dir(page)+"/", "wiki/concepts/"+f.mark(clone)
+	}
+	// Two clones that rename one page, or its folder, mend the same links differently.
+	for _, file := range f.clones[clone].Snapshot().Files() {
+		if strings.HasPrefix(file.Path, page) {
+			f.changes(clone, path.Base(file.Path))
+		}
+	}
+	f.acknowledged(f.clones[clone].As("owner").Move(page, to, "", service.Options{}))
+}
+
+func (f *fleet) undoAnAppend(clone int, page string) {
+	owner := f.clones[clone].As("owner")
+	appended := testvault.Must(owner.Edit(change.Edit{Page: page, Append: new("Soon undone")}, service.Options{}))
+	f.acknowledged(owner.Undo(appended.ID, service.Options{}))
+}
+
+// converge lets the clones sync until none has anything to give or take.
+func (f *fleet) converge() {
+	for range 4 {
+		quiet := true
+		for clone := range f.clones {
+			synced := f.sync(clone)
+			quiet = quiet && !synced.Pulled && !synced.Pushed
+		}
+		if quiet {
+			return
+		}
+	}
+	f.Fatal("the clones do not come to rest")
+}
+
+func (f *fleet) check() {
+	withLF := func(v *testvault.Vault) map[string]string {
+		files := v.Files()
+		for file, text := range files {
+			files[file] = strings.ReplaceAll(text, "\r\n", "\n")
+		}
+		return files
+	}
+	files := withLF(f.clones[0])
+	for i, v := range f.clones {
+		if !maps.Equal(withLF(v), files) || v.Git("rev-parse", "HEAD") != f.clones[0].Git("rev-parse", "HEAD") {
+			f.Errorf("clone %d differs from the first", i)
+		}
+		if status := v.Git("status", "--porcelain"); status != "" {
+			f.Errorf("git status of clone %d:\n%s", i, status)
+		}
+	}
+	clashed := slices.ContainsFunc(slices.Collect(maps.Values(f.changedBy)), func(clones map[int]bool) bool { return len(clones) > 1 })
+	var notes strings.Builder
+	for file, text := range files {
+		if isCopy(file) && !clashed {
+			f.Errorf("no two clones changed one line, and there is %s", file)
+		}
+		if !strings.HasPrefix(file, "logs/log-") && !strings.HasPrefix(file, "briefings/") {
+			notes.WriteString(text)
+		}
+	}
+	for line := range f.lines {
+		if !strings.Contains(notes.String(), line) {
+			f.Errorf("%s is lost", line)
+		}
+	}
+	f.checkLog()
+}
+
+func (f *fleet) checkLog() {
+	snap := f.clones[1].Snapshot()
+	logged := map[string]bool{"": true}
+	for _, e := range testvault.Must(snap.Log()) {
+		logged[e.ID] = true
+	}
+	for _, id := range f.entries {
+		if !logged[id] {
+			f.Errorf("entry %s is not in the log", id)
+		}
+	}
+	for _, finding := range testvault.Must(lint.Run(snap)) {
+		if finding.Severity == fault.SeverityError && !isCopy(finding.Path) || finding.Rule == "index-drift" {
+			f.Error(finding)
+		}
+	}
+}
+
+func TestThreeClonesConverge(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("only git reaches a remote, and it is not installed")
+	}
+	for seed := range (seeds() + 1) / 2 {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			f := newFleet(t, seed)
+			for range 80 {
+				f.step()
+			}
+			f.converge()
+			f.check()
+		})
+	}
+}
