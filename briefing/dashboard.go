@@ -28,18 +28,17 @@ func Dashboard(snap *vault.Snapshot) string {
 	}) {
 		p.line("- **" + cmp.Or(note.Plain(status, 40), p.Say("no status", "без статуса")) + "**: " + p.some(projects[status], 25))
 	}
-	graph := linkgraph.Of(snap)
 	p.section("Hubs", "Узловые страницы")
-	for _, hub := range graph.Hubs[:min(10, len(graph.Hubs))] {
-		p.item("%s, linked from %d", "%s, входящих ссылок: %d", p.link(hub), graph.Node(hub).In)
+	for _, hub := range snap.Hubs(10) {
+		p.item("%s, linked from %d", "%s, входящих ссылок: %d", p.link(hub.Path), snap.Backlinks(hub))
 	}
 	var orphans []string
-	for _, orphan := range graph.Orphans {
-		orphans = append(orphans, p.link(orphan))
+	for _, orphan := range linkgraph.Orphans(snap) {
+		orphans = append(orphans, p.link(orphan.Path))
 	}
 	p.section("Orphans", "Страницы без входящих ссылок")
 	p.items(orphans, 15, "`nexus graph`")
-	if core := graph.Core(15, 30); len(core.Edges) > 0 {
+	if core := linkgraph.Core(snap, 15, 30); len(core.Edges) > 0 {
 		p.section("The core of the graph", "Ядро графа")
 		p.line(strings.TrimSpace(note.Fence("mermaid", core.Mermaid())))
 	}

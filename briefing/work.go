@@ -107,14 +107,19 @@ func (p *page) workLine(w *activity.Work, r room) string {
 	const sources = logfile.Kind("sources")
 	byKind := map[logfile.Kind][]string{}
 	for _, f := range w.Files {
-		kind, text := f.Kind, p.link(f.Path)
+		kind := f.Kind
 		if kind == logfile.Created && p.snap.Schema.Layout.Place(f.Path) == schema.Raw {
 			if source := p.snap.File(f.Path); source != nil && !source.IsNote() && ingest.Companion(p.snap, source) != nil {
 				continue
 			}
 			kind = sources
-		} else if f.Times > 1 && kind != logfile.Removed {
-			text += " (" + p.Count(f.Times, edits) + ")"
+		}
+		text := "" // of a file that is only counted
+		if len(byKind[kind]) < r.files {
+			text = p.link(f.Path)
+			if f.Times > 1 && kind != logfile.Removed && kind != sources {
+				text += " (" + p.Count(f.Times, edits) + ")"
+			}
 		}
 		byKind[kind] = append(byKind[kind], text)
 	}

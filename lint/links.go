@@ -73,7 +73,7 @@ func ambiguousLink(c *check, f *vault.File) {
 }
 
 func orphan(c *check, f *vault.File) {
-	if f.Place == schema.Wiki && !c.partial && !slices.ContainsFunc(c.In(f), (*vault.Edge).Counts) && !team.IsHandoffs(c.Snapshot, f.Path) {
+	if f.Place == schema.Wiki && !c.partial && c.Backlinks(f) == 0 && !team.IsHandoffs(c.Snapshot, f.Path) {
 		c.report(f.Path, 1, "", "no other note links here; link to it from a related page")
 	}
 }

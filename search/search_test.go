@@ -92,7 +92,7 @@ func TestAnOpenIndexHoldsUpNoWrite(t *testing.T) {
 }
 
 func TestUpdatedIndexAgreesWithAFreshOne(t *testing.T) {
-	v, made := testvault.New(t, t.TempDir(), "UTC", "en"), synth.New(60, time.Now())
+	v, made := testvault.New(t, t.TempDir(), "UTC", "en"), synth.New(60, synth.Projects, time.Now())
 	v.Check(made.WriteNotes(v.Root))
 	words := made.Words(20)
 	var group sync.WaitGroup

@@ -27,6 +27,7 @@ type File struct {
 	Absent bool
 
 	vault     *Vault
+	index     int32 // among the files of the snapshot that made it
 	modified  int64
 	facts     string
 	head      atomic.Pointer[note.Head]
@@ -51,10 +52,17 @@ type Head = note.Head
 
 // Note returns the parsed file. The caller must not change it.
 func (f *File) Note() *Note {
-	if f.note.Load() == nil {
-		n := note.Decode(f.facts)
-		f.note.CompareAndSwap(nil, n)
-		f.head.CompareAndSwap(nil, &n.Head)
+	if n := f.note.Load(); n != nil {
+		return n
+	}
+	var n *Note
+	if head := f.head.Load(); head != nil {
+		n = note.DecodeRest(f.facts, *head)
+	} else {
+		n = note.Decode(f.facts)
+	}
+	if f.note.CompareAndSwap(nil, n) {
+		f.head.Store(&n.Head)
 	}
 	return f.note.Load()
 }

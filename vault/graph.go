@@ -2,6 +2,7 @@ package vault
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"nexus/internal/catalog"
@@ -58,25 +59,40 @@ type node struct {
 	sources []Source
 	in      []*Edge
 	citers  []*File
+	// backlinks counts the files whose links to it are part of the knowledge graph.
+	backlinks int
 }
 
 type graph struct {
+	files []*File
 	nodes []node
-	index map[*File]int32
+	// shifted holds the index of each file that is not where its own snapshot had it.
+	shifted map[*File]int32
+}
+
+// indexOf spares a large vault a map of its files, each look into which would wait for memory.
+func (g graph) indexOf(f *File) (int32, bool) {
+	if f != nil && int(f.index) < len(g.files) && g.files[f.index] == f {
+		return f.index, true
+	}
+	i, known := g.shifted[f]
+	return i, known
 }
 
 // arrow is a link or a citation, by the index of the file that it leads to.
 type arrow struct {
-	to    int32
-	cites bool
-	edge  *Edge // nil for a plain entry of sources
+	to            int32
+	cites, counts bool
+	edge          *Edge // nil for a plain entry of sources
 }
 
 func (s *Snapshot) links() graph {
 	return s.graph.get(func() graph {
-		g := graph{make([]node, len(s.files)), make(map[*File]int32, len(s.files))}
+		g := graph{s.files, make([]node, len(s.files)), map[*File]int32{}}
 		for i, f := range s.files {
-			g.index[f] = int32(i)
+			if f.index != int32(i) {
+				g.shifted[f] = int32(i)
+			}
 		}
 		arrows := make([][]arrow, len(s.files))
 		catalog.Each(len(s.files), func(i int) {
@@ -84,47 +100,65 @@ func (s *Snapshot) links() graph {
 			n.out, n.sources = s.Out(s.files[i]), s.Sources(s.files[i])
 			arrows[i] = g.arrows(s.files[i], n)
 		})
-		// Counting first gives every file its share of one slice.
-		counts, total := make([]int32, len(s.files)), 0
-		for _, from := range arrows {
-			for _, a := range from {
-				counts[a.to]++
-			}
-			total += len(from)
-		}
-		in, next := make([]*Edge, total), make([]int32, len(s.files))
-		for i := 1; i < len(next); i++ {
-			next[i] = next[i-1] + counts[i-1]
-		}
-		starts := slices.Clone(next)
-		for i, from := range arrows {
-			for _, a := range from {
-				if a.edge != nil {
-					in[next[a.to]] = a.edge
-					next[a.to]++
-				}
-				if to := &g.nodes[a.to]; a.cites && (len(to.citers) == 0 || to.citers[len(to.citers)-1] != s.files[i]) {
-					to.citers = append(to.citers, s.files[i])
-				}
-			}
-		}
-		for i := range g.nodes {
-			g.nodes[i].in = in[starts[i]:next[i]:next[i]]
-		}
+		g.reverse(arrows)
 		return g
 	})
+}
+
+// reverse gives each node what leads to it.
+func (g graph) reverse(arrows [][]arrow) {
+	// The tallies are small and side by side, so they stay in the processor's cache.
+	type tally struct{ next, backlinks, lastFrom int32 }
+	tallies, total := make([]tally, len(g.nodes)), 0
+	for _, from := range arrows {
+		for _, a := range from {
+			if a.edge != nil {
+				tallies[a.to].next++
+				total++
+			}
+		}
+	}
+	// Counting first gives every file its share of one slice.
+	in, start := make([]*Edge, total), int32(0)
+	for i := range tallies {
+		end := start + tallies[i].next
+		g.nodes[i].in = in[start:end:end]
+		tallies[i] = tally{next: start, lastFrom: -1}
+		start = end
+	}
+	for i, from := range arrows {
+		for _, a := range from {
+			t := &tallies[a.to]
+			if a.edge != nil {
+				in[t.next] = a.edge
+				t.next++
+			}
+			if a.counts && t.lastFrom != int32(i) {
+				t.backlinks, t.lastFrom = t.backlinks+1, int32(i)
+			}
+			if to := &g.nodes[a.to]; a.cites && (len(to.citers) == 0 || to.citers[len(to.citers)-1] != g.files[i]) {
+				to.citers = append(to.citers, g.files[i])
+			}
+		}
+	}
+	for i := range g.nodes {
+		g.nodes[i].backlinks = int(tallies[i].backlinks)
+	}
 }
 
 func (g graph) arrows(f *File, n *node) []arrow {
 	arrows := make([]arrow, 0, len(n.out)+len(n.sources))
 	for j := range n.out {
 		if e := &n.out[j]; e.To != nil && e.To != f {
-			arrows = append(arrows, arrow{g.index[e.To], e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts(), e})
+			to, _ := g.indexOf(e.To)
+			cites := e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts()
+			arrows = append(arrows, arrow{to: to, cites: cites, counts: e.Counts(), edge: e})
 		}
 	}
 	for _, source := range n.sources {
 		if source.File != nil && source.File != f && f.Place != schema.Raw {
-			arrows = append(arrows, arrow{to: g.index[source.File], cites: true})
+			to, _ := g.indexOf(source.File)
+			arrows = append(arrows, arrow{to: to, cites: true})
 		}
 	}
 	return arrows
@@ -132,7 +166,7 @@ func (g graph) arrows(f *File, n *node) []arrow {
 
 // of returns a file's node, and whether the graph has one.
 func (g graph) of(f *File) (node, bool) {
-	if i, known := g.index[f]; known {
+	if i, known := g.indexOf(f); known {
 		return g.nodes[i], true
 	}
 	return node{}, false
@@ -154,25 +188,28 @@ func (s *Snapshot) Citers(f *File) []*File {
 
 // Backlinks counts the files whose links to f are part of the knowledge graph.
 func (s *Snapshot) Backlinks(f *File) int {
-	count := 0
-	var last *File
-	for _, e := range s.In(f) {
-		if e.From != last && e.Counts() {
-			count, last = count+1, e.From
-		}
-	}
-	return count
+	n, _ := s.links().of(f)
+	return n.backlinks
 }
 
 // Hubs returns the n wiki pages with the most backlinks, and at least two.
 func (s *Snapshot) Hubs(n int) []*File {
-	backlinks := map[*File]int{}
-	var hubs []*File
-	for page := range s.Pages() {
-		if count := s.Backlinks(page); count >= 2 {
-			backlinks[page], hubs = count, append(hubs, page)
-		}
+	type hub struct {
+		page      *File
+		backlinks int
 	}
-	slices.SortStableFunc(hubs, func(a, b *File) int { return backlinks[b] - backlinks[a] })
-	return hubs[:min(n, len(hubs))]
+	var best []hub
+	for page := range s.Pages() {
+		count := s.Backlinks(page)
+		if count < 2 || len(best) >= n && (n == 0 || count <= best[n-1].backlinks) {
+			continue
+		}
+		place := sort.Search(len(best), func(i int) bool { return best[i].backlinks < count })
+		best = slices.Insert(best, place, hub{page, count})[:min(n, len(best)+1)]
+	}
+	var hubs []*File
+	for _, h := range best {
+		hubs = append(hubs, h.page)
+	}
+	return hubs
 }

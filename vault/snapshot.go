@@ -73,6 +73,7 @@ func (v *Vault) Snapshot() *Snapshot {
 	catalog.Each(len(records), func(i int) {
 		r, f := &records[i], &files[i]
 		f.Path, f.Rev, f.Size, f.modified, f.facts = r.Path, r.Rev, r.Size, r.Modified, r.Facts
+		f.index = int32(i)
 		s.files[i] = v.placed(f)
 	})
 	s.addAbsent()

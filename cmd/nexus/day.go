@@ -15,7 +15,10 @@ func (a *app) brief() *cobra.Command {
 	cmd := &cobra.Command{Use: "brief", Short: "Write and print the morning briefing", Args: cobra.NoArgs,
 		Long: "Records outside edits, writes the day's briefing, and drafts its plan where there is none."}
 	o, date := changeFlags(cmd), dateFlag(cmd)
-	cmd.RunE = a.reading(func(s *service.Service, _ []string) error { return show(a, present.DayNote)(s.Brief(*date, *o)) })
+	cmd.RunE = a.reading(func(s *service.Service, _ []string) error {
+		holdsWholeVault()
+		return show(a, present.DayNote)(s.Brief(*date, *o))
+	})
 	return cmd
 }
 

@@ -16,6 +16,7 @@ func (a *app) lint() *cobra.Command {
 	fix := cmd.Flags().Bool("fix", false, "mend what has one right answer")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
 	cmd.RunE = a.reading(func(s *service.Service, args []string) (err error) {
+		holdsWholeVault()
 		var report service.Report
 		if *fix {
 			a.askName(s)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	_ "time/tzdata" // Windows has no time zone database
@@ -25,12 +24,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 var errFound = errors.New("found an error")
 
 func run(args []string) int {
-	// Most commands end before the heap reaches 96 MB, and are quicker with no
-	// collection. After the first one, memory matters more.
-	debug.SetGCPercent(2400)
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 800<<20))
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
-
+	delayCollection()
 	a := newApp()
 	root := a.root()
 	root.SetArgs(dashesAsText(root, args))

@@ -122,13 +122,19 @@ func Of(snap *vault.Snapshot, entries []*vault.Entry) Digest {
 			w.Events = append(w.Events, e)
 			continue
 		}
+		explained := HasReason(e)
 		for _, c := range e.Changes {
 			now := cmp.Or(movedTo[c.Path], c.Path)
 			if c.From != "" {
 				movedTo[c.From] = now
 			}
-			if Counts(snap.Vault, e, c) && !settles(snap, e, c) {
-				of(ProjectOf(snap, e, now), e).add(e, c, now)
+			if !Counts(snap.Vault, e, c) || settles(snap, e, c) {
+				continue
+			}
+			w := of(ProjectOf(snap, e, now), e)
+			w.add(c, now)
+			if w.Why == nil && explained {
+				w.Why = e
 			}
 		}
 	}
@@ -145,7 +151,7 @@ func Subject(snap *vault.Snapshot, e *vault.Entry) string {
 	return e.Changes[max(0, slices.IndexFunc(e.Changes, func(c logfile.Change) bool { return !settles(snap, e, c) }))].Path
 }
 
-func (w *Work) add(e *vault.Entry, c logfile.Change, path string) {
+func (w *Work) add(c logfile.Change, path string) {
 	f := w.files[path]
 	if f == nil {
 		f = &File{Path: path, Kind: c.Kind}
@@ -153,9 +159,6 @@ func (w *Work) add(e *vault.Entry, c logfile.Change, path string) {
 	}
 	if f.Times++; c.Kind == logfile.Created && f.Kind != logfile.Removed {
 		f.Kind = logfile.Created
-	}
-	if w.Why == nil && HasReason(e) {
-		w.Why = e
 	}
 }
 

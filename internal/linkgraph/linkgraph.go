@@ -4,11 +4,13 @@ package linkgraph
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
 	"nexus/internal/fault"
 	"nexus/internal/team"
+	"nexus/schema"
 	"nexus/vault"
 )
 
@@ -40,13 +42,38 @@ const hubCount = 10
 
 // Of returns the graph of a snapshot.
 func Of(snap *vault.Snapshot) Graph {
-	g := Graph{Nodes: []Node{}, Edges: []Edge{}, Hubs: []string{}, Orphans: []string{}}
-	at := map[*vault.File]int{}
-	for page := range snap.Pages() {
-		at[page] = len(g.Nodes)
-		g.Nodes = append(g.Nodes, Node{Path: page.Path, Title: page.Title(), Type: page.Type(), In: snap.Backlinks(page)})
+	g := among(snap, slices.Collect(snap.Pages()))
+	g.Hubs, g.Orphans = paths(snap.Hubs(hubCount)), paths(Orphans(snap))
+	return g
+}
+
+func paths(files []*vault.File) []string {
+	all := make([]string, len(files))
+	for i, f := range files {
+		all[i] = f.Path
 	}
+	return all
+}
+
+// Orphans returns the pages that nothing links to.
+func Orphans(snap *vault.Snapshot) (orphans []*vault.File) {
 	for page := range snap.Pages() {
+		if snap.Backlinks(page) == 0 && !team.IsHandoffs(snap, page.Path) {
+			orphans = append(orphans, page)
+		}
+	}
+	return orphans
+}
+
+// among returns some pages with the edges between them, which come in the order of their targets' paths.
+func among(snap *vault.Snapshot, pages []*vault.File) Graph {
+	g := Graph{Nodes: make([]Node, len(pages)), Edges: []Edge{}}
+	at := make(map[*vault.File]int, len(pages))
+	for i, page := range pages {
+		at[page] = i
+		g.Nodes[i] = Node{Path: page.Path, Title: page.Title(), Type: page.Type(), In: snap.Backlinks(page)}
+	}
+	for _, page := range slices.SortedFunc(slices.Values(pages), func(a, b *vault.File) int { return strings.Compare(a.Path, b.Path) }) {
 		var last *vault.File
 		for _, e := range snap.In(page) {
 			if from, isPage := at[e.From]; isPage && e.From != last && e.Counts() {
@@ -54,12 +81,6 @@ func Of(snap *vault.Snapshot) Graph {
 				g.Nodes[from].Out++
 			}
 		}
-		if g.Nodes[at[page]].In == 0 && !team.IsHandoffs(snap, page.Path) {
-			g.Orphans = append(g.Orphans, page.Path)
-		}
-	}
-	for _, hub := range snap.Hubs(hubCount) {
-		g.Hubs = append(g.Hubs, hub.Path)
 	}
 	return g
 }
@@ -70,20 +91,39 @@ func (g Graph) Node(path string) Node {
 	return g.Nodes[i]
 }
 
-// Core returns the n most connected pages, with at most edges links among them.
-func (g Graph) Core(n, edges int) Graph {
-	nodes := slices.Clone(g.Nodes)
-	slices.SortStableFunc(nodes, func(a, b Node) int { return 2*(b.In-a.In) + b.Out - a.Out })
-	core, kept := Graph{Nodes: nodes[:min(n, len(nodes))]}, map[string]bool{}
-	for _, node := range core.Nodes {
-		kept[node.Path] = true
+// Core returns the n most connected pages, with at most edges links among them. It does not build the whole graph.
+func Core(snap *vault.Snapshot, n, edges int) Graph {
+	type connected struct {
+		page   *vault.File
+		weight int
 	}
-	for _, e := range g.Edges {
-		if kept[e.From] && kept[e.To] && len(core.Edges) < edges {
-			core.Edges = append(core.Edges, e)
+	var best []connected
+	for page := range snap.Pages() {
+		weight := 2 * snap.Backlinks(page)
+		if len(best) == n && weight+len(snap.Out(page)) <= best[n-1].weight {
+			continue
+		}
+		weight += pagesLinkedFrom(snap, page)
+		place := sort.Search(len(best), func(i int) bool { return best[i].weight < weight })
+		best = slices.Insert(best, place, connected{page, weight})[:min(n, len(best)+1)]
+	}
+	pages := make([]*vault.File, len(best))
+	for i, c := range best {
+		pages[i] = c.page
+	}
+	core := among(snap, pages)
+	core.Edges = core.Edges[:min(edges, len(core.Edges))]
+	return core
+}
+
+func pagesLinkedFrom(snap *vault.Snapshot, page *vault.File) int {
+	linked := map[*vault.File]bool{}
+	for _, e := range snap.Out(page) {
+		if e.Counts() && e.To.Place == schema.Wiki && !e.To.Ignored {
+			linked[e.To] = true
 		}
 	}
-	return core
+	return len(linked)
 }
 
 // DOT returns the graph for Graphviz.

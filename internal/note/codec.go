@@ -56,7 +56,18 @@ func DecodeHead(encoded string) Head {
 // Decode reads all that Encode wrote.
 func Decode(encoded string) *Note {
 	r := decoder(encoded)
-	n := &Note{Head: r.head()}
+	return r.note(r.head())
+}
+
+// DecodeRest is Decode for a caller that has the head already, and wants no second copy of its fields.
+func DecodeRest(encoded string, head Head) *Note {
+	r := decoder(encoded)
+	r.skipHead()
+	return r.note(head)
+}
+
+func (r *decoder) note(head Head) *Note {
+	n := &Note{Head: head}
 	n.Links = make([]Link, r.number())
 	for i := range n.Links {
 		l := &n.Links[i]
@@ -150,4 +161,21 @@ func (r *decoder) head() Head {
 		}
 	}
 	return h
+}
+
+func (r *decoder) skipHead() {
+	r.number()
+	for range 2 {
+		r.number()
+		r.text()
+	}
+	r.text()
+	fields, _ := r.number(), r.number()
+	for range fields {
+		r.number()
+		r.number()
+		for range 1 + r.number() { // the key and the values
+			r.text()
+		}
+	}
 }

@@ -130,6 +130,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		n := note.Parse(data)
+		if rest := note.DecodeRest(n.Encode(), n.Head); rest.Encode() != n.Encode() {
+			t.Fatalf("with its head given, %+v is decoded as %+v", n, rest)
+		}
 		if again := note.Decode(n.Encode()); again.Encode() != n.Encode() {
 			t.Fatal("the cache changes the note")
 		}

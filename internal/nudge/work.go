@@ -30,20 +30,27 @@ func (f *finder) lastActive() map[string]time.Time {
 			}
 		}
 	}
-	end, newest := f.Schema.Start(f.Day.AddDate(0, 0, 1)), map[string]time.Time{}
-	isNewest := func(key string, e *vault.Entry) bool { return e.Time.After(newest[key]) && e.Time.Before(end) }
+	end := f.Schema.Start(f.Day.AddDate(0, 0, 1))
+	newestOfFile, newestOfProject := make(map[string]int64, len(f.pages)), map[string]int64{}
+	isNewest := func(newest map[string]int64, key string, e *vault.Entry) bool {
+		at, known := newest[key]
+		return !known || e.Time.Unix() > at
+	}
 	for i := len(f.History) - 1; i >= 0; i-- {
 		e := &f.History[i]
 		for _, c := range e.Changes {
-			if (isNewest(c.Path, e) || isNewest("/"+e.Project, e)) && activity.Counts(f.Vault, e, c) {
-				for _, key := range []string{c.Path, "/" + e.Project} {
-					if isNewest(key, e) {
-						newest[key] = e.Time
-					}
-				}
-				touch(activity.ProjectOf(f.Snapshot, e, c.Path), f.Schema.Day(e.Time))
-				touch(e.Project, f.Schema.Day(e.Time))
+			ofFile, ofProject := isNewest(newestOfFile, c.Path, e), isNewest(newestOfProject, e.Project, e)
+			if !ofFile && !ofProject || !e.Time.Before(end) || !activity.Counts(f.Vault, e, c) {
+				continue
 			}
+			if ofFile {
+				newestOfFile[c.Path] = e.Time.Unix()
+			}
+			if ofProject {
+				newestOfProject[e.Project] = e.Time.Unix()
+			}
+			touch(activity.ProjectOf(f.Snapshot, e, c.Path), f.Schema.Day(e.Time))
+			touch(e.Project, f.Schema.Day(e.Time))
 		}
 	}
 	for _, page := range f.pages { // for work that is older than the log

@@ -61,10 +61,11 @@ var kinds = []struct{ folder, name string }{{"concepts", "concept"}, {"entities"
 
 var agents = []string{"hermes", "claude-code", "codex", "antigravity"}
 
-const projects = 20
+// Projects is how many an ordinary vault has.
+const Projects = 20
 
-// New plans a vault of n notes, a tenth of them sources and a quarter in Russian.
-func New(n int, now time.Time) *Vault {
+// New plans a vault of n notes, a tenth of them sources and a quarter in Russian. At most a tenth are projects.
+func New(n, projects int, now time.Time) *Vault {
 	r := rand.New(rand.NewPCG(1, 2))
 	v := &Vault{r: r, now: now,
 		english: newLanguage(r, "the of and to a in is that for it with as on by this be are from or not we at which an have but can when how what",
@@ -153,7 +154,7 @@ func (v *Vault) WriteLog(root string, n int) error {
 	log := []byte("# Log\n")
 	for i := range n {
 		e := &logfile.Entry{ID: fmt.Sprintf("%012x", v.r.Uint64()>>16), Time: v.now.Add(-time.Duration(n-i) * (365 * 24 * time.Hour / time.Duration(n))).Truncate(time.Second),
-			Agent: agents[v.r.IntN(len(agents))], Action: "edit", Message: v.sentence(v.english, 6), Project: Name(v.Pages[v.r.IntN(projects)]),
+			Agent: agents[v.r.IntN(len(agents))], Action: "edit", Message: v.sentence(v.english, 6), Project: Name(v.Pages[v.r.IntN(Projects)]),
 			Changes: []logfile.Change{{Kind: logfile.Changed, Path: v.Pages[v.r.IntN(len(v.Pages))], Old: note.Rev(fmt.Append(nil, i)), New: note.Rev(fmt.Append(nil, i+1)), Added: 2}}}
 		if log = append(append(log, '\n'), e.Format()...); len(log) > logfile.MaxBytes || i == n-1 {
 			archive, _ := logfile.Rotate(log, "logs", e.Time)

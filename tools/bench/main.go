@@ -58,6 +58,7 @@ func main() {
 	small.server()
 	small.afterWrites()
 	small.rhythm(5 * *notes)
+	allAtOnce(nexus, filepath.Join(work, "at-once"), *notes)
 	if !*large {
 		return
 	}
@@ -77,7 +78,7 @@ func main() {
 
 func generate(nexus, dir string, n int) *bench {
 	log.Printf("generating %d notes", n)
-	b := &bench{Vault: synth.New(n, time.Now()), nexus: nexus, dir: dir}
+	b := &bench{Vault: synth.New(n, synth.Projects, time.Now()), nexus: nexus, dir: dir}
 	b.words = b.Words(3)
 	check(os.MkdirAll(dir, 0o777))
 	b.do("init")

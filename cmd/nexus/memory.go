@@ -1,0 +1,29 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+)
+
+// heapGrowth is by how many percent the heap may grow between collections, after the first.
+var heapGrowth atomic.Int32
+
+// usersLimit is GOMEMLIMIT, if that is set.
+var usersLimit = debug.SetMemoryLimit(-1)
+
+// delayCollection suits most commands, which end before the heap reaches 96 MB
+// and are quicker with no collection. After the first one, memory matters more.
+func delayCollection() {
+	heapGrowth.Store(60)
+	debug.SetGCPercent(2400)
+	debug.SetMemoryLimit(min(usersLimit, 800<<20))
+	runtime.AddCleanup(new([64]byte), func(struct{}) { debug.SetGCPercent(int(heapGrowth.Load())) }, struct{}{})
+}
+
+// holdsWholeVault is for a command that keeps nearly all that it allocates, so
+// that a collection would find little. It still stays under 1 GB.
+func holdsWholeVault() {
+	heapGrowth.Store(400)
+	debug.SetMemoryLimit(min(usersLimit, 880<<20))
+}
