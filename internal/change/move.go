@@ -10,7 +10,6 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/filename"
 	"nexus/internal/logfile"
-	"nexus/internal/store"
 	"nexus/vault"
 )
 
@@ -64,7 +63,11 @@ func (p *Plan) Taken(file string) bool {
 	if p.carriedTo[file] != nil || p.After.File(file) != nil {
 		return true
 	}
-	return p.carriedFrom[file] == nil && disk.Exists(store.Store{Root: p.Before.Root}.Path(file))
+	if p.carriedFrom[file] != nil || !disk.Exists(p.files().Path(file)) {
+		return false
+	}
+	// A disk that ignores case shows a file that has left under every spelling.
+	return !slices.ContainsFunc(p.moves(), func(m move) bool { return m.from != file && filename.Same(m.from, file) })
 }
 
 // Move renames a file to a path that is free. Only what may hold links is read.

@@ -88,13 +88,13 @@ func (at folders) scratch() string { return filepath.Join(at.dir, "nexus") }
 // Tidy removes what waited to go into the repository. The caller holds the vault's lock.
 func (r *Repo) Tidy() { _ = os.RemoveAll(r.scratch()) }
 
-// ReadOnly reports whether this user can write nothing into the repository.
+// ReadOnly reports whether nothing can be written into the repository, by this user or in this sandbox.
 func (r *Repo) ReadOnly() bool {
 	probe, err := os.MkdirTemp(r.dir, "nexus")
 	if err == nil {
 		_ = os.Remove(probe)
 	}
-	return os.IsPermission(err)
+	return err != nil
 }
 
 // Enclosing returns the root of another repository that tracks files under dir, or "".

@@ -84,7 +84,7 @@ func (tx *Tx) buildAhead(r *record, after *gitstore.WorkTree) error {
 		return nil
 	}
 	needsGit := func(f *file) bool { return !f.Ignored && after.Conversion(string(f.Path)).NeedsGit() }
-	if tx.repo.Access().Way == gitstore.Direct && !slices.ContainsFunc(r.Files, needsGit) {
+	if tx.repo.Access().Way == gitstore.Direct && !slices.ContainsFunc(r.Files, needsGit) || tx.repo.ReadOnly() {
 		return nil
 	}
 	r.loaded = true

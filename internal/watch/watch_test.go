@@ -3,6 +3,8 @@ package watch
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -44,4 +46,32 @@ func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
 			t.Fatalf("%s is not in the snapshot", path)
 		}
 	}
+}
+
+func TestAWatchedFolderCanBeRenamedAndIsStillHeard(t *testing.T) {
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v.Save("notes/deep/er/a.md", "text")
+	heard := make(chan string, 1000)
+	events, err := listener{root: v.Root, changed: func(path string) { heard <- path }, failed: func(err error) { t.Error(err) }}.listen()
+	v.Check(err)
+	defer events.close()
+	await := func(want string) {
+		t.Helper()
+		for {
+			select {
+			case path := <-heard:
+				if path == filepath.Join(v.Root, want) {
+					return
+				}
+			case <-time.After(time.Minute):
+				t.Fatalf("nothing was heard of %s", want)
+			}
+		}
+	}
+	v.Save("notes/deep/er/a.md", "edited")
+	await("notes/deep/er/a.md")
+	v.Check(os.Rename(filepath.Join(v.Root, "notes"), filepath.Join(v.Root, "renamed")))
+	await("renamed")
+	v.Save("renamed/b.md", "text")
+	await("renamed/b.md")
 }

@@ -1,0 +1,108 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func holds(t *testing.T, file, want string) {
+	t.Helper()
+	if got, _, _ := Read(file); string(got) != want {
+		t.Errorf("%s holds %q, want %q", filepath.Base(file), got, want)
+	}
+}
+
+func TestWriteReplacesAFileAndLeavesNothingBeside(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "папка", "a.md")
+	check(t, Write(file, []byte("old"), 0o600))
+	before, err := os.Stat(file)
+	check(t, err)
+	check(t, Write(file, []byte("new"), 0o666))
+	holds(t, file, "new")
+	if after, _ := os.Stat(file); after.Mode() != before.Mode() {
+		t.Errorf("the mode is %v, want %v", after.Mode(), before.Mode())
+	}
+	if names := List(filepath.Dir(file)); len(names) != 1 {
+		t.Errorf("the folder has %q, want the file alone", names)
+	}
+}
+
+func TestClaimNeverReplaces(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "index.lock")
+	for text, want := range [2]error{nil, fs.ErrExist} {
+		staged, err := Stage(dir, file, []byte{'a' + byte(text)}, 0o666)
+		check(t, err)
+		if err := staged.Claim(); !errors.Is(err, want) {
+			t.Errorf("claim %d: got %v, want %v", text, err, want)
+		}
+	}
+	holds(t, file, "a")
+}
+
+func TestALockHasOneHolder(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "lock")
+	unlock, err := Lock(file, 0)
+	check(t, err)
+	for name, take := range map[string]func(string, time.Duration) (func(), error){"Lock": Lock, "Share": Share} {
+		if _, err := take(file, 0); !errors.Is(err, ErrLocked) {
+			t.Errorf("%s of a held lock: got %v, want ErrLocked", name, err)
+		}
+	}
+	waited := make(chan error)
+	go func() {
+		unlock, err := Lock(file, time.Minute)
+		if err == nil {
+			unlock()
+		}
+		waited <- err
+	}()
+	unlock()
+	check(t, <-waited)
+}
+
+func TestAHeldFileIsWaitedForAWhile(t *testing.T) {
+	held := errors.New("held")
+	for releasedAfter, want := range map[int]error{3: nil, 100: held} {
+		tries := 0
+		got := retryWhile(func(err error) bool { return errors.Is(err, held) }, func(time.Duration) {}, func() error {
+			tries++
+			if tries > releasedAfter {
+				return nil
+			}
+			return held
+		})
+		if !errors.Is(got, want) {
+			t.Errorf("released after %d tries: got %v, want %v", releasedAfter, got, want)
+		}
+	}
+}
+
+func TestWalkFindsEveryFileThatIsNotSkipped(t *testing.T) {
+	dir := t.TempDir()
+	for _, file := range []string{"a.md", "d/e/б.md", "skipped/x.md"} {
+		check(t, Write(filepath.Join(dir, file), []byte("text"), 0o666))
+	}
+	var got []string
+	for _, item := range Walk(dir, func(_, name string) bool { return name == "skipped" }) {
+		if item.Size == 4 && item.Err == nil {
+			got = append(got, item.Path)
+		}
+	}
+	slices.Sort(got)
+	if want := []string{"a.md", "d/e/б.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

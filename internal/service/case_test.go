@@ -1,0 +1,43 @@
+package service_test
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"nexus/internal/disk"
+	"nexus/internal/service"
+	"nexus/internal/testvault"
+)
+
+// These matter most where the disk ignores case, as under Wine.
+func TestAMoveThatChangesOnlyCase(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ page, to, folder, before, after string }{
+		{"wiki/box", "wiki/Box", "wiki", "box", "Box"},
+		{"wiki/box/", "wiki/BOX/", "wiki", "box", "BOX"},
+		{"wiki/box/я", "wiki/box/Я", "wiki/box", "я", "Я"},
+		{"tea", "Tea", "wiki/box", "tea.md", "Tea.md"},
+		{"cup.png", "Cup.png", "wiki/box/я", "cup.png", "Cup.png"},
+	} {
+		v := testvault.New(t, t.TempDir(), "UTC", "en")
+		v.Page("hermes", "wiki/box/tea.md", "![[cup.png]]\n", "type=concept")
+		v.Save("wiki/box/я/cup.png", "picture")
+		v.Save("wiki/box/.gitkeep", "")
+		sync := func() service.Synced { return testvault.Must(v.As("").Sync(service.Options{})) }
+		sync()
+		isSpelled := func(want, not string) {
+			t.Helper()
+			if names := disk.List(filepath.Join(v.Root, c.folder)); !slices.Contains(names, want) || slices.Contains(names, not) {
+				t.Errorf("mv %s %s: the folder has %q, want %s and not %s", c.page, c.to, names, want, not)
+			}
+			if changes := sync().Changes; len(changes) > 0 {
+				t.Errorf("mv %s %s: git and the disk disagree on %v", c.page, c.to, changes)
+			}
+		}
+		moved := testvault.Must(v.As("hermes").Move(c.page, c.to, "", service.Options{}))
+		isSpelled(c.after, c.before)
+		testvault.Must(v.As("hermes").Undo(moved.ID, service.Options{}))
+		isSpelled(c.before, c.after)
+	}
+}
