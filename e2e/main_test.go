@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +44,8 @@ func TestMain(m *testing.M) {
 	sandbox = []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "TZ=UTC",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=person", "GIT_AUTHOR_EMAIL=person@example.invalid",
 		"GIT_COMMITTER_NAME=person", "GIT_COMMITTER_EMAIL=person@example.invalid"}
+	// Many tests only wait, for a lock or a process. A -parallel on the command line still wins.
+	_ = flag.Set("test.parallel", fmt.Sprint(2*runtime.GOMAXPROCS(0)))
 	m.Run()
 }
 

@@ -83,7 +83,7 @@ func TestAFolderMovesWholeAndComesBackWhole(t *testing.T) {
 }
 
 func TestAFolderJoinsOneThatIsThere(t *testing.T) {
-	v := clutteredVault(t)
+	v := clutteredVault(t).as("owner")
 	ok(t, os.Remove(v.path(oldFolder+"/out")))
 	v.save("wiki/entities/p/run.sh", "Another")
 	v.refusesWhole(6, "wiki/entities/p/run.sh exists", "", "mv", oldFolder+"/", "wiki/entities")
@@ -140,4 +140,34 @@ func TestAPullBringsSymlinksAndModes(t *testing.T) {
 	converge(a, b)
 	equal(t, b.read("turns/concepts/tea.md"), "A folder now")
 	has(t, b.read(tea), "Middle")
+}
+
+func TestAMoveIsNoWayRoundIgnoresOrZones(t *testing.T) {
+	v := clutteredVault(t)
+	v.refusesWhole(5, "git ignores", "", "apply", "--file", v.draft(`[{"op": "mv", "page": "wiki/projects/p/", "to": "wiki/projects/q"},
+		{"op": "edit", "page": "wiki/projects/q/private/salary.md", "replace": "Text", "with": "Gone"}]`))
+
+	v.save("wiki/x/concepts/.claude/settings.json", "{}")
+	v.refusesWhole(4, "only the owner", "", "mv", "wiki/x/concepts/", "wiki/")
+
+	v.save(".git/info/exclude", "/ops/scratch/\n")
+	v.save("ops/scratch/concepts/draft.md", "No fields\n")
+	v.nexus("mv", "ops/scratch/concepts/", "wiki/")
+	equal(t, v.read("wiki/concepts/draft.md"), "No fields\n")
+	v.page("wiki/concepts/more.md", "# More\n")
+	has(t, v.git("ls-files"), "more.md", "!draft.md")
+}
+
+func TestSymlinksThatNexusLeavesAreNamed(t *testing.T) {
+	v := teaVault(t)
+	ok(t, os.Symlink("concepts/tea.md", v.path("wiki/link")))
+	has(t, v.try("", "sync").err, "wiki/link:1: warning uncommitted")
+	has(t, v.try("", "mv", "wiki/concepts/", "wiki/ideas").err, "wiki/link:1: warning broken-link")
+}
+
+func TestUndoOfARemovalKeepsTheExecutableBit(t *testing.T) {
+	v := clutteredVault(t)
+	v.nexus("undo", v.id("rm", "run.sh"))
+	has(t, v.git("ls-tree", "HEAD", oldFolder+"/run.sh"), "100755")
+	has(t, v.git("status", "--porcelain"), "!run.sh")
 }

@@ -18,6 +18,7 @@ func (v *vault) logged() string {
 }
 
 func TestAnAmendedCommitIsLogged(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(*vault){"unsigned": func(*vault) {}, "signed": (*vault).signWithSSH} {
 		t.Run(name, func(t *testing.T) {
 			needs(t, "ssh-keygen")
@@ -170,4 +171,42 @@ func TestNothingIsWrittenOnAnOldCommit(t *testing.T) {
 	v.git("checkout", "-q", "main")
 	has(t, v.nexus("tick", "--print"), "Briefing", "!failed")
 	v.nexus("lint")
+}
+
+func TestARevertIsLoggedAndKeepsTheEntryThatItReverts(t *testing.T) {
+	v := teaVault(t)
+	id := v.id("edit", "tea", "--append", "Reverted")
+	v.git("revert", "--no-edit", "HEAD")
+	has(t, v.logged(), id, "commit | Revert", "changed `"+tea)
+	v.nexus("lint")
+}
+
+func TestGitSeesNoEditInWhatNexusCommitted(t *testing.T) {
+	t.Parallel()
+	for name, settings := range map[string]string{"written directly": "", "through git": "[core]\nsharedRepository = group\n"} {
+		t.Run(name, func(t *testing.T) {
+			v := teaVault(t)
+			v.save(".git/config", v.read(".git/config")+settings)
+			v.nexus("edit", "tea", "--append", "More")
+			v.git("diff-index", "--quiet", "HEAD")
+			v.git("reset", "-q", "--keep", "HEAD~")
+
+			// An edit of the same size, in the same second, must not hide behind the index's times.
+			v.nexus("edit", "tea", "--append", "Again")
+			v.save(tea, strings.Replace(v.read(tea), "Again", "Other", 1))
+			v.nexus("say", "Meanwhile")
+			has(t, v.git("status", "--porcelain"), " M "+tea)
+		})
+	}
+}
+
+func TestWhatWaitedOnADeletedBranchIsAnOutsideEdit(t *testing.T) {
+	v := teaVault(t)
+	v.git("checkout", "-qb", "side")
+	v.git("commit", "-q", "--allow-empty", "-m", "On the side")
+	v.waiting(func() { v.page("wiki/concepts/fresh.md", "# Fresh\n") })
+	v.git("checkout", "-q", "main")
+	v.git("branch", "-qD", "side")
+	v.nexus("sync")
+	v.clean()
 }

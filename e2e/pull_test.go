@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -108,6 +109,7 @@ func TestAnEditFollowsAPageThatWasMovedAndRewritten(t *testing.T) {
 }
 
 func TestContextShowsWhatArrivedWithAnEarlierTime(t *testing.T) {
+	t.Parallel()
 	for name, order := range map[string]func(a, b *vault){
 		"merged here":  func(a, b *vault) { converge(b, a) },
 		"merged there": func(a, b *vault) { converge(a, b) },
@@ -143,4 +145,155 @@ func TestAClashInAnEncryptedFileIsNotPublished(t *testing.T) {
 	converge(a, b)
 	equal(t, b.anyFileHas("diary (nexus conflict", "Secret of a"), true)
 	has(t, b.git("log", "-p", "-m"), "!Secret of")
+}
+
+func TestAnEditFollowsAPageWhoseNameWasReused(t *testing.T) {
+	t.Parallel()
+	for name, order := range map[string]func(a, b *vault){"moved there": func(a, b *vault) { converge(a, b) }, "moved here": func(a, b *vault) { converge(b, a) }} {
+		t.Run(name, func(t *testing.T) {
+			a, b := clones(t)
+			a.page("wiki/concepts/left.md", "# Left\n")
+			a.page("wiki/concepts/right.md", "# Right\n")
+			converge(a, b)
+			for _, move := range [][2]string{{"tea", "old-tea"}, {"left", "aside"}, {"right", "left"}, {"aside", "right"}} {
+				a.nexus("mv", move[0], move[1])
+			}
+			a.page(tea, "# New\n")
+			b.nexus("edit", "tea", "--append", "On the old tea")
+			b.nexus("edit", "left", "--append", "On the left")
+			order(a, b)
+			has(t, a.read("wiki/concepts/old-tea.md"), "Middle", "On the old tea")
+			has(t, a.read(tea), "# New", "!On the")
+			has(t, a.read("wiki/concepts/right.md"), "# Left", "On the left")
+			has(t, a.read("wiki/concepts/left.md"), "# Right", "!On the")
+		})
+	}
+}
+
+func TestBothClonesAddToOneList(t *testing.T) {
+	a, b := clones(t)
+	a.page("wiki/decisions/tiles.md", "# Tiles\n", "--set", "tags=[old, kept]", "--set", "status=draft")
+	converge(a, b)
+	a.nexus("edit", "tiles", "--add", "tags=first", "--remove", "tags=old")
+	b.nexus("edit", "tiles", "--add", "tags=second")
+	a.as("codex").nexus("decision", "object", "tiles", "Too slow")
+	b.as("claude-code").nexus("decision", "object", "tiles", "Too large")
+	equal(t, converge(a, b), "")
+	has(t, a.read("wiki/decisions/tiles.md"), "tags: [kept, second, first]")
+	has(t, a.nexus("lint"), "Too slow", "Too large")
+}
+
+func TestAConflictCopyIsNoSecondTask(t *testing.T) {
+	a, b := clones(t)
+	id := decode[struct{ Task struct{ ID string } }](a, a.nexus("task", "add", "Measure", "--for", "codex", "--json")).Task.ID
+	converge(a, b)
+	a.as("codex/one").nexus("task", "claim", id)
+	b.as("codex/two").nexus("task", "claim", id)
+	converge(a, b)
+	equal(t, strings.Count(a.nexus("task", "ls"), id), 1)
+}
+
+func TestAPullPublishesNothingThatWasIgnored(t *testing.T) {
+	a, b := clones(t)
+	a.save("notes/box/.gitignore", "*.key\n")
+	a.save(".gitignore", a.read(".gitignore")+"/drafts/\n")
+	converge(a, b)
+	b.save("notes/box/my.key", "Private key")
+	b.save("drafts/diary.md", "Private diary")
+	a.as("owner").nexus("mv", "notes/box/", "notes/crate")
+	a.save(".gitignore", strings.NewReplacer("/drafts/\n", "", ".env\n", ".env\n/a.txt\n", "Thumbs.db", "/also-a.txt").Replace(a.read(".gitignore")))
+	b.save(".gitignore", strings.Replace(b.read(".gitignore"), "Thumbs.db", "/b.txt", 1))
+	a.save("also-a.txt", "Private to a")
+	b.save("b.txt", "Private to b")
+	has(t, converge(a, b), "drafts/, notes/box/my.key")
+	converge(a, b)
+	has(t, a.git("log", "-p", "-m"), "!Private")
+}
+
+func TestAMergeThatWouldDropAFilterIsRefused(t *testing.T) {
+	t.Parallel()
+	for _, mover := range []int{0, 1} {
+		t.Run(fmt.Sprint("clone ", mover, " moves"), func(t *testing.T) {
+			a, b := hiddenBox(t)
+			both := []*vault{a, b}
+			both[mover].as("owner").nexus("mv", "wiki/box/", "wiki/crate")
+			both[1-mover].page("wiki/box/late.md", "# Late\nSecret\n", "--set", "type=concept")
+			a.nexus("sync", "--remote")
+			b.refusesWhole(6, "Add the line /wiki/box/late.md filter=hide", "", "sync", "--remote")
+			b.addAttributes("/wiki/box/late.md filter=hide")
+			converge(a, b)
+			has(t, a.read("wiki/box/late.md"), "Secret")
+			has(t, a.git("log", "-p", "-m"), "!Secret")
+		})
+	}
+}
+
+// hiddenBox has a folder whose own .gitattributes encrypts it.
+func hiddenBox(t *testing.T) (a, b *vault) {
+	needs(t, "base64")
+	a, b = clones(t)
+	b.home = a.home
+	a.git("config", "--global", "filter.hide.clean", "base64")
+	a.git("config", "--global", "filter.hide.smudge", "base64 -d")
+	a.save("wiki/box/.gitattributes", "*.md filter=hide\n")
+	a.nexus("sync")
+	a.page("wiki/box/early.md", "# Early\nSecret\n", "--set", "type=concept")
+	converge(a, b)
+	return a, b
+}
+
+func TestNoVerbStoresAFilteredPageInTheClear(t *testing.T) {
+	v, other := hiddenBox(t)
+	proposed := v.as("codex").id("edit", "early", "--append", "Secret too", "--propose")
+	converge(v, other)
+	has(t, other.nexus("proposal", "show", proposed), "+Secret too")
+	v.nexus("proposal", "approve", proposed)
+	has(t, v.nexus("doctor"), "log.md, index.md")
+
+	var moved string
+	v.waiting(func() {
+		v.page("wiki/box/late.md", "# Late\nSecret\n", "--set", "type=concept")
+		moved = v.id("mv", "wiki/box/", "wiki/crate")
+	})
+	v.page("wiki/crate/later.md", "# Later\nSecret\n", "--set", "type=concept")
+	v.refusesWhole(5, "wiki/crate/later.md through the filter hide", "", "undo", moved)
+	has(t, v.git("log", "-p"), "!Secret")
+	v.clean()
+}
+
+func TestASyncPushesOnlyWhereGitWould(t *testing.T) {
+	a, _ := clones(t)
+	a.git("checkout", "-qb", "draft", "origin/main")
+	a.refuses(8, "would publish it there", "", "sync", "--remote")
+	a.git("checkout", "-q", "main")
+	a.git("config", "remote.pushDefault", "mine")
+	a.refuses(8, "pushes it to mine", "", "sync", "--remote")
+	a.git("config", "--unset", "remote.pushDefault")
+
+	a.git("config", "branch.main.remote", strings.TrimSpace(a.git("remote", "get-url", "origin")))
+	a.nexus("say", "To a bare URL")
+	has(t, a.nexus("sync", "--remote"), "Pushed")
+	has(t, a.nexus("sync", "--remote"), "Level with")
+}
+
+func TestAPullLeavesOverlookedFilesOverlooked(t *testing.T) {
+	const workspace = ".obsidian/workspace.json"
+	a, b := clones(t)
+	a.save(workspace, "{}")
+	a.git("add", "-f", workspace)
+	a.git("commit", "-qm", "Track it")
+	converge(a, b)
+	b.git("update-index", "--assume-unchanged", workspace)
+	b.git("update-index", "--skip-worktree", tea)
+	b.save(workspace, "Open tabs")
+	b.save(tea, "Mine")
+	a.save(workspace, "Other tabs")
+	a.nexus("edit", "tea", "--append", "More")
+	a.nexus("sync", "--remote")
+	b.nexus("sync")
+	b.refusesWhole(7, "git is told to overlook", "", "sync", "--remote")
+	ok(t, os.Remove(b.path(tea)))
+	converge(a, b)
+	equal(t, b.read(workspace), "Open tabs")
+	has(t, a.read(tea), "More")
 }

@@ -384,3 +384,22 @@ func TestSourcesThatAutoCRLFConvertedStayUntouched(t *testing.T) {
 	windows.save("raw/a [1].md", "one\r\nthree\r\n")
 	windows.refuses(1, "raw-modified", "", "lint")
 }
+
+func TestLFSSourcesThatAreNotDownloadedAndFilesTooLargeToStoreAnew(t *testing.T) {
+	t.Parallel()
+	a, b, _ := setups["LFS"].clones(t)
+	a.save("../photo.bin", "binary\x00source")
+	a.nexus("ingest", "../photo.bin")
+	a.nexus("sync", "--remote")
+	b = b.with("GIT_LFS_SKIP_SMUDGE=1")
+	b.nexus("sync", "--remote")
+	equal(t, b.anyFileHas("raw/", "version https://git-lfs"), true)
+	has(t, b.nexus("lint"), "0 errors")
+
+	a.git("lfs", "track", "wiki/films/*.mp4")
+	a.save("wiki/films/long.mp4", "")
+	ok(t, os.Truncate(a.path("wiki/films/long.mp4"), 91<<20))
+	a.git("add", ".")
+	a.git("commit", "-qm", "A film")
+	a.refuses(5, "through the filter lfs", "", "mv", "wiki/films/", "wiki/movies")
+}

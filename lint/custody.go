@@ -71,9 +71,13 @@ func rawModified(c *check) error {
 	return nil
 }
 
-// isAsSealed allows for the line endings that git gave a source, here or where it was sealed.
+// isAsSealed allows for the line endings that git gave a source, here or where it was sealed,
+// and for a clone that has not downloaded or unlocked it.
 func (r *run) isAsSealed(path string, seal custody.Seal) bool {
 	data, err := r.Read(path)
+	if err == nil && r.workTree().IsStandIn(path, data) {
+		return true
+	}
 	sealed, sameText := note.AsOf(data, seal.Rev)
 	if err != nil || !sameText || len(sealed) == len(data) {
 		return err == nil && sameText

@@ -23,6 +23,6 @@ func (a *app) proposal() *cobra.Command {
 	}
 	return group("proposal", "Changes that wait for approval",
 		"--propose on a change makes a proposal. The owner approves it, or another agent that could make\nthe change itself. It is refused if its pages have changed since.",
-		ls, view, settle("approve ID", "Make a proposed change", (*service.Service).Approve),
+		ls, view, settle("approve ID", "Make a proposed change, checked against the vault as it is now", (*service.Service).Approve),
 		settle("reject ID", "Turn a proposal down; say why with -m", (*service.Service).Reject))
 }

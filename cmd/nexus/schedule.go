@@ -37,7 +37,8 @@ func (a *app) schedule() *cobra.Command {
 		})
 		return cmd
 	}
-	return group("schedule", "Have the system run tick", "The scheduler calls nexus tick every ten minutes. The times themselves are in SCHEMA.md.",
+	return group("schedule", "Have the system run tick", "The scheduler calls nexus tick every ten minutes. The times themselves are in SCHEMA.md.\n"+
+		"A systemd timer stops at logout unless lingering is on: loginctl enable-linger.",
 		action("print", "Show what install would set up", ""),
 		action("install", "Set it up for this user", " now runs nexus tick every ten minutes.\n"),
 		action("remove", "Take it back", " no longer runs nexus tick for this vault.\n"))

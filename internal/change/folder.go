@@ -17,9 +17,13 @@ import (
 	"nexus/internal/store"
 )
 
-// Folders returns the folders that the plan moves.
+// Folders returns the folders that the plan moves. One may end where it began, if it left another that moves.
 func (p *Plan) Folders() []logfile.Folder {
-	return slices.DeleteFunc(slices.Clone(p.folders), func(f logfile.Folder) bool { return f.From == f.To })
+	return slices.DeleteFunc(slices.Clone(p.folders), func(f logfile.Folder) bool {
+		return f.From == f.To && !slices.ContainsFunc(p.folders, func(other logfile.Folder) bool {
+			return other.From != other.To && (filename.Under(f.From, other.From) || filename.Under(f.To, other.To))
+		})
+	})
 }
 
 // HasFolder reports whether the plan leaves a folder at a path, even one that is empty or has only hidden files.
@@ -33,17 +37,15 @@ func (p *Plan) HasFolder(folder string) bool {
 
 func (p *Plan) files() store.Store { return store.Store{Root: p.Before.Root} }
 
-func within(file, folder string) bool { return file == folder || filename.Under(file, folder) }
-
 // folderOnDisk returns where a folder of the plan still is. There is none at a path that one has left.
 func (p *Plan) folderOnDisk(folder string) (onDisk string, there bool) {
 	onDisk, nearest := folder, ""
 	for _, f := range p.folders {
-		if within(folder, f.To) && len(f.To) > len(nearest) {
+		if filename.Within(folder, f.To) && len(f.To) > len(nearest) {
 			onDisk, nearest = f.From+folder[len(f.To):], f.To
 		}
 	}
-	left := slices.ContainsFunc(p.folders, func(f logfile.Folder) bool { return within(folder, f.From) })
+	left := slices.ContainsFunc(p.folders, func(f logfile.Folder) bool { return filename.Within(folder, f.From) })
 	return onDisk, nearest != "" || !left
 }
 
@@ -146,7 +148,7 @@ func (p *Plan) noteFolder(from, to string) {
 	onDisk, there := p.folderOnDisk(from)
 	noted := false
 	for i, f := range p.folders {
-		if within(f.To, from) {
+		if filename.Within(f.To, from) {
 			p.folders[i].To = to + f.To[len(from):]
 			noted = noted || f.To == from
 		}
@@ -186,6 +188,23 @@ func (p *Plan) checkSymlinks() error {
 		}
 	}
 	return nil
+}
+
+// warnOfSymlinks names those that stay behind, and lead to what moves.
+func (p *Plan) warnOfSymlinks(moves []move) {
+	for _, f := range p.Before.Files() {
+		if f.Rev != "" || p.carriedFrom[f.Path] != nil {
+			continue
+		}
+		target, err := os.Readlink(p.files().Path(f.Path))
+		if err != nil {
+			continue // it is none
+		}
+		leadsTo := p.leadsTo(f.Path, target)
+		if _, moving := p.folderOf(leadsTo + anyFile); moving || slices.ContainsFunc(moves, func(m move) bool { return m.from == leadsTo }) {
+			p.Warn("broken-link", f.Path, "this symlink leads to %s, which has moved; Nexus does not mend symlinks", leadsTo)
+		}
+	}
 }
 
 // leadsTo returns a symlink's target from the vault's root.

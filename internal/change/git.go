@@ -1,6 +1,8 @@
 package change
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -127,9 +129,10 @@ func (p *Plan) checkGit() error {
 			return err
 		}
 	}
-	if err := p.checkExclusions(moves); err != nil {
+	if err := cmp.Or(p.checkLeftBehind(after), p.checkExclusions(moves)); err != nil {
 		return err
 	}
+	p.warnOfSymlinks(moves)
 	return p.checkSymlinks()
 }
 
@@ -138,9 +141,12 @@ func (p *Plan) checkMoveInGit(m move, after *gitstore.WorkTree) error {
 	folder, withFolder := p.folderOf(m.from)
 	refusal := p.OutOfGit(m.from)
 	p.private[m.to] = refusal != nil
-	switch {
-	case refusal != nil && (!withFolder || before.Overlooked(m.from)):
+	switch edited := p.byPath[m.to] != nil && p.byPath[m.to].Role == Asked; {
+	case refusal != nil && (edited || before.Overlooked(m.from)):
 		return refusal
+	case refusal != nil && !withFolder:
+		return fault.New(fault.Invalid, "git ignores %s, and a move keeps out of git what was out", m.from).
+			WithHint("To bring it in, write its text to the new path, or move it by hand.")
 	case refusal != nil && !before.InNested(m.from) && after.IgnoredAs(m.to) == "":
 		p.exclude(m, folder)
 		return nil
@@ -154,24 +160,48 @@ func (p *Plan) checkMoveInGit(m move, after *gitstore.WorkTree) error {
 	filter := gitstore.Filter{Name: before.Conversion(m.from).Filter}
 	switch {
 	case filter.Name == "" || after.Conversion(m.to).Filter == filter.Name || p.Undoes:
-	case filter.Encrypts(), filter.MayHide() && withFolder:
-		return fault.New(fault.Invalid, "git stores %s through the filter %s, and would store %s without it", m.from, filter.Name, m.to).
-			WithHint("Ask the owner to give the new path that filter in .gitattributes.")
+	case filter.Encrypts(), filter.MayHide() && withFolder, m.rides && p.carriedTo[m.to].rev == "": // the last is too large to store anew
+		return losesFilter(m.from, m.to, filter)
 	default:
 		p.Warn("filter", m.to, "git now stores it without the filter %s, which its old path had", filter.Name)
 	}
 	return nil
 }
 
+func losesFilter(from, to string, filter gitstore.Filter) error {
+	return fault.New(fault.Invalid, "git stores %s through the filter %s, and would store %s without it", from, filter.Name, to).
+		WithHint("Ask the owner to give that path the filter in the .gitattributes at the vault's root.")
+}
+
+// checkLeftBehind refuses to take a .gitattributes away from the files that stay.
+func (p *Plan) checkLeftBehind(after *gitstore.WorkTree) error {
+	for from := range p.carriedFrom {
+		if !gitstore.IsRuleFile(from) {
+			continue
+		}
+		for _, f := range p.After.Under(path.Dir(from)) {
+			filter := gitstore.Filter{Name: p.WorkTree().Conversion(f.Path).Filter}
+			if filter.Name != "" && !p.isMoved(f.Path) && p.Before.File(f.Path) != nil && after.Conversion(f.Path).Filter != filter.Name {
+				return losesFilter(f.Path, "it", filter)
+			}
+		}
+	}
+	return nil
+}
+
+// StaysPrivate reports whether a checked plan moves or mends a file that is out of git.
+func (p *Plan) StaysPrivate(file string) bool { return p.private[file] }
+
 // exclude has git ignore, at its new place, as much as the old rule covered within the folder.
 func (p *Plan) exclude(m move, folder logfile.Folder) {
 	covered := p.WorkTree().IgnoredAs(m.from)
 	target := folder.To + "/"
-	switch {
-	case m.to != folder.To+m.from[len(folder.From):]:
-		target = m.to
-	case strings.HasPrefix(covered, folder.From+"/"):
+	if strings.HasPrefix(covered, folder.From+"/") {
 		target = folder.To + covered[len(folder.From):]
+	}
+	// A folder that is there already has files of its own.
+	if !strings.HasPrefix(m.to, target) || p.Before.IsFolder(target) {
+		target = m.to
 	}
 	if !slices.Contains(p.excluded, target) {
 		p.excluded = append(p.excluded, target)

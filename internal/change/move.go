@@ -55,6 +55,17 @@ func (p *Plan) isMoved(file string) bool {
 	return p.carriedTo[file] != nil || s != nil && s.From != ""
 }
 
+// OriginOf returns where a file of the plan is on disk.
+func (p *Plan) OriginOf(file string) string {
+	if s := p.byPath[file]; s != nil && s.From != "" {
+		return s.From
+	}
+	if c := p.carriedTo[file]; c != nil {
+		return c.from
+	}
+	return file
+}
+
 // Taken reports whether the plan leaves anything at a path, without reading it.
 func (p *Plan) Taken(file string) bool {
 	if s, known := p.byPath[file]; known {

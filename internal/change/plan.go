@@ -43,8 +43,9 @@ type Step struct {
 	written bool
 	onDisk  []byte
 
-	whole  bool // the page was written anew, not edited
-	filled int  // lines that were added to its frontmatter
+	executable bool // it is to be made so
+	whole      bool // the page was written anew, not edited
+	filled     int  // lines that were added to its frontmatter
 }
 
 // Plan is a change that has not happened yet.
@@ -145,6 +146,9 @@ func (p *Plan) Put(file string, data []byte, role Role) error {
 	p.After.Put(file, data)
 	return nil
 }
+
+// MakeExecutable marks a file that the plan has put.
+func (p *Plan) MakeExecutable(file string) { p.byPath[file].executable = true }
 
 // Written adds a change that is on disk already, as if it were still to be made.
 // The plan's Before must hold the recorded bytes.

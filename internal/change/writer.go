@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
+	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/store"
@@ -143,6 +144,9 @@ func (p *Plan) edits(steps []*Step) (edits []store.Edit) {
 		edit := store.Edit{
 			Path: s.Path, From: s.From, Before: p.Origin(s).Old, After: s.New,
 			Private: p.private[s.Path], Generated: s.Role == Generated && hasRegion(s.New),
+		}
+		if s.executable {
+			edit.As.Mode = gitstore.Executable
 		}
 		if s.written {
 			edit.Before = s.onDisk

@@ -46,7 +46,7 @@ func (p *Plan) Permits(agent string) error {
 		}
 	}
 	for _, c := range p.carriedFiles() {
-		if c.rides {
+		if c.rides && !p.steersMore(c) {
 			continue
 		}
 		if err := p.mayMove(agent, c.from, c.to); err != nil {
@@ -59,6 +59,13 @@ func (p *Plan) Permits(agent string) error {
 		}
 	}
 	return nil
+}
+
+// steersMore reports whether a dot file or dot folder would join a folder that is there already, and so hold for that one's files.
+func (p *Plan) steersMore(c *carried) bool {
+	folder, _, hidden := strings.Cut(c.to, "/.")
+	harmless := path.Base(c.to) == ".gitkeep" || path.Base(c.to) == ".DS_Store"
+	return hidden && !harmless && !p.Undoes && p.Before.IsFolder(folder) && !filename.Same(c.from, c.to)
 }
 
 // anyFile stands in for a folder's files where it has none that zones could judge.
@@ -100,7 +107,7 @@ func (p *Plan) checkFiles() error {
 }
 
 func (p *Plan) checkNewPath(file string) error {
-	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+	for _, folder := range filename.FoldersAbove(file) {
 		if other := p.Occupant(folder); other != "" {
 			return fault.New(fault.Invalid, "cannot create %s: %s is a file", file, other)
 		}

@@ -79,7 +79,7 @@ func Run(ctx context.Context, s *service.Service) Report {
 	}
 	d.say("schema", OK, "SCHEMA.md is sound; days follow %s", v.Schema.Location)
 	d.policies(v)
-	d.git()
+	d.git(v)
 	d.log()
 	d.cache()
 	d.runs(v)

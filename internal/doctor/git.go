@@ -9,9 +9,11 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/gitstore"
 	"nexus/internal/store"
+	"nexus/schema"
+	"nexus/vault"
 )
 
-func (d *doctor) git() {
+func (d *doctor) git(v *vault.Vault) {
 	tx, err := store.Store{Root: d.s.Root}.Begin()
 	if d.failed("git", err) {
 		return
@@ -23,6 +25,7 @@ func (d *doctor) git() {
 	}
 	d.commits(tx, repo)
 	d.access(repo)
+	d.encryption(v, repo.WorkTree())
 	if hooks := repo.Hooks(); len(hooks) > 0 {
 		d.say("git", Warning, "commit hooks do not run for Nexus's commits, so these do not see them: %s", strings.Join(hooks, ", "))
 	}
@@ -79,4 +82,18 @@ func (d *doctor) access(repo *gitstore.Repo) {
 		way += "; the clone is shallow, so undo reaches back only as far as its history"
 	}
 	d.say("git", OK, "%s; commit hooks do not run", way)
+}
+
+// encryption warns where pages may be encrypted, and the notes that quote them are not.
+func (d *doctor) encryption(v *vault.Vault, w *gitstore.WorkTree) {
+	encrypted := func(file string) bool { return gitstore.Filter{Name: w.Conversion(file).Filter}.MayHide() }
+	l := &v.Schema.Layout
+	if !slices.ContainsFunc(w.TrackedIn("."), func(t gitstore.Tracked) bool { return l.Place(t.Path) == schema.Wiki && encrypted(t.Path) }) {
+		return
+	}
+	quoting := []string{l.Log, l.Index, l.Archive + "/*.md", l.Mocs + "/*.md", l.Briefings + "/*.md", l.Journal + "/*.md"}
+	if clear := slices.DeleteFunc(quoting, encrypted); len(clear) > 0 {
+		d.say("git", Warning, "pages have a filter, and %s quote their titles, summaries and hand-offs without it; if it encrypts, give it to those too",
+			strings.Join(clear, ", "))
+	}
 }

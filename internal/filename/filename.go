@@ -63,6 +63,17 @@ func Under(p, folder string) bool {
 	return folder == "." || len(p) > len(folder) && p[len(folder)] == '/' && p[:len(folder)] == folder
 }
 
+// Within reports whether p is a folder or lies in it.
+func Within(p, folder string) bool { return p == folder || Under(p, folder) }
+
+// FoldersAbove returns the folders that p lies in, the nearest first, without the root.
+func FoldersAbove(p string) (folders []string) {
+	for folder := path.Dir(p); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		folders = append(folders, folder)
+	}
+	return folders
+}
+
 // Unportable says why some system cannot check out p, or returns "".
 func Unportable(p string) string {
 	for name := range strings.SplitSeq(p, "/") {

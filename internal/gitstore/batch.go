@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"nexus/internal/disk"
+	"nexus/internal/gitrules"
 )
 
 // Batch writes the objects of one commit, and syncs them, which go-git does not:
@@ -73,10 +74,9 @@ func (b *Batch) add(k kind, data []byte) (string, error) {
 func (b *Batch) AddBlob(data []byte) (string, error) { return b.add(blobKind, data) }
 
 // AddFile stores a file's bytes as git add would, and returns the blob's id.
-func (b *Batch) AddFile(w *WorkTree, path string, data []byte, earlier Entry) (string, error) {
-	conversion := w.Conversion(path)
+func (b *Batch) AddFile(path string, data []byte, conversion gitrules.Conversion, earlier Entry) (string, error) {
 	if conversion.NeedsGit() {
-		return w.clean(path, data, "-w")
+		return b.repo.clean(path, data, conversion, "-w")
 	}
 	stored := b.repo.withStoredEndings(conversion, data, earlier)
 	// Undo finds a version by the rev of the file's own bytes.

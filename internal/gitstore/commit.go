@@ -17,8 +17,10 @@ import (
 type Update struct {
 	Path string
 	Entry
-	// Absent files stay out of the working tree of a sparse checkout.
+	// Absent files are those that git overlooks in the working tree, as in a sparse checkout.
 	Absent bool
+	// Rev is that of the file on disk, if it is worth reading. While the file still has it, the index gets its times.
+	Rev string
 }
 
 // Join names a commit that a new one merges. If the branch is still at Forward,
@@ -178,7 +180,7 @@ func (r *Repo) everything(commit string) ([]Update, error) {
 	all, err := tree.All()
 	updates := make([]Update, len(all))
 	for i, d := range all {
-		updates[i] = Update{Path: d.Path, Entry: d.New}
+		updates[i] = Update{Path: d.Path, Entry: d.New, Rev: d.New.Blob}
 	}
 	return updates, err
 }
@@ -189,7 +191,7 @@ func (c Built) reflogMessage() string {
 }
 
 func (l *Locked) advanceDirectly(ix *index, updates []Update, c Built) error {
-	if err := l.replace(l.indexFile(), ix.with(updates).encode()); err != nil {
+	if err := l.replace(l.indexFile(), ix.with(updates, l.WorkTree()).encode()); err != nil {
 		return err
 	}
 	branch := filepath.Join(l.common, l.branch)
@@ -261,5 +263,6 @@ func (l *Locked) stageThroughGit(updates []Update) error {
 	if err != nil || !disk.Exists(next) {
 		return err
 	}
+	_ = update(nil, "-q", "--refresh") // which only gives the entries their times, and fails if any file is edited
 	return disk.Rename(next, l.indexFile())
 }

@@ -27,6 +27,12 @@ func (w *WorkTree) Conversion(file string) gitrules.Conversion {
 	return w.attributes().Conversion(w.repo.gitPath(file), w.repo.unmarkedEndings())
 }
 
+// IsStandIn reports whether a file's bytes are the LFS pointer or the git-crypt ciphertext that git holds for it.
+func (w *WorkTree) IsStandIn(file string, data []byte) bool {
+	known := bytes.HasPrefix(data, []byte("version https://git-lfs")) || bytes.HasPrefix(data, []byte("\x00GITCRYPT"))
+	return known && w.Conversion(file).Filter != "" && w.IsStaged(file, data)
+}
+
 // LosesFilter reports whether a copy of a file would be stored without the filter that may be encrypting it.
 func (w *WorkTree) LosesFilter(original, copied string) bool {
 	filter := Filter{Name: w.Conversion(original).Filter}
@@ -105,19 +111,18 @@ func (r *Repo) convert(file string, c gitrules.Conversion, direction string, con
 }
 
 // clean returns the id of the blob that git makes of a file's bytes.
-func (w *WorkTree) clean(file string, data []byte, flags ...string) (string, error) {
-	c := w.Conversion(file)
-	if filter := w.repo.filter(c.Filter, "clean"); filter.Encrypts() && !filter.Configured {
+func (r *Repo) clean(file string, data []byte, c gitrules.Conversion, flags ...string) (string, error) {
+	if filter := r.filter(c.Filter, "clean"); filter.Encrypts() && !filter.Configured {
 		return "", fault.New(fault.Failed, "%s is to be encrypted by the filter %s, which is not set up in this clone", file, c.Filter).
 			WithHint("Nothing was changed. Unlock the clone, and try again.")
 	}
-	as, done, err := w.repo.pathWith(file, c)
+	as, done, err := r.pathWith(file, c)
 	if err != nil {
 		return "", err
 	}
 	defer done()
 	args := append([]string{"hash-object", "--stdin", "--path=" + as}, flags...)
-	id, err := w.repo.convert(file, c, "clean", call{args: args, stdin: bytes.NewReader(data)})
+	id, err := r.convert(file, c, "clean", call{args: args, stdin: bytes.NewReader(data)})
 	return string(bytes.TrimSpace(id)), err
 }
 
@@ -178,7 +183,7 @@ func (w *WorkTree) Holds(blob, file string, data []byte) bool {
 	if !c.NeedsGit() {
 		return r.objectID(blobKind, r.withStoredEndings(c, data, entry)) == blob || w.checkedOutWithCRLF(blob, file, data)
 	}
-	if id, err := w.clean(file, data); err == nil && id == blob {
+	if id, err := r.clean(file, data, c); err == nil && id == blob {
 		return true
 	}
 	// A cipher with a random nonce never gives the same blob twice.

@@ -10,12 +10,14 @@ import (
 	"strconv"
 	"strings"
 
+	"nexus/internal/disk"
+
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // with returns the index that stages updates, which are sorted by path, and leaves every other entry.
-// A new entry has no stat data, so git compares its content once.
-func (ix *index) with(updates []Update) *index {
+// With no working tree to look at, a new entry has no stat data.
+func (ix *index) with(updates []Update, w *WorkTree) *index {
 	gone := map[int]bool{}
 	drop := func(path string) {
 		for i := ix.search(path); i < len(ix.entries); i++ {
@@ -44,6 +46,11 @@ func (ix *index) with(updates []Update) *index {
 			binary.BigEndian.PutUint32(e.fixed[modeAt:], uint32(u.Mode))
 			copy(e.fixed[idAt:], id[:])
 			binary.BigEndian.PutUint16(e.fixed[flagsAt:], uint16(min(len(u.Path), maxNameLength)))
+			if old, tracked := ix.entry(u.Path); tracked && u.Absent { // git goes on overlooking it
+				e.fixed = append(e.fixed[:flagsAt], old.fixed[flagsAt:]...)
+			} else if w != nil && u.Rev != "" && u.Mode.IsFile() {
+				w.stamp(e, u.Rev)
+			}
 			added = append(added, e)
 		}
 	}
@@ -52,15 +59,16 @@ func (ix *index) with(updates []Update) *index {
 		for len(added) > 0 && bytes.Compare(added[0].path, e.path) < 0 {
 			merged, added = append(merged, added[0]), added[1:]
 		}
+		if gone[i] {
+			continue
+		}
 		// Git distrusts an entry as young as the index. A newer index would hide
-		// that, so the size goes, as in git's own "racily clean" handling.
-		if binary.BigEndian.Uint32(e.fixed[mtimeAt:]) >= ix.written {
+		// that, so if the file differs the size goes, as in git's own "racily clean" handling.
+		if binary.BigEndian.Uint32(e.fixed[mtimeAt:]) >= ix.written && e.size() > 0 && !w.isUnchanged(e) {
 			e.fixed = slices.Clone(e.fixed)
 			binary.BigEndian.PutUint32(e.fixed[sizeAt:], 0)
 		}
-		if !gone[i] {
-			merged = append(merged, e)
-		}
+		merged = append(merged, e)
 	}
 	var tree bytes.Buffer
 	if invalidate(bufio.NewReader(bytes.NewReader(ix.cacheTree)), &tree, "", stale) != nil {
@@ -116,4 +124,37 @@ func (ix *index) encode() []byte {
 	}
 	sum := sha1.Sum(out) //nolint:gosec // see the import
 	return append(out, sum[:]...)
+}
+
+// maxVerified bounds a file that is read only for the index's sake.
+const maxVerified = 4 << 20
+
+// stamp gives an entry its file's stat data. Without that, git reset --keep and
+// the like take the file for edited until git status has looked at it.
+func (w *WorkTree) stamp(e indexEntry, rev string) {
+	file := w.repo.onDisk(string(e.path))
+	stat, err := statOf(file)
+	if err != nil || stat[sizeAt/4] > maxVerified {
+		return
+	}
+	// The read comes second, so a save in between leaves times that do not match.
+	if data, _, err := disk.Read(file); err != nil || w.repo.objectID(blobKind, data) != rev {
+		return
+	}
+	stat[modeAt/4] = uint32(e.mode())
+	for i, field := range stat {
+		binary.BigEndian.PutUint32(e.fixed[4*i:], field)
+	}
+}
+
+// statData is an entry's first fields: ctime and mtime, each in seconds and nanoseconds, then dev, ino, mode, uid, gid and size.
+type statData [10]uint32
+
+func (w *WorkTree) isUnchanged(e indexEntry) bool {
+	file := string(e.path)
+	if e.size() > maxVerified || !e.mode().IsFile() || w.Conversion(file).NeedsGit() {
+		return false
+	}
+	data, exists, _ := disk.Read(w.repo.onDisk(file))
+	return exists && w.Holds(e.blob(), file, data)
 }

@@ -102,7 +102,7 @@ func (s sample) commit(files map[string]string) {
 		} else {
 			s.save(path, text)
 			update.Mode = Regular
-			update.Blob, err = batch.AddFile(r.WorkTree(), path, []byte(text), Entry{})
+			update.Blob, err = batch.AddFile(path, []byte(text), r.WorkTree().Conversion(path), Entry{})
 			s.check(err)
 		}
 		draft.Updates = append(draft.Updates, update)

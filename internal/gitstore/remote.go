@@ -49,7 +49,28 @@ func (r *Repo) Upstream() (Upstream, error) {
 	default:
 		err = fault.New(fault.Failed, "the vault has no remote to sync with").WithHint("Add one: git remote add origin URL")
 	}
-	return u, err
+	if err != nil {
+		return u, err
+	}
+	return u, r.checkPushesTo(u, name)
+}
+
+// checkPushesTo stops a sync from publishing a branch where git push would not.
+func (r *Repo) checkPushesTo(u Upstream, local string) error {
+	if other := cmp.Or(r.config["branch."+local+".pushremote"], r.config["remote.pushdefault"], u.Remote); other != u.Remote {
+		return fault.New(fault.Failed, "git pulls this branch from %s and pushes it to %s, and a sync needs one remote", u.Remote, other).
+			WithHint("To sync with %s, run: git config branch.%s.pushRemote %[1]s", u.Remote, local)
+	}
+	if u.Branch == local || slices.Contains([]string{"upstream", "tracking"}, r.config["push.default"]) {
+		return nil
+	}
+	// A clone's only branch may well have another name there. Beside a namesake of the upstream, this one is a draft.
+	branches, err := r.Branches()
+	if branches[branchPrefix+u.Branch] != "" {
+		return fault.New(fault.Failed, "the branch %s follows %s, and a sync would publish it there", local, u).
+			WithHint("To sync it under its own name, run: git branch --unset-upstream")
+	}
+	return err
 }
 
 // Fetch returns the upstream's commit, or "" if it has none yet.
@@ -57,7 +78,7 @@ func (r *Repo) Fetch(u Upstream) (string, error) {
 	if err := r.fetch(u); err != nil {
 		return "", err
 	}
-	commit, _ := r.answer("rev-parse", "--verify", "--quiet", "refs/remotes/"+u.String())
+	commit, _ := r.answer("rev-parse", "--verify", "--quiet", r.fetchedRef(u))
 	if commit == "" {
 		return "", nil
 	}
@@ -70,9 +91,17 @@ func (r *Repo) Fetch(u Upstream) (string, error) {
 	return commit, nil
 }
 
+// fetchedRef is where the upstream's commit is kept. A branch may follow a bare URL, which has no refs of its own.
+func (r *Repo) fetchedRef(u Upstream) string {
+	if r.config["remote."+u.Remote+".url"] == "" {
+		return "refs/nexus/upstream/" + u.Branch
+	}
+	return "refs/remotes/" + u.String()
+}
+
 // fetch names the branch, since a shallow clone is set up to fetch only the one that it began with.
 func (r *Repo) fetch(u Upstream, flags ...string) error {
-	wanted := "+" + branchPrefix + u.Branch + "*:refs/remotes/" + u.String() + "*" // a pattern may match nothing
+	wanted := "+" + branchPrefix + u.Branch + "*:" + r.fetchedRef(u) + "*" // a pattern may match nothing
 	args := slices.Concat([]string{"fetch", "--quiet", "--prune"}, flags, []string{"--", u.Remote, wanted})
 	if _, err := r.run(call{args: args, settings: []string{"gc.auto=0", "maintenance.auto=false"}}); err != nil {
 		return fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err).WithHint("Your work is committed here; sync again later.")

@@ -57,7 +57,7 @@ func Unborn(root string) *WorkTree {
 func (r *Repo) indexOfHead() *index {
 	head, _ := r.Head()
 	updates, _ := r.everything(head)
-	return (&index{}).with(updates)
+	return (&index{}).with(updates, nil)
 }
 
 func (r *Repo) workTree(planned map[string][]byte, ix func() *index) *WorkTree {

@@ -126,7 +126,7 @@ func moveFile(p *change.Plan, from, to string) error {
 		return fault.New(fault.Conflict, "%s exists", to).WithHint("Choose another name, or merge the two and remove one.")
 	}
 	role, layout := change.Exact, &p.Before.Schema.Layout
-	if layout.Place(to) == schema.Wiki && layout.Place(from) != schema.Wiki {
+	if layout.Place(to) == schema.Wiki && layout.Place(from) != schema.Wiki && !p.KeepsOut(p.OriginOf(from)) {
 		role = change.Asked
 	}
 	return p.Move(from, to, role)

@@ -209,5 +209,11 @@ func (u undo) restore(c logfile.Change) error {
 	if place := u.p.Before.Schema.Layout.Place(file); place == schema.Raw || place == schema.Steering || place == schema.Log {
 		role = change.Exact
 	}
-	return u.p.Put(file, data, role)
+	if err := u.p.Put(file, data, role); err != nil {
+		return err
+	}
+	if c.Kind == logfile.Removed && u.versions.WasExecutable(u.entry.ID, file) {
+		u.p.MakeExecutable(file)
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package replica
 import (
 	"bytes"
 	"maps"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -19,13 +18,6 @@ import (
 	"nexus/internal/note"
 	"nexus/internal/store"
 )
-
-func foldersAbove(file string) (folders []string) {
-	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		folders = append(folders, folder)
-	}
-	return folders
-}
 
 // separateFilesFromFolders lets a folder keep a name that the other side gave to a file, which goes beside it.
 func (m *pull) separateFilesFromFolders() error {
@@ -44,7 +36,7 @@ func (m *pull) separateFilesFromFolders() error {
 		files[file] = c.exists()
 	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		for _, folder := range foldersAbove(file) {
+		for _, folder := range filename.FoldersAbove(file) {
 			if !files[file] || !files[folder] {
 				continue
 			}
@@ -93,8 +85,11 @@ func (m *pull) checkOut() error {
 			return err
 		}
 	}
-	m.Plan.Merge = &c.Merge
-	return nil
+	if len(rules) > 0 {
+		c.keepIgnoring()
+	}
+	m.Merge = &c.Merge
+	return c.checkFilters()
 }
 
 func (c *checkout) put(file string, next content) error {
@@ -106,6 +101,7 @@ func (c *checkout) put(file string, next content) error {
 	// A file that the other clone took out of git and now ignores is still wanted here.
 	untracked := !next.exists() && (next.staysOnDisk || c.After.IgnoredAs(file) != "" && c.WorkTree().IgnoredAs(file) == "")
 	edit.Absent = untracked || !next.exists() && recorded.Mode == gitstore.Submodule || c.copies[file] == "" && !c.WorkTree().Wants(file)
+	edit.Absent = edit.Absent || isWindowState(file) && c.WorkTree().Overlooked(file)
 	if err := c.checkPath(file, edit.Absent); err != nil {
 		return err
 	}
@@ -121,7 +117,7 @@ func (c *checkout) put(file string, next content) error {
 		c.Edits = append(c.Edits, store.Edit{Path: file, Before: edit.Before, Merged: store.Merged{WasLink: edit.WasLink}})
 	}
 	edit.Absent = edit.Absent || next.Mode == gitstore.Submodule
-	if original := c.copies[file]; original != "" && c.After.LosesFilter(original, file) {
+	if c.copies[file] != "" && c.losesFilter(file, next) {
 		edit.Private = true
 		c.Exclude = append(c.Exclude, file)
 	}
@@ -167,6 +163,10 @@ func (c *checkout) fillInBefore(edit *store.Edit, recorded gitstore.Entry) (err 
 	if err != nil || c.baseline.Matches(file, recorded.Blob, edit.Before) {
 		return err
 	}
+	if c.WorkTree().Overlooked(file) {
+		return fault.New(fault.Busy, "the remote changed %s, which holds an edit that git is told to overlook", file).
+			WithHint("Nothing was merged. Undo the edit, or end that with git update-index --no-skip-worktree or --no-assume-unchanged.")
+	}
 	return uncommitted(file)
 }
 
@@ -178,7 +178,7 @@ func uncommitted(file string) error {
 // clearPlace makes way for a path that is new to git.
 func (c *checkout) clearPlace(edit *store.Edit) error {
 	file, onDisk := edit.Path, c.tx.Path(edit.Path)
-	for _, folder := range slices.Backward(foldersAbove(file)) {
+	for _, folder := range slices.Backward(filename.FoldersAbove(file)) {
 		if at := c.tx.Path(folder); disk.Exists(at) && !disk.IsFolder(at) {
 			return c.displace(folder)
 		}
@@ -232,7 +232,7 @@ func (c *checkout) displaceFolder(folder string) error {
 		}
 		c.Edits = append(c.Edits, store.Edit{Path: beside + item.Path[len(folder):], From: item.Path, Private: true})
 	}
-	c.Merge.Folders = append(c.Merge.Folders, logfile.Folder{From: folder, To: beside})
+	c.Folders = append(c.Folders, logfile.Folder{From: folder, To: beside})
 	c.Exclude = append(c.Exclude, beside+"/")
 	return nil
 }
@@ -260,7 +260,7 @@ func (c *checkout) checkPath(file string, absent bool) error {
 	if why := filename.Unportable(file); runtime.GOOS == "windows" && why != "" {
 		return refuse(why)
 	}
-	for _, folder := range foldersAbove(file) {
+	for _, folder := range filename.FoldersAbove(file) {
 		if disk.IsSymlink(c.tx.Path(folder)) && !c.removed[filename.Fold(folder)] || !filepath.IsLocal(folder) {
 			return refuse(folder + " is a symlink")
 		}

@@ -89,19 +89,22 @@ func (m *lineMerge) join(origin []string, here, there []hunk, start, end int) []
 	case onlyAdds(here):
 		return slices.Concat(theirs, added(here))
 	}
-	// One side may have made the other's change, and added lines beside it.
-	if len(ours) > 0 && len(theirs) > 0 && holdsRun(ours, theirs) && !keepsAny(ours, theirs, origin[start:end]) {
+	if extends(ours, theirs, origin[start:end]) {
 		return ours
-	} else if len(ours) > 0 && len(theirs) > 0 && holdsRun(theirs, ours) && !keepsAny(theirs, ours, origin[start:end]) {
+	}
+	if extends(theirs, ours, origin[start:end]) {
 		return theirs
 	}
 	m.clashed = true
-	return slices.Concat(ours, slices.DeleteFunc(theirs, func(line string) bool { return slices.Contains(ours, line) }))
+	inOurs := setOf(ours)
+	return slices.Concat(ours, slices.DeleteFunc(theirs, func(line string) bool { return inOurs[line] }))
 }
 
-// keepsAny reports whether the longer side has a line of the base that the shorter took out.
-func keepsAny(longer, shorter, origin []string) bool {
-	return slices.ContainsFunc(origin, func(line string) bool { return slices.Contains(longer, line) && !slices.Contains(shorter, line) })
+// extends reports whether the longer side made the shorter one's change, and added lines beside it.
+func extends(longer, shorter, origin []string) bool {
+	inLonger, inShorter := setOf(longer), setOf(shorter)
+	return len(shorter) > 0 && holdsRun(longer, shorter) &&
+		!slices.ContainsFunc(origin, func(line string) bool { return inLonger[line] && !inShorter[line] })
 }
 
 func holdsRun(lines, run []string) bool {
@@ -127,49 +130,67 @@ func applied(origin []string, hunks []hunk, at, end int) (lines []string) {
 	return append(lines, origin[at:end]...)
 }
 
-// exactUpTo is the number of lines up to which the shortest diff is waited for.
-const exactUpTo = 50_000
+func setOf(lines []string) map[string]bool {
+	set := make(map[string]bool, len(lines))
+	for _, line := range lines {
+		set[line] = true
+	}
+	return set
+}
 
 func hunks(origin, changed []string) (all []hunk) {
-	symbols := map[string]rune{}
-	spell := func(lines []string) []rune {
-		word := make([]rune, len(lines))
-		for i, line := range lines {
-			if _, known := symbols[line]; !known {
-				symbols[line] = 0xE000 + rune(len(symbols)) // past the surrogates
-			}
-			word[i] = symbols[line]
+	from, to := 0, 0
+	for _, kept := range append(keptLines(origin, changed), keptLine{len(origin), len(changed)}) {
+		if kept.was > from || kept.is > to {
+			all = append(all, hunk{from, kept.was, changed[to:kept.is]})
 		}
-		return word
-	}
-	before, after := spell(origin), spell(changed)
-	if 0xE000+len(symbols) > utf8.MaxRune {
-		return []hunk{{0, len(origin), changed}}
-	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0
-	if len(origin)+len(changed) > exactUpTo {
-		differ.DiffTimeout = 10 * time.Second
-	}
-	at, open := 0, false
-	for _, d := range differ.DiffMainRunes(before, after, false) {
-		count := utf8.RuneCountInString(d.Text)
-		if d.Type != diffmatchpatch.DiffEqual && !open {
-			all = append(all, hunk{start: at, end: at})
-		}
-		open = d.Type != diffmatchpatch.DiffEqual
-		if d.Type == diffmatchpatch.DiffInsert {
-			all[len(all)-1].lines = append(all[len(all)-1].lines, changed[:count]...)
-		} else {
-			at += count
-		}
-		if d.Type == diffmatchpatch.DiffDelete {
-			all[len(all)-1].end = at
-		} else {
-			changed = changed[count:]
-		}
+		from, to = kept.was+1, kept.is+1
 	}
 	return lineByLine(all)
+}
+
+// keptLine is a line's place before and after.
+type keptLine struct{ was, is int }
+
+// exactUpTo is the number of lines up to which the shortest diff is waited for.
+const exactUpTo = 10_000
+
+// keptLines compares only the lines that both texts have, which makes a rewritten page quick.
+func keptLines(origin, changed []string) (kept []keptLine) {
+	symbols, inOrigin := map[string]rune{}, setOf(origin)
+	for _, line := range changed {
+		if next := 0xE000 + rune(len(symbols)); inOrigin[line] && symbols[line] == 0 && next <= utf8.MaxRune { // past the surrogates
+			symbols[line] = next
+		}
+	}
+	spell := func(lines []string) (word []rune, places []int) {
+		for i, line := range lines {
+			if symbol := symbols[line]; symbol != 0 {
+				word, places = append(word, symbol), append(places, i)
+			}
+		}
+		return word, places
+	}
+	before, was := spell(origin)
+	after, is := spell(changed)
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0
+	if len(before)+len(after) > exactUpTo {
+		differ.DiffTimeout = 2 * time.Second
+	}
+	for _, d := range differ.DiffMainRunes(before, after, false) {
+		count := utf8.RuneCountInString(d.Text)
+		for i := 0; i < count && d.Type == diffmatchpatch.DiffEqual; i++ {
+			kept = append(kept, keptLine{was[i], is[i]})
+		}
+		if d.Type != diffmatchpatch.DiffInsert {
+			was = was[count:]
+		}
+		if d.Type != diffmatchpatch.DiffDelete {
+			is = is[count:]
+		}
+	}
+	return kept
 }
 
 // lineByLine splits a hunk that rewrites as many lines as it replaces, so that each is a change of its own.

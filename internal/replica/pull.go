@@ -22,8 +22,8 @@ type pull struct {
 	repo               *gitstore.Repo
 	join               gitstore.Join
 	base, ours, theirs gitstore.Tree
-	// incoming is what the other clone did since the base.
-	incoming span
+	// incoming is what the other clone did since the base, and outgoing what this one did.
+	incoming, outgoing span
 	// result holds what becomes of each path that changes here.
 	result map[string]content
 	// both lists the files that both sides changed, and copies the original of each conflict copy.
@@ -43,12 +43,20 @@ type content struct {
 
 func (c content) exists() bool { return c.Mode != 0 }
 
+func filterOf(c content) gitstore.Filter {
+	return gitstore.Filter{Name: c.tree.Conversion(c.path).Filter}
+}
+
 // Pull plans the merge of a fetched commit, and returns the files that both
 // sides changed. It never leaves conflict markers: where lines clash, ours stay
 // and theirs go into a copy beside them.
 func Pull(p *change.Plan, tx *store.Tx, commit string) (both []string, err error) {
 	m, err := newPull(p, tx, commit)
 	if m == nil {
+		return nil, err
+	}
+	m.outgoing, err = newSpan(&p.Before.Schema.Layout, m.base, m.ours)
+	if err != nil {
 		return nil, err
 	}
 	for _, stage := range []func() error{m.merge, m.separateFilesFromFolders, m.checkOut} {
@@ -91,6 +99,9 @@ func newPull(p *change.Plan, tx *store.Tx, commit string) (_ *pull, err error) {
 }
 
 func contentOf(tree gitstore.Tree, file string) (content, error) {
+	if file == "" {
+		return content{}, nil
+	}
 	e, err := tree.Lookup(file)
 	return content{Entry: e, tree: tree, path: file}, err
 }
@@ -131,65 +142,107 @@ func (m *pull) predatesItsFilter(c content) bool {
 	return false
 }
 
-func (m *pull) merge() error {
-	outgoing, err := newSpan(&m.Before.Schema.Layout, m.base, m.ours)
-	if err != nil {
-		return err
+// fate is where each side has one file of the base. A side that has none has an empty path, as has the base for a new file.
+type fate struct{ base, ours, theirs string }
+
+// arrival is a version and the path that it is to have.
+type arrival struct {
+	path string
+	content
+	// isNew is set where this clone did not have that file at that path.
+	isNew bool
+}
+
+// fates follows each file that the other clone changed, whatever names the two have given it or reused.
+func (m *pull) fates() (all []fate) {
+	var ourOrigins, theirOrigins map[string]string
+	if len(m.outgoing.differences) > 0 {
+		ourOrigins, theirOrigins = m.outgoing.moves(), m.incoming.moves()
 	}
-	ourPlaces, theirOrigins, movedAway := map[string]string{}, map[string]string{}, map[string]bool{}
-	if len(outgoing.differences) > 0 {
-		for file, origin := range outgoing.moves() {
-			ourPlaces[origin] = file
-		}
-		theirOrigins = m.incoming.moves()
-	}
-	for _, origin := range theirOrigins {
-		movedAway[origin] = true
-	}
+	ourPlace, theirPlace := places(ourOrigins), places(theirOrigins)
 	for _, d := range m.incoming.differences {
-		if movedAway[d.Path] {
-			continue
+		if d.Old.Exists() {
+			all = append(all, fate{d.Path, ourPlace(d.Path), theirPlace(d.Path)})
 		}
-		origin := cmp.Or(theirOrigins[d.Path], d.Path)
-		if err := m.mergeOne(origin, cmp.Or(ourPlaces[origin], origin), d.Path); err != nil {
+		isOldFile := d.Old.Exists() && theirPlace(d.Path) == d.Path
+		if d.New.Exists() && theirOrigins[d.Path] == "" && !isOldFile {
+			all = append(all, fate{theirs: d.Path})
+		}
+	}
+	return all
+}
+
+// places returns where a side has a file of the base, or "" if it moved another into its place.
+func places(origins map[string]string) func(file string) string {
+	movedTo := map[string]string{}
+	for file, origin := range origins {
+		movedTo[origin] = file
+	}
+	return func(file string) string {
+		if movedTo[file] == "" && origins[file] != "" {
+			return ""
+		}
+		return cmp.Or(movedTo[file], file)
+	}
+}
+
+// merge takes each changed file out of its place before it puts any back, since two may have swapped names.
+func (m *pull) merge() error {
+	var arrivals []arrival
+	for _, f := range m.fates() {
+		next, err := m.mergeOne(f)
+		if err != nil {
 			return err
+		}
+		if next.exists() {
+			arrivals = append(arrivals, next)
+		}
+	}
+	for _, isNew := range []bool{false, true} { // where two want one name, this clone's file keeps it
+		for _, a := range arrivals {
+			if a.isNew != isNew {
+				continue
+			}
+			if err := m.land(a.path, a.content); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// mergeOne takes in their change to a file, which each side may have moved from where the base has it.
-func (m *pull) mergeOne(origin, ourPath, theirPath string) error {
-	base, baseErr := contentOf(m.base, origin)
-	ours, ourErr := m.here(ourPath)
-	theirs, theirErr := contentOf(m.theirs, theirPath)
+func (m *pull) mergeOne(f fate) (next arrival, err error) {
+	base, baseErr := contentOf(m.base, f.base)
+	ours, ourErr := contentOf(m.ours, f.ours)
+	theirs, theirErr := contentOf(m.theirs, f.theirs)
 	if err := cmp.Or(baseErr, ourErr, theirErr); err != nil {
-		return err
+		return next, err
 	}
-	switch untouched := ours.Entry == base.Entry && ourPath == origin; {
-	case !theirs.exists() && isWindowState(origin):
-		m.result[ourPath] = content{staysOnDisk: true}
-	case !theirs.exists() && (untouched || !ours.exists()):
-		m.result[ourPath] = content{}
+	if ours.exists() {
+		m.result[f.ours] = content{staysOnDisk: !theirs.exists() && isWindowState(f.base)}
+	}
+	untouched := ours.Entry == base.Entry && f.ours == f.base
+	switch {
+	case !base.exists():
+		return arrival{f.theirs, theirs, true}, nil
+	case !theirs.exists() && (untouched || !ours.exists()), isWindowState(f.base) && (!ours.exists() || !theirs.exists()):
+		return next, nil
 	case !theirs.exists():
-		m.tellUnlessGenerated(ourPath, base, "the other clone removed it and this one changed it, so it stays")
-	case !ours.exists() && base.exists() && isWindowState(origin):
-	case !ours.exists() && base.exists():
-		m.tellUnlessGenerated(theirPath, base, "this clone removed it and the other changed it, so it is back")
-		return m.land(theirPath, theirs)
-	case theirPath != origin && ourPath == origin:
-		m.result[ourPath] = content{}
-		joined, err := m.joined(theirPath, base, ours, theirs)
-		return cmp.Or(err, m.land(theirPath, joined))
-	default:
-		if theirPath != origin && theirPath != ourPath {
-			m.tell(ourPath, "the other clone moved it to "+theirPath+"; it stays here")
-		}
-		joined, err := m.joined(ourPath, base, ours, theirs)
-		m.result[ourPath] = joined
-		return err
+		m.tellUnlessGenerated(f.ours, base, "the other clone removed it and this one changed it, so it stays")
+		return arrival{f.ours, ours, false}, nil
+	case !ours.exists():
+		m.tellUnlessGenerated(f.theirs, base, "this clone removed it and the other changed it, so it is back")
+		return arrival{f.theirs, theirs, true}, nil
 	}
-	return nil
+	next.path = f.ours
+	if f.ours == f.base {
+		next.path = f.theirs
+	} else if f.theirs != f.base && f.theirs != f.ours {
+		m.tell(f.ours, "the other clone moved it to "+f.theirs+"; it stays here")
+	}
+	next.isNew = next.path != f.ours
+	next.content, err = m.joined(next.path, base, ours, theirs)
+	return next, err
 }
 
 // land puts a file at a path that this clone may have given to another.
@@ -243,7 +296,12 @@ func (m *pull) joined(file string, base, ours, theirs content) (content, error) 
 	if merged.BothAdded {
 		m.Warn("merge", file, "both clones added lines at one place, and it has both additions")
 	}
-	return content{Entry: gitstore.Entry{Mode: mode}, merged: merged.Data}, nil
+	// It is owed whichever filter a side gave it.
+	source := ours
+	if !filterOf(ours).MayHide() {
+		source = theirs
+	}
+	return content{Entry: gitstore.Entry{Mode: mode}, tree: source.tree, path: source.path, merged: merged.Data}, nil
 }
 
 // putBeside keeps their version of a file that cannot be merged.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"nexus/internal/change"
 	"nexus/internal/custody"
@@ -13,7 +14,7 @@ import (
 )
 
 // RepairLog plans the return of the entries that a wrongly resolved merge lost
-// or garbled. What someone removed in any other way stays a finding for the owner.
+// or garbled, or that git revert took along with their change. What someone removed in any other way stays a finding for the owner.
 func (a *Audit) RepairLog(p *change.Plan) error {
 	damaged := map[string]string{} // the sum that each id should have
 	for _, r := range custody.Rewrites(a.history, a.ledger) {
@@ -36,14 +37,14 @@ func (a *Audit) RepairLog(p *change.Plan) error {
 		return nil
 	}
 	slices.SortStableFunc(lost, func(x, y logfile.Entry) int { return x.Time.Compare(y.Time) })
-	p.Always, p.Message = true, fmt.Sprintf("Repair %s after a merge: %s restored", path.Base(a.layout.Log), fault.Count(len(lost), "entry"))
+	p.Always, p.Message = true, fmt.Sprintf("Repair %s after a merge or a revert: %s restored", path.Base(a.layout.Log), fault.Count(len(lost), "entry"))
 	return p.Update(a.layout.Log, change.Generated, func(data []byte) ([]byte, error) { return logfile.Repair(data, lost), nil })
 }
 
-// lostIn returns the damaged entries that a merge's parents had whole and it has not.
+// lostIn returns the damaged entries that the parents of a merge or a revert had whole and it has not.
 func (a *Audit) lostIn(id string, damaged map[string]string) (lost []logfile.Entry, err error) {
 	commit, err := a.repo.Commit(id)
-	if err != nil || len(commit.Parents) < 2 {
+	if err != nil || len(commit.Parents) < 2 && !strings.Contains(commit.Message, "This reverts commit ") {
 		return nil, err
 	}
 	merged, err := a.repo.Tree(id)

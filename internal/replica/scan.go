@@ -86,6 +86,8 @@ func (s scan) differences() ([]logfile.Change, error) {
 		case rev == id && id != "", s.tx.KeepsOut(s.workTree, file):
 		case rev != "":
 			suspects = append(suspects, store.Version{Path: file, ID: id, Rev: rev})
+		case disk.IsSymlink(s.tx.Path(file)) && (id != "" || !s.workTree.Tracks(file)):
+			s.Warn("uncommitted", file, "left uncommitted, because it is a symlink; commit it with git, or have git ignore it")
 		case s.Before.File(file) != nil && s.Before.File(file).Head().Unreadable.Text != "":
 			s.Warn("unreadable", file, "left uncommitted: %s", s.Before.File(file).Head().Unreadable.Text)
 		}

@@ -84,10 +84,10 @@ func hasRev(tree gitstore.Tree, file, rev string) bool {
 // best, and the bytes tell of what it does not name.
 func (s span) moves() map[string]string {
 	origins, logged := s.loggedMoves()
-	gone := map[string]bool{}
+	inBase := map[string]bool{} // of the paths that differ
 	var unlogged []logfile.Change
 	for _, d := range s.differences {
-		gone[d.Path] = !d.New.Exists()
+		inBase[d.Path] = d.Old.Exists()
 		if !logged[d.Path] && d.Old.Exists() != d.New.Exists() && cmp.Or(d.Old.Mode, d.New.Mode).IsFile() {
 			unlogged = append(unlogged, logfile.Change{Path: d.Path, Old: d.Old.Blob, New: d.New.Blob})
 		}
@@ -96,7 +96,7 @@ func (s span) moves() map[string]string {
 	for _, d := range s.differences {
 		origin := origins[d.Path]
 		// The first release logged any two empty files as a move.
-		if !d.Old.Exists() && gone[origin] && !isBlank(origin, reader(s.from)) {
+		if d.New.Exists() && origin != d.Path && inBase[origin] && !isBlank(origin, reader(s.from)) {
 			moves[d.Path] = origin
 		}
 	}

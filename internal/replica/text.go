@@ -2,6 +2,7 @@ package replica
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,14 +32,14 @@ func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Me
 	case place == schema.Raw, note.NotText(ours).Text != "", note.NotText(theirs).Text != "", note.NotText(base).Text != "":
 		return Merged{Data: ours}, nil
 	case filename.IsNote(file):
-		base, ours, theirs = levelled(rules, base, ours, theirs)
+		base, ours, theirs = withListsJoined(levelled(rules, base, ours, theirs))
 		if merged := mergeNote(rules, file, base, ours, theirs); merged.Clean {
 			return merged, nil
 		}
 	case gitstore.IsRuleFile(file):
-		if merged := mergeLines(base, ours, theirs); !merged.clashed {
-			return Merged{Data: merged.text, Clean: true}, nil
-		}
+		// Each clone relies on its own rules to keep something out of git, or encrypted.
+		merged := mergeLines(base, ours, theirs)
+		return Merged{Data: merged.text, Clean: true, BothAdded: merged.clashed}, nil
 	}
 	// In a file with a syntax, such as a canvas, lines that touch may depend on each other.
 	data, clean, err := gitstore.MergeText(base, ours, theirs)
@@ -129,6 +130,36 @@ func levelled(rules *schema.Schema, versions ...[]byte) (base, ours, theirs []by
 		versions[i] = data
 	}
 	return versions[0], versions[1], versions[2]
+}
+
+// withListsJoined gives ours both sides' items of each list field that both changed, such as tags
+// or objections. The other two versions lose the field, so that it merges as our addition.
+func withListsJoined(base, ours, theirs []byte) (_, _, _ []byte) {
+	was, _ := note.ParseFields(base)
+	mine, _ := note.ParseFields(ours)
+	others, _ := note.ParseFields(theirs)
+	for _, field := range mine {
+		before := was.List(field.Key)
+		other, _ := others.Get(field.Key)
+		bothChanged := !slices.Equal(field.Values, before) && !slices.Equal(other.Values, before) && !slices.Equal(field.Values, other.Values)
+		if field.Shape != note.List || other.Shape != note.List || !bothChanged || len(base) == 0 {
+			continue
+		}
+		var items []string
+		for _, item := range slices.Concat(field.Values, other.Values) {
+			removed := slices.Contains(before, item) && (!slices.Contains(field.Values, item) || !slices.Contains(other.Values, item))
+			if !removed && !slices.Contains(items, item) {
+				items = append(items, item)
+			}
+		}
+		joined, ourErr := note.Set(ours, field.Key, note.Items(items...))
+		withoutInBase, baseErr := note.Unset(base, field.Key)
+		withoutInTheirs, theirErr := note.Unset(theirs, field.Key)
+		if cmp.Or(ourErr, baseErr, theirErr) == nil {
+			base, ours, theirs = withoutInBase, joined, withoutInTheirs
+		}
+	}
+	return base, ours, theirs
 }
 
 // oneRegion drops the second copy of the generated part that a union can leave.

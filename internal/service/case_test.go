@@ -18,7 +18,7 @@ func TestAMoveThatChangesOnlyCase(t *testing.T) {
 		{"wiki/box/", "wiki/BOX/", "wiki", "box", "BOX"},
 		{"wiki/box/я", "wiki/box/Я", "wiki/box", "я", "Я"},
 		{"tea", "Tea", "wiki/box", "tea.md", "Tea.md"},
-		{"cup.png", "Cup.png", "wiki/box/я", "cup.png", "Cup.png"},
+		{"cup.png", "wiki/box/я/Cup.png", "wiki/box/я", "cup.png", "Cup.png"},
 	} {
 		v := testvault.New(t, t.TempDir(), "UTC", "en")
 		v.Page("hermes", "wiki/box/tea.md", "![[cup.png]]\n", "type=concept")

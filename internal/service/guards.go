@@ -42,7 +42,7 @@ const maxShown = 20
 func guardSchema(p *change.Plan) error {
 	changed := map[string]string{}
 	for _, s := range p.Steps() {
-		if s.Role >= change.Granted && s.New != nil {
+		if s.Role >= change.Granted && s.New != nil && !p.StaysPrivate(s.Path) {
 			changed[s.Path] = cmp.Or(s.From, s.Path)
 		}
 	}

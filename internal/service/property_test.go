@@ -139,7 +139,7 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 		v, random := testvault.New(t, t.TempDir(), "UTC", "en"), rand.New(rand.NewPCG(seed, 2))
 		v.Save(".git/info/exclude", "/n/a/out.bin\n")
 		want := map[string]string{}
-		for _, file := range []string{"a/x.bin", "a/out.bin", "a/.hidden", "a/in/y.md", "a/in/z.bin", "b/x.bin", "b/w.md", "c/v.bin"} {
+		for _, file := range []string{"a/x.bin", "a/out.bin", "a/.hidden", "a/in/y.md", "a/in/z.bin", "a/in/.hidden", "b/x.bin", "b/w.md", "c/v.bin"} {
 			want["n/"+file] = "Text of " + file
 			v.Save("n/"+file, want["n/"+file])
 		}
@@ -150,7 +150,7 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 			return files
 		}
 		before, ops := shuffled(), []string{}
-		for range 4 {
+		for range 6 {
 			from := pickOne(random, slices.Sorted(maps.Keys(want))...)
 			to := pickOne(random, "n", "n", path.Dir(pickOne(random, slices.Sorted(maps.Keys(want))...))) + "/" + pickOne(random, "a", "b", "d", "in")
 			slash := ""

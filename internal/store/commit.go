@@ -11,6 +11,7 @@ import (
 
 	"nexus/internal/disk"
 	"nexus/internal/fault"
+	"nexus/internal/gitrules"
 	"nexus/internal/gitstore"
 	"nexus/internal/note"
 )
@@ -83,7 +84,7 @@ func (tx *Tx) buildAhead(r *record, after *gitstore.WorkTree) error {
 	if tx.repo == nil || tx.repo.Access().Way == gitstore.Refused {
 		return nil
 	}
-	needsGit := func(f *file) bool { return !f.Ignored && after.Conversion(string(f.Path)).NeedsGit() }
+	needsGit := func(f *file) bool { return !f.Ignored && f.Conversion != nil }
 	if tx.repo.Access().Way == gitstore.Direct && !slices.ContainsFunc(r.Files, needsGit) || tx.repo.ReadOnly() {
 		return nil
 	}
@@ -172,7 +173,7 @@ func (b *builder) updates(f *file) (updates []gitstore.Update, err error) {
 		return updates, err
 	}
 	absent := f.Absent && next.Mode != gitstore.Submodule
-	return append(updates, gitstore.Update{Path: string(f.Path), Entry: next, Absent: absent}), nil
+	return append(updates, gitstore.Update{Path: string(f.Path), Entry: next, Absent: absent, Rev: f.New}), nil
 }
 
 // entry returns what git is to hold. That is nothing, too, for a file whose bytes are no longer to be had.
@@ -181,7 +182,7 @@ func (b *builder) entry(f *file, earlier gitstore.Entry) (next gitstore.Entry, e
 	switch {
 	case f.As.Exists(), f.isRemoval():
 		return f.As, nil
-	case f.Lazy && f.From != "" && earlier.Exists() && (f.New == "" || b.isStoredAlike(f.origin(), path)):
+	case f.Lazy && f.From != "" && earlier.Exists() && (f.New == "" || b.parent.Conversion(f.origin()) == b.conversion(f)):
 		return earlier, nil
 	case f.New == "":
 		return next, nil
@@ -201,14 +202,17 @@ func (b *builder) entry(f *file, earlier gitstore.Entry) (next gitstore.Entry, e
 	if next.Mode == gitstore.Symlink {
 		next.Blob, err = b.batch.AddBlob(data)
 	} else {
-		next.Blob, err = b.batch.AddFile(b.workTree, path, data, earlier)
+		next.Blob, err = b.batch.AddFile(path, data, b.conversion(f), earlier)
 	}
 	b.equivalents.add(next.Blob, f.New)
 	return next, err
 }
 
-func (b *builder) isStoredAlike(from, to string) bool {
-	return b.parent.Conversion(from) == b.workTree.Conversion(to)
+func (b *builder) conversion(f *file) gitrules.Conversion {
+	if f.Conversion != nil {
+		return *f.Conversion
+	}
+	return b.workTree.Conversion(string(f.Path))
 }
 
 // onDisk returns a file's new bytes, from before or after its move, or nil if it has changed again.

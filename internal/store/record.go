@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"nexus/internal/disk"
+	"nexus/internal/gitrules"
 	"nexus/internal/gitstore"
 	"nexus/internal/note"
 )
@@ -75,6 +76,8 @@ type file struct {
 	Superseded bool `json:"superseded,omitempty"`
 	Generated  bool `json:"generated,omitempty"`
 	Executable bool `json:"executable,omitempty"`
+	// Conversion is set where it takes git. A later change may move the rule away before the commit.
+	Conversion *gitrules.Conversion `json:"conversion,omitempty"`
 	Merged
 
 	data, before []byte

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"strings"
@@ -98,5 +97,14 @@ func (tx *Tx) catchUp(r *record, f *file) error {
 
 // ConflictCopy names the file that keeps a second version beside the one at p.
 func ConflictCopy(p, id string) string {
-	return fmt.Sprintf("%s (nexus conflict %s)%s", strings.TrimSuffix(p, path.Ext(p)), id, path.Ext(p))
+	ext := path.Ext(p)
+	if ext == path.Base(p) { // a dot file stays one
+		ext = ""
+	}
+	return strings.TrimSuffix(p, ext) + conflictMark + id + ")" + ext
 }
+
+const conflictMark = " (nexus conflict "
+
+// IsConflictCopy reports whether ConflictCopy made a name.
+func IsConflictCopy(p string) bool { return strings.Contains(path.Base(p), conflictMark) }

@@ -83,15 +83,13 @@ func (p *renamePlanner) folder(from, to string) {
 // isFree is also true where what has the name moves away, or the disk shows the old name under the new one.
 func (p *renamePlanner) isFree(to, from string) bool {
 	there, err := os.Lstat(p.Path(to))
-	movesAway := func(f logfile.Folder) bool { return isWithin(to, f.From) && p.empties(to) }
+	movesAway := func(f logfile.Folder) bool { return filename.Within(to, f.From) && p.empties(to) }
 	if err != nil || p.leaving[to] || slices.ContainsFunc(p.folders, movesAway) {
 		return true
 	}
 	here, err := os.Lstat(p.Path(from))
 	return err == nil && os.SameFile(here, there)
 }
-
-func isWithin(file, folder string) bool { return file == folder || filename.Under(file, folder) }
 
 func (p *renamePlanner) empties(folder string) bool {
 	return !slices.ContainsFunc(p.Contents(folder), func(item disk.Item) bool { return !p.leaving[item.Path] })
@@ -121,15 +119,9 @@ func (p *renamePlanner) carriedTo(file string) string {
 }
 
 func (p *renamePlanner) needsParking(to string, renames int) bool {
-	if disk.Exists(p.Path(to)) || renames > 1 && len(p.whole) > 0 {
-		return true
-	}
-	for folder := path.Dir(to); folder != "."; folder = path.Dir(folder) {
-		if p.leaving[folder] || p.carriedTo(to) != to {
-			return true
-		}
-	}
-	return false
+	wasFile := func(folder string) bool { return p.leaving[folder] }
+	return disk.Exists(p.Path(to)) || renames > 1 && len(p.whole) > 0 || p.carriedTo(to) != to ||
+		slices.ContainsFunc(filename.FoldersAbove(to), wasFile)
 }
 
 // outsideOf returns the nearest folder above a path that does not move itself.
@@ -146,7 +138,7 @@ func outsideOf(folders []logfile.Folder, file string) string {
 func (a *application) park() error {
 	for _, folder := range a.Vacated {
 		to := string(folder.To)
-		inTheWay := func(r rename) bool { return isWithin(to, string(r.From)) || isWithin(to, string(r.To)) }
+		inTheWay := func(r rename) bool { return filename.Within(to, string(r.From)) || filename.Within(to, string(r.To)) }
 		if !disk.Exists(a.Path(to)) && !slices.ContainsFunc(a.Renames, inTheWay) && a.makeFolder(to) == nil {
 			disk.CarryOver(a.Path(string(folder.From)), a.Path(to))
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,17 +12,18 @@ import (
 	"nexus/internal/note"
 )
 
-// Versions finds the bytes that the log's revs stand for.
+// Versions finds the bytes that the log's revs stand for. It is for one goroutine.
 type Versions struct {
 	store    Store
 	repo     func() (*gitstore.Repo, error)
 	workTree func() *gitstore.WorkTree
 	ledger   func() (Ledger, error)
+	trees    map[string][]gitstore.Tree // by entry
 }
 
 // Versions opens git only when it is asked.
 func (s Store) Versions() *Versions {
-	v := &Versions{store: s, ledger: sync.OnceValues(s.Ledger), workTree: sync.OnceValue(s.WorkTree)}
+	v := &Versions{store: s, ledger: sync.OnceValues(s.Ledger), workTree: sync.OnceValue(s.WorkTree), trees: map[string][]gitstore.Tree{}}
 	v.repo = sync.OnceValues(func() (*gitstore.Repo, error) { return gitstore.Open(s.Root) })
 	return v
 }
@@ -43,7 +45,7 @@ func (v *Versions) Read(entry, path, rev string) ([]byte, error) {
 			return data, nil
 		}
 	}
-	if data, err := v.committed(repo, entry, path, rev); data != nil || err != nil {
+	if data, err := v.committed(entry, path, rev); data != nil || err != nil {
 		return data, err
 	}
 	return repo.Blob(rev)
@@ -71,12 +73,20 @@ func (v *Versions) local(rev string) []byte {
 	return nil
 }
 
-// committed checks the file out of the entry's commit and of its parents. It returns nil if none has the rev.
-func (v *Versions) committed(repo *gitstore.Repo, entry, path, rev string) ([]byte, error) {
+// around returns the trees before and after an entry's commit, the earlier first.
+func (v *Versions) around(entry string) ([]gitstore.Tree, error) {
+	if trees, known := v.trees[entry]; known {
+		return trees, nil
+	}
+	repo, err := v.repo()
+	if err != nil {
+		return nil, err
+	}
 	ledger, err := v.ledger()
 	if err != nil {
 		return nil, err
 	}
+	var trees []gitstore.Tree
 	for _, c := range ledger {
 		if c.ID != entry && !strings.HasPrefix(c.Commit, entry) {
 			continue
@@ -85,22 +95,39 @@ func (v *Versions) committed(repo *gitstore.Repo, entry, path, rev string) ([]by
 		if err != nil {
 			return nil, err
 		}
-		for _, at := range append(commit.Parents, commit.ID) {
-			tree, err := repo.Tree(at)
-			if err != nil {
-				continue // beyond a shallow clone's edge
-			}
-			data, err := tree.Read(path)
-			if err != nil {
-				return nil, err
-			}
-			stored, _ := tree.Lookup(path)
-			if data, same := note.AsOf(data, rev); data != nil && (same || note.SameRev(stored.Blob, rev)) {
-				return data, nil
+		for _, id := range append(commit.Parents, commit.ID) {
+			if tree, err := repo.Tree(id); err == nil { // or it lies beyond a shallow clone's edge
+				trees = append(trees, tree)
 			}
 		}
 	}
-	return nil, nil
+	v.trees[entry] = trees
+	return trees, nil
+}
+
+// committed checks the file out of those trees. It returns nil if none has the rev.
+func (v *Versions) committed(entry, path, rev string) ([]byte, error) {
+	trees, err := v.around(entry)
+	for _, tree := range trees {
+		data, err := tree.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		stored, _ := tree.Lookup(path)
+		if data, same := note.AsOf(data, rev); data != nil && (same || note.SameRev(stored.Blob, rev)) {
+			return data, nil
+		}
+	}
+	return nil, err
+}
+
+// WasExecutable reports whether git knew a file as executable at an entry.
+func (v *Versions) WasExecutable(entry, path string) bool {
+	trees, _ := v.around(entry) // without git it is an ordinary file
+	return slices.ContainsFunc(trees, func(tree gitstore.Tree) bool {
+		stored, _ := tree.Lookup(path)
+		return stored.Mode == gitstore.Executable
+	})
 }
 
 // keepVersions saves, for undo, the earlier bytes that git cannot give back: those

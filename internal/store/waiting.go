@@ -73,7 +73,7 @@ func (tx *Tx) isHere(r *record) bool {
 func (tx *Tx) Elsewhere() map[string]int {
 	counts := map[string]int{}
 	for _, r := range tx.elsewhere {
-		if r.At.Branch == "" {
+		if branches, _ := tx.repo.Branches(); branches[r.At.Branch] == "" {
 			counts["one that has commit "+r.At.Commit]++
 		} else {
 			counts[strings.TrimPrefix(r.At.Branch, "refs/heads/")]++
@@ -88,6 +88,9 @@ func (tx *Tx) CarriedOver() func(path, rev string) bool {
 	type version struct{ path, rev string }
 	left := map[version]bool{}
 	for _, r := range tx.elsewhere {
+		if branches, _ := tx.repo.Branches(); branches[r.At.Branch] == "" && r.At.Commit != "" { // nothing else will commit them
+			continue
+		}
 		for _, f := range r.Files {
 			left[version{string(f.Path), f.New}] = true
 			if f.From != "" {

@@ -48,8 +48,6 @@ type Merged struct {
 	WasLink bool `json:"was_link,omitempty"`
 }
 
-func (e Edit) isRemoval() bool { return e.After == nil && e.From == "" && !e.As.Exists() }
-
 // Found is a file that someone else changed, to be committed as it is. Old is
 // the rev that is on record, and New its rev now.
 type Found struct{ Path, Old, New string }
@@ -158,6 +156,9 @@ func (tx *Tx) newRecord(c Change) (*record, error) {
 		r.Files = append(r.Files, f)
 	}
 	for _, f := range r.Files {
+		if conversion := c.After.Conversion(string(f.Path)); conversion.NeedsGit() {
+			f.Conversion = &conversion
+		}
 		if tx.repo != nil && tx.repo.KeepsModes() {
 			info, err := os.Lstat(tx.Path(f.origin()))
 			f.Executable = err == nil && info.Mode()&0o100 != 0

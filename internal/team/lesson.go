@@ -10,7 +10,6 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/filename"
-	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/words"
 	"nexus/vault"
@@ -80,16 +79,14 @@ func lessons(snap *vault.Snapshot, keep func(*vault.File) bool) []Lesson {
 	return all
 }
 
-// wording is the same for two lessons that differ in case, spacing or closing punctuation.
-func (l Lesson) wording() string {
+// key is the same for two lessons that differ in case, spacing or closing punctuation.
+func (l Lesson) key() string {
 	fields := strings.Fields(words.Fold(l.Text))
 	for i := range fields {
 		fields[i] = strings.TrimRight(fields[i], ".,;:!…")
 	}
-	return strings.Join(fields, " ")
+	return Digest(strings.Join(fields, " "), l.For, filename.Fold(l.In))
 }
-
-func (l Lesson) key() string { return Digest(l.wording(), l.For, filename.Fold(l.In)) }
 
 // mayRevive lets an agent bring back only what the log shows that an agent retired. The owner may have done it by hand.
 func mayRevive(p *change.Plan, retired Lesson) error {
@@ -100,17 +97,24 @@ func mayRevive(p *change.Plan, retired Lesson) error {
 	if err != nil {
 		return err
 	}
-	retirements, err := p.Before.Latest(1, func(e *vault.Entry) bool {
-		return e.Action == "lesson-retire" && slices.ContainsFunc(e.Changes, func(c logfile.Change) bool {
-			if c.Path != retired.Path {
-				return false
-			}
-			_, current := note.AsOf(data, c.New)
-			return current
-		})
-	})
-	if err != nil || len(retirements) > 0 && retirements[0].Agent != policy.Owner {
+	history, err := p.Before.Log()
+	if err != nil {
 		return err
+	}
+	byOwner, byAgent := false, false // both, if two clones retired it
+	for _, e := range history {
+		if !strings.HasPrefix(e.Action, "lesson") || len(e.Changes) == 0 || e.Changes[0].Path != retired.Path {
+			continue
+		}
+		retires := e.Action == "lesson-retire"
+		if e.Agent == policy.Owner {
+			byOwner = retires
+		} else if _, current := note.AsOf(data, e.Changes[0].New); retires && current {
+			byAgent = true
+		}
+	}
+	if byAgent && !byOwner {
+		return nil
 	}
 	return fault.New(fault.Denied, "the owner retired lesson %s, so only the owner brings it back", retired.ID).
 		WithHint("If it holds after all, tell the owner with nexus say --for owner.")
@@ -135,7 +139,7 @@ func AddLesson(p *change.Plan, l Lesson) (_ Lesson, err error) {
 		if earlier.key() == given.key() {
 			l = earlier
 		}
-		if !earlier.Active() && earlier.wording() == given.wording() {
+		if !earlier.Active() && slices.Equal(PhraseOf(earlier.Text), PhraseOf(given.Text)) {
 			if err := mayRevive(p, earlier); err != nil {
 				return l, err
 			}

@@ -11,6 +11,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/filename"
 	"nexus/internal/note"
+	"nexus/internal/store"
 	"nexus/vault"
 )
 
@@ -26,7 +27,7 @@ func folder(snap *vault.Snapshot, name string) string { return path.Join(snap.Sc
 func notesIn(snap *vault.Snapshot, name string) []*vault.File {
 	var notes []*vault.File
 	for _, f := range snap.Under(folder(snap, name)) {
-		if f.IsNote() && !f.Ignored {
+		if f.IsNote() && !f.Ignored && !store.IsConflictCopy(f.Path) {
 			notes = append(notes, f)
 		}
 	}

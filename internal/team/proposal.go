@@ -12,6 +12,8 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/filename"
+	"nexus/internal/gitrules"
 	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
@@ -81,38 +83,49 @@ func Propose(p, wanted *change.Plan, request *Request) (string, error) {
 	p.Warnings = wanted.Warnings
 	title := fault.Clip(note.Flatten(note.OneLine(p.Message)), 300)
 	file := newPath(p, proposalsFolder, p.ID, title)
-	diff, err := publicDiff(wanted, file)
-	if err != nil {
+	if err := shareFilter(p, wanted, file); err != nil {
 		return "", err
 	}
-	body := "# " + note.Escape(title) + "\n" + diffHeading + note.Fence("diff", diff) + terms
+	body := "# " + note.Escape(title) + "\n" + diffHeading + note.Fence("diff", publicDiff(wanted)) + terms
 	return p.ID, p.Put(file, note.Compose(body, note.Given(note.TextField("id", p.ID),
 		note.TextField("title", title), note.TextField("status", Pending), note.TextField("agent", p.Agent), note.TextField("project", p.Project),
 		note.TextField("action", wanted.Action), note.ListField("paths", paths...), note.PlainField("created", p.Now.Format(time.RFC3339)))...), change.Granted)
 }
 
-// publicDiff tells nothing, in a note that git will hold, of what git ignores or encrypts.
-func publicDiff(wanted *change.Plan, proposal string) (string, error) {
-	w, unpublished := wanted.WorkTree(), wanted.Unpublished()
-	encrypted := func(file string) bool {
-		return gitstore.Filter{Name: w.Conversion(file).Filter}.Encrypts() && w.LosesFilter(file, proposal)
-	}
+// shareFilter has git store a proposal's note through the filter of the files that it quotes, which may be encrypting them.
+func shareFilter(p, wanted *change.Plan, proposal string) error {
+	w, needed := wanted.WorkTree(), ""
 	for _, s := range wanted.Steps() {
-		if s.Role == change.Asked && encrypted(s.Path) || s.Role == change.Exact && s.Old == nil && s.From == "" && !wanted.Undoes && encrypted(s.Path) {
-			return "", fault.New(fault.Invalid, "git encrypts %s, and would store the proposal's copy of it in the clear", s.Path).
-				WithHint("Ask the owner to give %s that filter too.", path.Dir(proposal))
+		filter := gitstore.Filter{Name: w.Conversion(s.Path).Filter}
+		switch {
+		case s.Role == change.Generated, !filter.MayHide(), !filename.IsNote(s.Path) && !filter.Encrypts():
+		case needed != "" && needed != filter.Name:
+			return fault.New(fault.Invalid, "the change is to files with the filters %s and %s, and a proposal can have only one", needed, filter.Name).
+				WithHint("Propose it in two parts.")
+		default:
+			needed = filter.Name
 		}
 	}
-	diff := wanted.Diff(func(file string, role change.Role) bool {
-		return role != change.Generated && !unpublished(file) && !encrypted(file)
+	if needed == "" || w.Conversion(proposal).Filter == needed {
+		return nil
+	}
+	folder, name := path.Split(proposal)
+	return p.Update(folder+gitrules.AttributesFile, change.Generated, func(rules []byte) ([]byte, error) {
+		return note.Append(rules, gitrules.Literal(name)+" filter="+needed), nil
 	})
+}
+
+// publicDiff tells nothing, in a note that git will hold, of what git ignores.
+func publicDiff(wanted *change.Plan) string {
+	unpublished := wanted.Unpublished()
+	diff := wanted.Diff(func(file string, role change.Role) bool { return role != change.Generated && !unpublished(file) })
 	for _, s := range wanted.Steps() {
-		if renamed := change.Diff(s.From, s.Path, nil, nil); s.From != "" && len(wanted.Folders()) == 0 && !encrypted(s.From) &&
-			bytes.Equal(wanted.Origin(s).Old, s.New) {
+		if s.From != "" && len(wanted.Folders()) == 0 && bytes.Equal(wanted.Origin(s).Old, s.New) {
+			renamed := change.Diff(s.From, s.Path, nil, nil)
 			diff = strings.Replace(diff, renamed, renamed+opening(s.New), 1)
 		}
 	}
-	return diff, nil
+	return diff
 }
 
 // opening returns a note's first lines as a diff's context. Of a page that only moves, the diff would show nothing to know it by.

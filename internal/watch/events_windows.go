@@ -1,10 +1,10 @@
 package watch
 
 import (
+	"encoding/binary"
 	"errors"
 	"path/filepath"
 	"sync"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -15,7 +15,7 @@ type events struct {
 	listener
 	folder, stopped windows.Handle
 	read            windows.Overlapped
-	buffer          []uint32 // which aligns it
+	buffer          []byte
 	running         sync.WaitGroup
 	closing         sync.Once
 }
@@ -24,7 +24,7 @@ type events struct {
 const bufferBytes = 64 << 10
 
 func (l listener) listen() (_ *events, err error) {
-	e := &events{listener: l, buffer: make([]uint32, bufferBytes/4)}
+	e := &events{listener: l, buffer: make([]byte, bufferBytes)}
 	defer func() {
 		if err != nil {
 			e.close()
@@ -53,7 +53,7 @@ func (l listener) listen() (_ *events, err error) {
 func (e *events) ask() error {
 	const changes = windows.FILE_NOTIFY_CHANGE_FILE_NAME | windows.FILE_NOTIFY_CHANGE_DIR_NAME |
 		windows.FILE_NOTIFY_CHANGE_SIZE | windows.FILE_NOTIFY_CHANGE_LAST_WRITE
-	return windows.ReadDirectoryChanges(e.folder, (*byte)(unsafe.Pointer(&e.buffer[0])), bufferBytes, true, changes, nil, &e.read, 0)
+	return windows.ReadDirectoryChanges(e.folder, &e.buffer[0], bufferBytes, true, changes, nil, &e.read, 0)
 }
 
 func (e *events) run() {
@@ -69,7 +69,7 @@ func (e *events) run() {
 			return
 		}
 		if err == nil || errors.Is(err, windows.ERROR_NOTIFY_ENUM_DIR) {
-			e.tell(size)
+			e.tell(e.buffer[:size])
 			err = e.ask()
 		}
 		// Windows also cancels a read when the thread that asked for it ends.
@@ -84,21 +84,23 @@ func (e *events) run() {
 	}
 }
 
-// tell reads the buffer, which is empty after an overflow.
-func (e *events) tell(size uint32) {
-	if size == 0 {
-		e.changed("")
-		return
-	}
-	for at := uint32(0); ; {
-		event := (*windows.FileNotifyInformation)(unsafe.Pointer(&e.buffer[at/4]))
-		name := windows.UTF16ToString(unsafe.Slice(&event.FileName, event.FileNameLength/2))
-		e.changed(filepath.Join(e.root, name))
-		if event.NextEntryOffset == 0 {
+// tell reads FILE_NOTIFY_INFORMATION records. After an overflow there are none.
+func (e *events) tell(records []byte) {
+	const lengthAt, nameAt = 8, 12
+	for len(records) >= nameAt {
+		next, length := int(binary.LittleEndian.Uint32(records)), int(binary.LittleEndian.Uint32(records[lengthAt:]))
+		if nameAt+length > len(records) || next > len(records) {
+			break
+		}
+		name := make([]uint16, length/2)
+		_, _ = binary.Decode(records[nameAt:], binary.LittleEndian, name) // its length was checked
+		e.changed(filepath.Join(e.root, windows.UTF16ToString(name)))
+		if next == 0 {
 			return
 		}
-		at += event.NextEntryOffset
+		records = records[next:]
 	}
+	e.changed("")
 }
 
 // include has nothing to do, since the one watch covers every folder.

@@ -1,0 +1,19 @@
+package gitstore
+
+import (
+	"os"
+	"syscall"
+	"time"
+)
+
+// statOf gives the time of creation for ctime, and no inode or owner, as Git for Windows does.
+func statOf(file string) (statData, error) {
+	info, err := os.Lstat(file)
+	if err != nil {
+		return statData{}, err
+	}
+	created, modified := time.Unix(0, info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), info.ModTime()
+	stat := statData{uint32(created.Unix()), uint32(created.Nanosecond()), uint32(modified.Unix()), uint32(modified.Nanosecond())}
+	stat[sizeAt/4] = uint32(min(info.Size(), 1<<32-1))
+	return stat, nil
+}
