@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"nexus/internal/testvault"
 )
 
 func TestHandoffsConvergeRoundAfterRound(t *testing.T) {
@@ -56,6 +58,7 @@ func TestAFolderAndAFileTradePlaces(t *testing.T) {
 }
 
 func TestEachCloneKeepsItsOwnWindows(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	const workspace, settings = ".obsidian/workspace.json", ".obsidian/app.json"
 	a, b := clones(t)
 	a.save(workspace, "{}")
@@ -148,6 +151,7 @@ func TestAClashInAnEncryptedFileIsNotPublished(t *testing.T) {
 }
 
 func TestAnEditFollowsAPageWhoseNameWasReused(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	for name, order := range map[string]func(a, b *vault){"moved there": func(a, b *vault) { converge(a, b) }, "moved here": func(a, b *vault) { converge(b, a) }} {
 		t.Run(name, func(t *testing.T) {
@@ -184,6 +188,7 @@ func TestBothClonesAddToOneList(t *testing.T) {
 }
 
 func TestAConflictCopyIsNoSecondTask(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	id := decode[struct{ Task struct{ ID string } }](a, a.nexus("task", "add", "Measure", "--for", "codex", "--json")).Task.ID
 	converge(a, b)
@@ -211,6 +216,7 @@ func TestAPullPublishesNothingThatWasIgnored(t *testing.T) {
 }
 
 func TestAMergeThatWouldDropAFilterIsRefused(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	for _, mover := range []int{0, 1} {
 		t.Run(fmt.Sprint("clone ", mover, " moves"), func(t *testing.T) {
@@ -243,6 +249,7 @@ func hiddenBox(t *testing.T) (a, b *vault) {
 }
 
 func TestNoVerbStoresAFilteredPageInTheClear(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v, other := hiddenBox(t)
 	proposed := v.as("codex").id("edit", "early", "--append", "Secret too", "--propose")
 	converge(v, other)
@@ -277,6 +284,7 @@ func TestASyncPushesOnlyWhereGitWould(t *testing.T) {
 }
 
 func TestAPullLeavesOverlookedFilesOverlooked(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	const workspace = ".obsidian/workspace.json"
 	a, b := clones(t)
 	a.save(workspace, "{}")

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"nexus/internal/testvault"
 )
 
 // setup is one of the things that a repository can be.
@@ -123,6 +125,9 @@ func TestEverySetUpKeepsAVault(t *testing.T) {
 	t.Parallel()
 	for name, s := range setups {
 		t.Run(name, func(t *testing.T) {
+			if name != "plain" && name != "filter" && name != "sparse index" {
+				testvault.SkipUnlessThorough(t)
+			}
 			t.Parallel()
 			a, b, remote := s.clones(t)
 			b.nexus("init")
@@ -159,6 +164,7 @@ func TestEverySetUpKeepsAVault(t *testing.T) {
 }
 
 func TestARuleAndItsFilesArriveInOnePull(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	needs(t, "base64")
 	a, b := clones(t)
 	b.home = a.home
@@ -242,6 +248,7 @@ func TestAPlainRepositoryNeedsNoGit(t *testing.T) {
 
 // Git itself takes such a file for changed whenever it looks.
 func TestACipherWithANonceMakesNoFalseEdits(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	a, b, remote := setup{needs: []string{"base64"}, first: withFilter("echo $$; base64", "tail -n +2 | base64 -d")}.clones(t)
 	has(t, b.nexus("sync"), "Nothing changed")
@@ -343,6 +350,7 @@ func TestAnIgnoredArchiveOfTheLogIsCommitted(t *testing.T) {
 }
 
 func TestSubmodulesAreLeftToGit(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	module := emptyFolder(t)
 	module.git("init", "-q")
@@ -386,6 +394,7 @@ func TestSourcesThatAutoCRLFConvertedStayUntouched(t *testing.T) {
 }
 
 func TestLFSSourcesThatAreNotDownloadedAndFilesTooLargeToStoreAnew(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	a, b, _ := setups["LFS"].clones(t)
 	a.save("../photo.bin", "binary\x00source")

@@ -257,7 +257,7 @@ func TestThreeClonesConverge(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("only git reaches a remote, and it is not installed")
 	}
-	for seed := range (seeds() + 1) / 2 {
+	for seed := range max(1, seeds()/2) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			f := newFleet(t, seed)

@@ -87,7 +87,10 @@ func atEachStep(t *testing.T, settings string, check func(v *testvault.Vault, be
 func TestCrashAtEachStepIsWhollyThereOrWhollyAbsent(t *testing.T) {
 	t.Parallel()
 	t.Run("written directly", func(t *testing.T) { isWhollyThereOrWhollyAbsent(t, "") })
-	t.Run("through git", func(t *testing.T) { isWhollyThereOrWhollyAbsent(t, "[core]\n\tsharedRepository = group\n") })
+	t.Run("through git", func(t *testing.T) {
+		testvault.SkipUnlessThorough(t)
+		isWhollyThereOrWhollyAbsent(t, "[core]\n\tsharedRepository = group\n")
+	})
 }
 
 func isWhollyThereOrWhollyAbsent(t *testing.T, settings string) {

@@ -22,13 +22,18 @@ type tangle struct {
 	*rand.Rand
 }
 
-var seedCount = flag.Uint64("seeds", 6, "how many vaults each property test makes")
+var seedCount = flag.Uint64("seeds", 0, "how many vaults each property test makes (default 3, and 12 with NEXUS_TEST_ALL)")
 
 func seeds() uint64 {
-	if testing.Short() {
+	switch {
+	case *seedCount > 0:
+		return *seedCount
+	case testing.Short():
 		return 1
+	case testvault.Thorough():
+		return 12
 	}
-	return *seedCount
+	return 3
 }
 
 func pickOne(r *rand.Rand, items ...string) string { return items[r.IntN(len(items))] }

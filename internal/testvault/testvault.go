@@ -25,6 +25,16 @@ func init() {
 	}
 }
 
+// Thorough reports whether the slower tests are wanted too, as they are in CI.
+func Thorough() bool { return os.Getenv("NEXUS_TEST_ALL") != "" }
+
+// SkipUnlessThorough keeps go test ./... short.
+func SkipUnlessThorough(t interface{ Skip(...any) }) {
+	if !Thorough() {
+		t.Skip("this is one of the slower tests; set NEXUS_TEST_ALL=1 to run it")
+	}
+}
+
 // T is what testing.T and rapid.T have in common.
 type T interface {
 	Helper()
