@@ -37,7 +37,7 @@ func clutteredVault(t *testing.T) *vault {
 	v.git("config", "core.filemode", "true")
 	v.save(".gitignore", v.read(".gitignore")+oldFolder+"/private/\n*.log\n")
 	v.page(oldFolder+"/page.md", "# Page\n")
-	for _, file := range []string{"private/salary.md", "private/.hidden", "own/salary.txt", "debug.log", "forced.log", ".gitkeep", "run.sh", "odd#name.png", "code/main.c"} {
+	for _, file := range []string{"private/salary.md", "private/.hidden", "private/forced.txt", "own/salary.txt", "debug.log", "forced.log", ".gitkeep", "run.sh", "odd#name.png", "code/main.c"} {
 		v.save(oldFolder+"/"+file, "Text of "+filepath.Ext(file))
 	}
 	v.save(oldFolder+"/.gitignore", "/own/\n")
@@ -49,7 +49,7 @@ func clutteredVault(t *testing.T) *vault {
 	} {
 		ok(t, err)
 	}
-	v.git("add", "-f", at("forced.log"), at("link"), at("out"))
+	v.git("add", "-f", at("forced.log"), at("private/forced.txt"), at("link"), at("out"))
 	v.git("commit", "-qm", "By hand")
 	v.nexus("sync")
 	return v
@@ -156,6 +156,12 @@ func TestAMoveIsNoWayRoundIgnoresOrZones(t *testing.T) {
 	equal(t, v.read("wiki/concepts/draft.md"), "No fields\n")
 	v.page("wiki/concepts/more.md", "# More\n")
 	has(t, v.git("ls-files"), "more.md", "!draft.md")
+}
+
+func TestUndoTakesAFileBackWhereItWasAddedByForce(t *testing.T) {
+	v := clutteredVault(t)
+	v.nexus("undo", v.id("mv", "forced.txt", "wiki/forced.txt"))
+	has(t, v.git("ls-files"), oldFolder+"/private/forced.txt")
 }
 
 func TestSymlinksThatNexusLeavesAreNamed(t *testing.T) {

@@ -154,7 +154,7 @@ func (p *Plan) checkMoveInGit(m move, after *gitstore.WorkTree) error {
 		return nil
 	case after.Absent(m.to):
 		return store.LeftOut(m.to)
-	case after.InNested(m.to), after.Ignored(m.to) && before.IgnoredAs(m.from) == "": // one that was added by force stays in
+	case after.InNested(m.to), after.Ignored(m.to) && before.IgnoredAs(m.from) == "" && !p.Undoes: // one that was added by force stays in
 		return Ignored(m.to)
 	}
 	filter := gitstore.Filter{Name: before.Conversion(m.from).Filter}
