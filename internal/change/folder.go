@@ -39,14 +39,15 @@ func (p *Plan) files() store.Store { return store.Store{Root: p.Before.Root} }
 
 // folderOnDisk returns where a folder of the plan still is. There is none at a path that one has left.
 func (p *Plan) folderOnDisk(folder string) (onDisk string, there bool) {
-	onDisk, nearest := folder, ""
+	onDisk = folder
+	var arrived logfile.Folder // the innermost that it lies in
 	for _, f := range p.folders {
-		if filename.Within(folder, f.To) && len(f.To) > len(nearest) {
-			onDisk, nearest = f.From+folder[len(f.To):], f.To
+		if filename.Within(folder, f.To) && len(f.To) > len(arrived.To) {
+			onDisk, arrived = f.From+folder[len(f.To):], f
 		}
 	}
-	left := slices.ContainsFunc(p.folders, func(f logfile.Folder) bool { return filename.Within(folder, f.From) })
-	return onDisk, nearest != "" || !left
+	leftByItself := func(f logfile.Folder) bool { return filename.Within(onDisk, f.From) && len(f.From) > len(arrived.From) }
+	return onDisk, !slices.ContainsFunc(p.folders, leftByItself)
 }
 
 // MoveFolder moves a folder itself, and all that is still in it but the files

@@ -36,6 +36,8 @@ const dependsOn = "depends_on"
 type mender struct {
 	before, after *vault.Snapshot
 	moves         map[string]string
+	// mayBreak, if set, tells the notes in which a link that leads nowhere afterwards is as it should be.
+	mayBreak func(file string) bool
 }
 
 func (m mender) moved(file string) string { return cmp.Or(m.moves[file], file) }
@@ -43,10 +45,14 @@ func (m mender) moved(file string) string { return cmp.Or(m.moves[file], file) }
 // Mend rewrites link targets in every file but those in done, which are by their new paths.
 // moves holds each moved file's new path by its old one.
 func Mend(p *change.Plan, before *vault.Snapshot, moves map[string]string, done map[string]bool) error {
+	return mender{before: before, after: p.After.Snapshot, moves: moves}.mend(p, done)
+}
+
+func (m mender) mend(p *change.Plan, done map[string]bool) error {
+	before, moves := m.before, m.moves
 	if len(moves) == 0 {
 		return nil
 	}
-	m := mender{before, p.After.Snapshot, moves}
 	// Only a link to one of these names, or in a moved file, can change its meaning.
 	affected := map[string]bool{}
 	for from, to := range moves {
@@ -138,6 +144,9 @@ func (m mender) rename(from, name string, form note.Form) string {
 		return is != nil && is.Path == want && (tied == nil || mayTie)
 	}
 	if leads(name, wasTied != nil) {
+		return ""
+	}
+	if is, _ := m.after.Resolve(here, name); is == nil && m.mayBreak != nil && m.mayBreak(from) {
 		return ""
 	}
 	spell := func(file string) string {

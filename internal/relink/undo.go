@@ -51,7 +51,11 @@ func Undo(p *change.Plan, e *logfile.Entry) error {
 			return err
 		}
 	}
-	return Mend(p, before.Snapshot, u.moves, u.restored)
+	// Such a note's link was broken before the entry, whose move happened to give it a target.
+	untouched := func(file string) bool {
+		return !slices.Contains(e.Paths(), file) && u.versions.WasAt(e.ID, file, before.File(file).Rev)
+	}
+	return mender{before: before.Snapshot, after: p.After.Snapshot, moves: u.moves, mayBreak: untouched}.mend(p, u.restored)
 }
 
 type undo struct {

@@ -130,8 +130,11 @@ func TestUndoRestoresEveryByte(t *testing.T) {
 		}
 		for i, id := range slices.Backward(ids) {
 			testvault.Must(owner.Undo(id, service.Options{}))
-			if !maps.Equal(g.Files(), states[i]) {
-				t.Fatalf("seed %d, undo %d:\n%q\n%q", seed, i, g.Files(), states[i])
+			got := g.Files()
+			for _, file := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(states[i]))) {
+				if got[file] != states[i][file] {
+					t.Fatalf("seed %d, undo %d: %s is\n%q, want\n%q\n%s", seed, i, file, got[file], states[i][file], g.Read("log.md"))
+				}
 			}
 		}
 	}

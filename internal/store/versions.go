@@ -121,6 +121,12 @@ func (v *Versions) committed(entry, path, rev string) ([]byte, error) {
 	return nil, err
 }
 
+// WasAt reports whether git knew a file at a rev when an entry was made.
+func (v *Versions) WasAt(entry, path, rev string) bool {
+	data, _ := v.committed(entry, path, rev) // what cannot be read was not
+	return data != nil
+}
+
 // WasExecutable reports whether git knew a file as executable at an entry.
 func (v *Versions) WasExecutable(entry, path string) bool {
 	trees, _ := v.around(entry) // without git it is an ordinary file
