@@ -109,7 +109,8 @@ func invalidate(in *bufio.Reader, out *bytes.Buffer, folder string, stale map[st
 func (ix *index) encode() []byte {
 	version, size := uint32(2), 64+len(ix.cacheTree)
 	for _, e := range ix.entries {
-		if size += len(e.fixed) + len(e.path) + 8; len(e.fixed) > fixedSize {
+		size += len(e.fixed) + len(e.path) + 8
+		if len(e.fixed) > fixedSize {
 			version = 3
 		}
 	}
