@@ -26,6 +26,9 @@ type Day struct {
 	History []vault.Entry
 	// Date is the working day, as Schema.Day gives it. Now decides which claims have lapsed.
 	Date, Now time.Time
+	// Late holds the ids of the entries that came in after the previous briefing, as from
+	// another clone. A briefing tells of them however old they are. It may be nil.
+	Late map[string]bool
 }
 
 // page gathers the sections of a note, and leaves out the empty ones.

@@ -49,7 +49,7 @@ func Morning(d Day, h Health) (string, error) {
 	if !briefed {
 		since = d.Date.AddDate(0, 0, -7)
 	}
-	entries := activity.Between(d.History, p.start(since), p.end())
+	entries := slices.Concat(p.lateEntries(since), activity.Between(d.History, p.start(since), p.end()))
 
 	nudges := make(chan []nudge.Nudge, 1)
 	go func() {
@@ -89,6 +89,14 @@ func Morning(d Day, h Health) (string, error) {
 	p.section("Vault health", "Состояние хранилища")
 	p.health(h, entries)
 	return p.text(), nil
+}
+
+func (p *page) lateEntries(since time.Time) []*vault.Entry {
+	if len(p.Late) == 0 {
+		return nil
+	}
+	earlier := activity.Between(p.History, time.Time{}, p.start(since))
+	return slices.DeleteFunc(earlier, func(e *vault.Entry) bool { return !p.Late[e.ID] })
 }
 
 func (p *page) job(name string) string {

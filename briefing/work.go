@@ -52,6 +52,9 @@ func (p *page) work(entries []*vault.Entry, since time.Time, r room) {
 			totals = append(totals, fmt.Sprintf("%s %d", note.Escape(t.Agent), t.Entries))
 		}
 	}
+	if first := p.snap.Schema.Day(entries[0].Time); first.Before(since) { // it came in late
+		since = first
+	}
 	more := note.Code("nexus log --since " + since.Format(time.DateOnly))
 	p.line(fmt.Sprintf("%s: %s. %s", p.Count(sum, changes), strings.Join(totals, ", "), more))
 	if len(digest.Projects) > 2 && r.tight { // more projects, and not more to read

@@ -210,3 +210,38 @@ func TestWhatWaitedOnADeletedBranchIsAnOutsideEdit(t *testing.T) {
 	v.nexus("sync")
 	v.clean()
 }
+
+func TestWhatAMergeDropsIsLoggedAndCanBeBroughtBack(t *testing.T) {
+	t.Parallel()
+	for name, merge := range map[string]struct{ strategy, dropped, kept string }{
+		"theirs": {"--strategy=ours", "By a", "By b"},
+		"ours":   {"--strategy-option=theirs", "By b", "By a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a, b := clones(t)
+			b.env = a.env
+			b.addAttributes("tea.md merge=text")
+			converge(a, b)
+			a.nexus("edit", "tea", "--replace", "Middle", "--with", "By a")
+			a.git("push", "-q")
+			b.nexus("edit", "tea", "--replace", "Middle", "--with", "By b")
+			b.page("wiki/concepts/b.md", "# B\n")
+			b.git("pull", "-q", "--no-rebase", "--no-edit", merge.strategy)
+			b.nexus("sync")
+			has(t, b.read(tea), merge.kept)
+			id := b.git("rev-list", "--merges", "-1", "HEAD")[:12]
+			has(t, b.nexus("log", id), "-"+merge.dropped, "+"+merge.kept, "!concepts/b.md")
+			b.as("owner").nexus("undo", id)
+			has(t, b.read(tea), merge.dropped)
+		})
+	}
+}
+
+func TestAPageThatAMergeLeavesOutIsLoggedAsRemoved(t *testing.T) {
+	a, b := clones(t)
+	a.page("wiki/concepts/a.md", "# A\n")
+	a.git("push", "-q")
+	b.nexus("say", "From b")
+	b.git("pull", "-q", "--no-rebase", "--no-edit", "--strategy=ours")
+	has(t, b.logged(), "removed `wiki/concepts/a.md")
+}

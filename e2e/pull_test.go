@@ -305,3 +305,22 @@ func TestAPullLeavesOverlookedFilesOverlooked(t *testing.T) {
 	equal(t, b.read(workspace), "Open tabs")
 	has(t, a.read(tea), "More")
 }
+
+func TestABriefingTellsOnceOfWhatArrivedWithAnEarlierTime(t *testing.T) {
+	a, b := clones(t)
+	b.as("codex").with("NEXUS_NOW=2030-02-01T09:00:00Z").nexus("say", "Written offline", "--for", "owner")
+	has(t, a.nexus("brief"), "!Written offline")
+	converge(b, a)
+	has(t, a.with("NEXUS_NOW=2030-03-03T09:00:00Z").nexus("brief"), "Written offline", "nexus log --since 2030-02-01")
+	has(t, a.with("NEXUS_NOW=2030-03-04T09:00:00Z").nexus("brief"), "!Written offline")
+}
+
+func TestALessonThatOneCloneRetiredStaysRetired(t *testing.T) {
+	a, b := clones(t)
+	b.nexus("lesson", "add", "Use tabs")
+	id := decode[struct{ Lesson struct{ ID string } }](a, a.nexus("lesson", "add", "Use tabs", "--json")).Lesson.ID
+	a.as("owner").nexus("lesson", "retire", id)
+	equal(t, converge(a, b), "")
+	has(t, b.nexus("lesson", "ls"), "!Use tabs")
+	b.refuses(4, "only the owner", "", "lesson", "add", "Use tabs")
+}

@@ -37,7 +37,7 @@ func readRecent(snap *vault.Snapshot, agent string) (r recent, err error) {
 			clear(r.unseen)
 		}
 	}
-	late := arrivedSince(<-ledger, own)
+	late := (<-ledger).ArrivedSince(own)
 	for _, e := range r.entries {
 		r.unseen[e.ID] = r.unseen[e.ID] || late[e.ID] && !own[e.ID]
 		delete(late, e.ID)
@@ -51,21 +51,4 @@ func readRecent(snap *vault.Snapshot, agent string) (r recent, err error) {
 	}
 	r.entries = slices.Concat(older, r.entries)
 	return r, err
-}
-
-// arrivedSince returns the entries whose commit none of the given ones descends
-// from. Neither an entry's time nor its place in the log tells when another clone's work came in.
-func arrivedSince(ledger store.Ledger, own map[string]bool) map[string]bool {
-	// A rebase puts a commit on top of what it never saw.
-	isOwn := func(c store.Committed) bool { return own[c.ID] && !c.ByPerson }
-	if !slices.ContainsFunc(ledger, isOwn) {
-		return nil
-	}
-	seen, late := ledger.Ancestry(isOwn), map[string]bool{}
-	for i, c := range ledger {
-		if !seen[i] && c.ID != "" {
-			late[c.ID] = true
-		}
-	}
-	return late
 }

@@ -19,10 +19,12 @@ import (
 
 // Folders returns the folders that the plan moves. One may end where it began, if it left another that moves.
 func (p *Plan) Folders() []logfile.Folder {
-	return slices.DeleteFunc(slices.Clone(p.folders), func(f logfile.Folder) bool {
-		return f.From == f.To && !slices.ContainsFunc(p.folders, func(other logfile.Folder) bool {
-			return other.From != other.To && (filename.Under(f.From, other.From) || filename.Under(f.To, other.To))
-		})
+	return slices.DeleteFunc(slices.Clone(p.folders), p.staysPut)
+}
+
+func (p *Plan) staysPut(f logfile.Folder) bool {
+	return f.From == f.To && !slices.ContainsFunc(p.folders, func(other logfile.Folder) bool {
+		return other.From != other.To && (filename.Under(f.From, other.From) || filename.Under(f.To, other.To))
 	})
 }
 
@@ -161,8 +163,8 @@ func (p *Plan) noteFolder(from, to string) {
 
 // folderOf returns the innermost moving folder that a file on disk lies in.
 func (p *Plan) folderOf(file string) (folder logfile.Folder, found bool) {
-	for _, f := range p.Folders() {
-		if filename.Under(file, f.From) && len(f.From) > len(folder.From) {
+	for _, f := range p.folders {
+		if filename.Under(file, f.From) && len(f.From) > len(folder.From) && !p.staysPut(f) {
 			folder, found = f, true
 		}
 	}

@@ -78,7 +78,13 @@ func (p *Plan) Taken(file string) bool {
 		return false
 	}
 	// A disk that ignores case shows a file that has left under every spelling.
-	return !slices.ContainsFunc(p.moves(), func(m move) bool { return m.from != file && filename.Same(m.from, file) })
+	isOtherSpelling := func(from string) bool { return from != file && filename.Same(from, file) }
+	for from := range p.carriedFrom {
+		if isOtherSpelling(from) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.steps, func(s *Step) bool { return isOtherSpelling(s.From) })
 }
 
 // Move renames a file to a path that is free. Only what may hold links is read.

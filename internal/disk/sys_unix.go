@@ -22,7 +22,7 @@ func statIn(dir *os.File, name string) (Stamp, fs.FileMode, error) {
 	mode := fs.ModeIrregular
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		mode = 0
+		mode = fs.FileMode(st.Mode).Perm()
 	case unix.S_IFDIR:
 		mode = fs.ModeDir
 	case unix.S_IFLNK:

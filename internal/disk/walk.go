@@ -24,7 +24,8 @@ type Item struct {
 	// Path is slash-separated, from the root.
 	Path string
 	Stamp
-	Symlink bool
+	Symlink    bool
+	Executable bool
 	// Special files are pipes, sockets and devices, which git does not keep and a read would hang on.
 	Special bool
 	Err     error
@@ -95,8 +96,10 @@ func (w *walker) stat(dir *os.File, prefix string, names []string) {
 			items = append(items, Item{Path: prefix + name, Err: err})
 		case mode == fs.ModeDir:
 			w.spawn(&w.pending, func() { w.folder(prefix + name + "/") })
-		case mode == 0 || mode == fs.ModeSymlink:
-			items = append(items, Item{Path: prefix + name, Stamp: stamp, Symlink: mode != 0})
+		case mode == fs.ModeSymlink:
+			items = append(items, Item{Path: prefix + name, Stamp: stamp, Symlink: true})
+		case mode.IsRegular():
+			items = append(items, Item{Path: prefix + name, Stamp: stamp, Executable: mode&0o100 != 0})
 		default:
 			items = append(items, Item{Path: prefix + name, Special: true})
 		}

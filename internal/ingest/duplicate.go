@@ -1,9 +1,11 @@
 package ingest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"nexus/internal/change"
 	"nexus/internal/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -67,4 +69,35 @@ func (s *Source) isStoredIn(f *vault.File) bool {
 func hasField(f *vault.File, key string, wanted note.Field) bool {
 	field, _ := f.Head().Fields.Get(key)
 	return len(wanted.Values) == 0 || slices.Equal(field.Values, wanted.Values)
+}
+
+func warnOfDuplicate(p *change.Plan, file, origin string) {
+	p.Warn("duplicate", file, "%s is in the vault already, and was not stored again", origin)
+}
+
+// DropDuplicates takes out of a plan the sources that have come into the vault since it was proposed.
+func DropDuplicates(p *change.Plan) error {
+	held := heldSources(p.Before)
+	for _, step := range p.Steps() {
+		f := p.After.File(step.Path)
+		if step.Old != nil || f == nil || f.Place != schema.Raw {
+			continue
+		}
+		described := Companion(p.After.Snapshot, f)
+		source := &Source{Data: step.New, kind: attachment}
+		if f == described {
+			body, _ := note.Body(step.New)
+			source.kind = markdown
+			source.text = string(body)
+		}
+		twin := held.find(source, described.Text("sha256"))
+		if twin == "" {
+			continue
+		}
+		warnOfDuplicate(p, twin, cmp.Or(described.Text("source_url"), described.Text("source_file")))
+		if err := cmp.Or(p.Put(f.Path, nil, change.Exact), p.Put(described.Path, nil, change.Exact)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -138,7 +138,7 @@ func Plan(p *change.Plan, sources []*Source) ([]Stored, error) {
 		}
 		if file := cmp.Or(planned[digest], held.find(s, digest)); file != "" {
 			stored[i] = Stored{Path: file, Origin: s.Origin(), Duplicate: true}
-			p.Warn("duplicate", file, "%s is in the vault already, and was not stored again", s.Origin())
+			warnOfDuplicate(p, file, s.Origin())
 			continue
 		}
 		var err error

@@ -96,52 +96,48 @@ func (a *Audit) Describe(p *change.Plan, id string) error {
 	if err != nil || len(commit.Parents) == 0 || slices.Contains(edge, id) {
 		return err
 	}
-	s, err := a.spanOf(commit)
+	spans, err := a.spansOf(commit)
 	if err != nil {
 		return err
 	}
-	changes := a.untold(p, s)
-	if len(changes) == 0 || a.wasLoggedBeforeRebase(changes) {
+	var lines []logfile.Change
+	for _, s := range spans {
+		for _, c := range pairMoves(a.untold(p, s), reader(s.from), reader(s.to)) {
+			lines = append(lines, change.Classify(c, reader(s.from), reader(s.to)))
+		}
+	}
+	unlined := spans[0].withoutRevs()
+	message := messageFor(commit, unlined)
+	if len(lines)+len(unlined) == 0 || a.wasLoggedBeforeRebase(lines, message) {
 		a.needless += note.ShortRev(id) + "\n"
 		_ = disk.WriteCache(a.needlessFile, []byte(a.needless)) // only a cache
 		return nil
 	}
-	for _, c := range pairMoves(changes, reader(s.from), reader(s.to)) {
-		p.Lines = append(p.Lines, change.Classify(c, reader(s.from), reader(s.to)))
-	}
-	subject, _, _ := strings.Cut(commit.Message, "\n")
-	p.ID, p.Action, p.Now = note.ShortRev(id), commitAction, commit.When.In(p.Now.Location())
-	p.Message = fault.Clip(fmt.Sprintf("%s (by %s)", subject, commit.Author), 500)
-	if commit.Trailer(store.IDTrailer) != "" {
-		p.Message = fault.Clip("Amended or rebased: "+subject, 500)
-	}
-	if len(note.FindSecrets([]byte(p.Message))) > 0 {
-		p.Message = ""
-	}
-	return p.ExcuseClips(reader(s.from))
+	p.ID = note.ShortRev(id)
+	p.Action = commitAction
+	p.Now = commit.When.In(p.Now.Location())
+	p.Message = message
+	p.Lines = lines
+	p.Always = true
+	return p.ExcuseClips(reader(spans[0].from))
 }
 
 const commitAction = "commit"
 
-// spanOf leaves out of a merge what it took whole from another parent.
-func (a *Audit) spanOf(commit gitstore.Commit) (span, error) {
-	trees := make([]gitstore.Tree, 1+len(commit.Parents))
-	for i, id := range append([]string{commit.ID}, commit.Parents...) {
-		var err error
-		trees[i], err = a.repo.Tree(id)
-		if err != nil {
-			return span{}, err
-		}
+// messageFor also names the files whose change has no line.
+func messageFor(commit gitstore.Commit, unlined []string) string {
+	subject, _, _ := strings.Cut(commit.Message, "\n")
+	message := fault.Clip(fmt.Sprintf("%s (by %s)", subject, commit.Author), 500)
+	if commit.Trailer(store.IDTrailer) != "" {
+		message = fault.Clip("Amended or rebased: "+subject, 500)
 	}
-	s, err := newSpan(a.layout, trees[1], trees[0])
-	for _, other := range trees[2:] {
-		s.entries = nil
-		s.differences = slices.DeleteFunc(s.differences, func(d gitstore.Difference) bool {
-			theirs, _ := other.Lookup(d.Path) // if it cannot be read, the change is logged
-			return theirs == d.New || onlyRegionDiffers(d.Path, other, s.to)
-		})
+	if len(note.FindSecrets([]byte(message))) > 0 {
+		message = ""
 	}
-	return s, err
+	if len(unlined) > 0 {
+		message += "\nSymlink, submodule or mode: " + note.OneLine(fault.List(unlined, 10))
+	}
+	return note.Tidy(message)
 }
 
 func onlyRegionDiffers(file string, a, b gitstore.Tree) bool {
@@ -194,20 +190,31 @@ func (a *Audit) untold(p *change.Plan, s span) (changes []logfile.Change) {
 	return changes
 }
 
-// wasLoggedBeforeRebase reports whether the log has these changes from a commit that is no longer on the branch.
-func (a *Audit) wasLoggedBeforeRebase(changes []logfile.Change) bool {
+// wasLoggedBeforeRebase reports whether the log has these lines, or with none
+// this message, from a commit that is no longer on the branch.
+func (a *Audit) wasLoggedBeforeRebase(lines []logfile.Change, message string) bool {
 	onBranch := map[string]bool{}
 	for _, c := range a.ledger {
 		onBranch[note.ShortRev(c.Commit)] = true
 	}
-	type line struct{ path, rev string }
-	logged := map[line]bool{}
+	type version struct{ path, rev string }
+	logged := map[version]bool{}
+	sameMessage := false
 	for i := range a.history {
-		if e := &a.history[i]; e.Action == commitAction && !onBranch[e.ID] {
-			for _, c := range e.Changes {
-				logged[line{c.Path, c.New}], logged[line{path: c.From}] = true, true
-			}
+		e := &a.history[i]
+		if e.Action != commitAction || onBranch[e.ID] {
+			continue
+		}
+		sameMessage = sameMessage || e.Message == message
+		for _, c := range e.Changes {
+			logged[version{c.Path, c.New}] = true
+			logged[version{path: c.From}] = true
 		}
 	}
-	return !slices.ContainsFunc(changes, func(c logfile.Change) bool { return !logged[line{c.Path, note.ShortRev(c.New)}] })
+	if len(lines) == 0 {
+		return sameMessage
+	}
+	return !slices.ContainsFunc(lines, func(c logfile.Change) bool {
+		return !logged[version{c.Path, note.ShortRev(c.New)}] || c.From != "" && !logged[version{path: c.From}]
+	})
 }

@@ -39,6 +39,7 @@ func Outside(p *change.Plan, tx *store.Tx, skip func(path string) bool) error {
 	if err != nil {
 		return err
 	}
+	modes := s.noticeModes(changes)
 	for _, c := range pairMoves(changes, s.base.Read, s.current) {
 		switch {
 		case c.Path == p.Before.Schema.Layout.Log:
@@ -47,6 +48,10 @@ func Outside(p *change.Plan, tx *store.Tx, skip func(path string) bool) error {
 		default:
 			p.Notice(s.base, c)
 		}
+	}
+	if len(modes) > 0 {
+		p.Always = true
+		p.Message = cmp.Or(p.Message, change.Describe(p.Lines)) + "\nExecutable bit: " + note.OneLine(fault.List(modes, 10))
 	}
 	return p.ExcuseClips(s.base.Read)
 }
@@ -87,7 +92,7 @@ func (s scan) differences() ([]logfile.Change, error) {
 		case rev != "":
 			suspects = append(suspects, store.Version{Path: file, ID: id, Rev: rev})
 		case disk.IsSymlink(s.tx.Path(file)) && (id != "" || !s.workTree.Tracks(file)):
-			s.Warn("uncommitted", file, "left uncommitted, because it is a symlink; commit it with git, or have git ignore it")
+			s.warnOfSymlink(file)
 		case s.Before.File(file) != nil && s.Before.File(file).Head().Unreadable.Text != "":
 			s.Warn("unreadable", file, "left uncommitted: %s", s.Before.File(file).Head().Unreadable.Text)
 		}
@@ -133,10 +138,8 @@ func (s scan) onDisk() map[string]string {
 		}
 	}
 	items := disk.Walk(s.tx.Root, func(folder, name string) bool {
-		if _, seen := revs[folder+name]; seen || name == ".git" || name == ".nexus" || strings.HasPrefix(name, ".tmp-") {
-			return true
-		}
-		return name[0] == '.' && s.isIgnoredFolder(folder+name)
+		_, seen := revs[folder+name]
+		return seen || s.isPassedOver(folder, name)
 	})
 	for _, item := range items {
 		if item.Err != nil || !filename.Hidden(item.Path) {
@@ -148,6 +151,13 @@ func (s scan) onDisk() map[string]string {
 		}
 	}
 	return revs
+}
+
+func (s scan) isPassedOver(folder, name string) bool {
+	if name == ".git" || name == ".nexus" || strings.HasPrefix(name, ".tmp-") {
+		return true
+	}
+	return name[0] == '.' && s.isIgnoredFolder(folder+name)
 }
 
 func (s scan) isIgnoredFolder(folder string) bool {

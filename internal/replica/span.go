@@ -39,6 +39,20 @@ func newSpan(layout *schema.Layout, from, to gitstore.Tree) (s span, err error) 
 	return s, err
 }
 
+// withoutRevs returns the files whose change no line of the log can tell: symlinks,
+// submodules, and those of which only the mode changed. Where entries came along, they tell of them.
+func (s span) withoutRevs() (files []string) {
+	if len(s.entries) > 0 {
+		return nil
+	}
+	for _, d := range s.differences {
+		if d.Old.Blob == d.New.Blob || !d.Old.Mode.IsFile() && !d.New.Mode.IsFile() {
+			files = append(files, d.Path)
+		}
+	}
+	return files
+}
+
 // entriesIn reads the archives among differences, and then the log of a tree.
 func entriesIn(layout *schema.Layout, tree gitstore.Tree, differences []gitstore.Difference) (entries []logfile.Entry) {
 	var archives []string

@@ -11,6 +11,7 @@ import (
 	"nexus/internal/gitstore"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
+	"nexus/internal/team"
 	"nexus/schema"
 )
 
@@ -32,6 +33,9 @@ func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Me
 	case place == schema.Raw, note.NotText(ours).Text != "", note.NotText(theirs).Text != "", note.NotText(base).Text != "":
 		return Merged{Data: ours}, nil
 	case filename.IsNote(file):
+		if len(base) == 0 && team.IsLesson(&rules.Layout, file) {
+			ours, theirs = team.RetiredTogether(ours, theirs)
+		}
 		base, ours, theirs = withListsJoined(levelled(rules, base, ours, theirs))
 		if merged := mergeNote(rules, file, base, ours, theirs); merged.Clean {
 			return merged, nil

@@ -105,6 +105,7 @@ func (s *Service) Brief(date string, o Options) (DayNote, error) {
 		if health, remember, err = s.health(p, d.Date, findings); err != nil {
 			return "", err
 		}
+		d.Late = s.sinceLastBriefing(d)
 		text, err := briefing.Morning(d, health)
 		file := agenda.NotePath(layout.Briefings, d.Date)
 		return file, cmp.Or(err, p.SetRegion(file, l.Say("Briefing: %s", "Сводка: %s", l.LongDate(d.Date)), text))
@@ -113,6 +114,24 @@ func (s *Service) Brief(date string, o Options) (DayNote, error) {
 		err = remember()
 	}
 	return n, err
+}
+
+// sinceLastBriefing returns the ids of the entries that the previous briefing could not have known of.
+func (s *Service) sinceLastBriefing(d briefing.Day) map[string]bool {
+	folder := d.Snapshot.Schema.Layout.Briefings
+	day, briefed := agenda.Previous(d.Snapshot, folder, d.Date)
+	if !briefed {
+		return nil
+	}
+	file := agenda.NotePath(folder, day)
+	wroteIt := map[string]bool{}
+	for i := range d.History {
+		if e := &d.History[i]; e.Action == "brief" && slices.Contains(e.Paths(), file) {
+			wroteIt[e.ID] = true
+		}
+	}
+	ledger, _ := s.store().Ledger() // without git, time alone decides
+	return ledger.ArrivedSince(wroteIt)
 }
 
 // health gathers what this clone knows for a briefing. remember notes that it was told.

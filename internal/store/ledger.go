@@ -113,6 +113,38 @@ func (l Ledger) Ancestry(chosen func(Committed) bool) []bool {
 	return marked
 }
 
+// ArrivedSince returns the entries whose commit none of the given entries' commits descends
+// from. Neither an entry's time nor its place in the log tells when another clone's work came in.
+func (l Ledger) ArrivedSince(entries map[string]bool) map[string]bool {
+	// A rebase puts a commit on top of what it never saw.
+	isGiven := func(c Committed) bool { return entries[c.ID] && !c.ByPerson }
+	if !slices.ContainsFunc(l, isGiven) {
+		return nil
+	}
+	seen := l.Ancestry(isGiven)
+	late := map[string]bool{}
+	for i, c := range l {
+		if !seen[i] && c.ID != "" {
+			late[c.ID] = true
+		}
+	}
+	return late
+}
+
+// MergeBases returns the last commits that two share. Merges that cross leave several.
+func (l Ledger) MergeBases(one, other string) (bases []string) {
+	ofOne := l.Ancestry(func(c Committed) bool { return c.Commit == one })
+	ofOther := l.Ancestry(func(c Committed) bool { return c.Commit == other })
+	covered := make([]bool, len(l))
+	for i, c := range slices.Backward(l) {
+		if ofOne[i] && ofOther[i] && !covered[i] {
+			bases = append(bases, c.Commit)
+			covered = l.Ancestry(func(c Committed) bool { return slices.Contains(bases, c.Commit) })
+		}
+	}
+	return bases
+}
+
 func word(text string) string {
 	first, _, _ := strings.Cut(text, " ")
 	return first

@@ -2,6 +2,7 @@ package team
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"nexus/internal/filename"
 	"nexus/internal/note"
 	"nexus/internal/words"
+	"nexus/schema"
 	"nexus/vault"
 )
 
@@ -185,4 +187,27 @@ func RetireLesson(p *change.Plan, id string) (Lesson, error) {
 	}
 	l.Status, p.Message = "retired", cmp.Or(p.Message, l.Text)
 	return l, setFields(p, l.Path, note.TextField("status", l.Status), note.PlainField("updated", p.Today()))
+}
+
+// IsLesson reports whether a file lies among the lessons.
+func IsLesson(layout *schema.Layout, file string) bool {
+	return filename.Under(file, path.Join(layout.Ops, lessonsFolder))
+}
+
+// RetiredTogether takes one lesson as two clones each wrote it. If one retired it, both now have.
+func RetiredTogether(ours, theirs []byte) (_, _ []byte) {
+	isRetired := func(data []byte) bool {
+		fields, _ := note.ParseFields(data)
+		return strings.EqualFold(fields.Text("status"), "retired")
+	}
+	retired := func(data []byte) []byte {
+		if changed, err := note.Set(data, "status", note.Text("retired")); err == nil {
+			return changed
+		}
+		return data
+	}
+	if isRetired(ours) == isRetired(theirs) {
+		return ours, theirs
+	}
+	return retired(ours), retired(theirs)
 }

@@ -8,6 +8,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/ingest"
 	"nexus/internal/logfile"
 	"nexus/internal/note"
 	"nexus/internal/relink"
@@ -130,7 +131,10 @@ func (pr Proposal) plan(p *change.Plan, replay Replay) error {
 	if pr.Action == "mv" {
 		return pr.planRequest(p, movesOf(steps), replay)
 	}
-	return pr.planSteps(p, steps)
+	if err := pr.planSteps(p, steps); err != nil || pr.Action != "ingest" {
+		return err
+	}
+	return ingest.DropDuplicates(p)
 }
 
 // movesOf reads a move that the first release proposed as a request.
