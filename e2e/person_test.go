@@ -245,3 +245,13 @@ func TestAPageThatAMergeLeavesOutIsLoggedAsRemoved(t *testing.T) {
 	b.git("pull", "-q", "--no-rebase", "--no-edit", "--strategy=ours")
 	has(t, b.logged(), "removed `wiki/concepts/a.md")
 }
+
+func TestAnEditThatGitMergedIntoAMovedPageIsNotTakenForDropped(t *testing.T) {
+	a, b := clones(t)
+	b.env = a.env
+	a.nexus("edit", "tea", "--append", "By a")
+	a.git("push", "-q")
+	b.nexus("mv", "tea", "chai")
+	b.git("pull", "-q", "--no-rebase", "--no-edit")
+	has(t, b.logged(), "changed `wiki/concepts/chai.md", "!removed")
+}

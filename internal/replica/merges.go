@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nexus/internal/gitstore"
+	"nexus/schema"
 )
 
 // spansOf returns what a commit did, from its first parent. For a merge that leaves out what it
@@ -27,7 +28,7 @@ func (a *Audit) spansOf(commit gitstore.Commit) ([]span, error) {
 		m := merge{bases: bases, ours: ours, theirs: theirs, result: result}
 		first.entries = nil
 		first.differences = slices.DeleteFunc(first.differences, m.tookAsItCame)
-		differences, err := m.dropped()
+		differences, err := m.dropped(a.layout)
 		if err != nil {
 			return nil, err
 		}
@@ -64,11 +65,20 @@ func (m merge) tookAsItCame(d gitstore.Difference) bool {
 }
 
 // dropped returns their changes to the files that the merge left as ours.
-func (m merge) dropped() ([]gitstore.Difference, error) {
+func (m merge) dropped(layout *schema.Layout) ([]gitstore.Difference, error) {
 	differences, err := m.result.Since(m.theirs)
-	return slices.DeleteFunc(differences, func(d gitstore.Difference) bool {
+	differences = slices.DeleteFunc(differences, func(d gitstore.Difference) bool {
 		return !agree(d.Path, m.ours, m.result) || !m.changed(m.theirs, d.Path)
-	}), err
+	})
+	if err != nil || len(differences) == 0 {
+		return nil, err
+	}
+	ourWork, err := newSpan(layout, m.bases[0], m.ours)
+	followed := map[string]bool{} // their edit went where we had moved the file
+	for file, origin := range ourWork.moves() {
+		followed[origin] = !agree(file, m.ours, m.result)
+	}
+	return slices.DeleteFunc(differences, func(d gitstore.Difference) bool { return followed[d.Path] }), err
 }
 
 // agree reports whether two trees have a file alike, generated text apart.
