@@ -23,6 +23,15 @@ func TestSyncCommitsAChangeOfModeAlone(t *testing.T) {
 	}
 }
 
+func TestSyncSaysThatItCommittedAMode(t *testing.T) {
+	v := teaVault(t)
+	v.git("config", "core.filemode", "true")
+	v.save("ops/run.sh", "echo\n")
+	v.nexus("sync")
+	ok(t, os.Chmod(v.path("ops/run.sh"), 0o755))
+	has(t, v.try("", "sync").err, "only the executable bit changed", "ops/run.sh")
+}
+
 func TestASymlinkIsNamedUntilAPersonCommitsIt(t *testing.T) {
 	v := teaVault(t)
 	v.git("branch", "side")

@@ -74,11 +74,14 @@ func (m merge) dropped(layout *schema.Layout) ([]gitstore.Difference, error) {
 		return nil, err
 	}
 	ourWork, err := newSpan(layout, m.bases[0], m.ours)
+	if err != nil {
+		return nil, err
+	}
 	followed := map[string]bool{} // their edit went where we had moved the file
 	for file, origin := range ourWork.moves() {
 		followed[origin] = !agree(file, m.ours, m.result)
 	}
-	return slices.DeleteFunc(differences, func(d gitstore.Difference) bool { return followed[d.Path] }), err
+	return slices.DeleteFunc(differences, func(d gitstore.Difference) bool { return followed[d.Path] }), nil
 }
 
 // agree reports whether two trees have a file alike, generated text apart.

@@ -50,9 +50,10 @@ func Outside(p *change.Plan, tx *store.Tx, skip func(path string) bool) error {
 		}
 	}
 	if len(modes) > 0 {
+		files := fault.List(modes, 10)
 		p.Always = true
-		p.Warn("mode", "", "only the executable bit changed, which is committed: %s", fault.List(modes, 10))
-		p.Message = cmp.Or(p.Message, change.Describe(p.Lines)) + "\nExecutable bit: " + note.OneLine(fault.List(modes, 10))
+		p.Warn("mode", "", "only the executable bit changed, which is committed: %s", files)
+		p.Message = cmp.Or(p.Message, change.Describe(p.Lines)) + "\nExecutable bit: " + note.OneLine(files)
 	}
 	return p.ExcuseClips(s.base.Read)
 }
