@@ -14,7 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
-	"nexus/internal/note"
+	"nexus/internal/text/note"
 )
 
 // Names that no policy file can take.

@@ -7,7 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
+	"nexus/internal/text/filename"
 	"nexus/schema"
 )
 

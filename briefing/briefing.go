@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"nexus/internal/agenda"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/lang"
-	"nexus/internal/note"
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

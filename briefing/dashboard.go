@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/linkgraph"
-	"nexus/internal/note"
+	"nexus/internal/reading/linkgraph"
 	"nexus/internal/team"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

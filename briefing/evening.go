@@ -1,9 +1,9 @@
 package briefing
 
 import (
-	"nexus/internal/activity"
-	"nexus/internal/agenda"
-	"nexus/internal/lang"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/text/lang"
 )
 
 // Evening returns the closeout of a day: its objectives, its work, and tomorrow's objectives.

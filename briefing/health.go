@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/activity"
 	"nexus/internal/fault"
-	"nexus/internal/lang"
-	"nexus/internal/note"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
 	"nexus/lint"
 	"nexus/vault"
 )

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/activity"
-	"nexus/internal/agenda"
 	"nexus/internal/fault"
-	"nexus/internal/lang"
-	"nexus/internal/note"
-	"nexus/internal/nudge"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/rhythm/nudge"
 	"nexus/internal/team"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
 	"nexus/lint"
 	"nexus/vault"
 )

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/activity"
-	"nexus/internal/ingest"
-	"nexus/internal/lang"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/storage/logfile"
 	"nexus/internal/team"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/ingest"
 	"nexus/schema"
 	"nexus/vault"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"nexus/internal/testvault"
+	"nexus/internal/fixture/testvault"
 )
 
 func TestHandoffsConvergeRoundAfterRound(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"nexus/internal/testvault"
+	"nexus/internal/fixture/testvault"
 )
 
 // setup is one of the things that a repository can be.

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"sync"
 
-	"nexus/internal/disk"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
 	"nexus/internal/team"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

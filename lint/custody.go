@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"nexus/internal/custody"
 	"nexus/internal/fault"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/model/custody"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
 )

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"nexus/internal/filename"
+	"nexus/internal/text/filename"
 	"nexus/vault"
 )
 

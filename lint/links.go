@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/indexpage"
-	"nexus/internal/note"
 	"nexus/internal/team"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/indexpage"
 	"nexus/schema"
 	"nexus/vault"
 )

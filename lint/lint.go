@@ -10,10 +10,10 @@ import (
 	"slices"
 	"sync"
 
-	"nexus/internal/catalog"
 	"nexus/internal/fault"
-	"nexus/internal/gitstore"
-	"nexus/internal/store"
+	"nexus/internal/storage/catalog"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/store"
 	"nexus/internal/team"
 	"nexus/schema"
 	"nexus/vault"

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"nexus/internal/testvault"
+	"nexus/internal/fixture/testvault"
 	"nexus/lint"
 )
 

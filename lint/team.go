@@ -8,9 +8,9 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
 	"nexus/internal/team"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
 )

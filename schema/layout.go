@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/filename"
+	"nexus/internal/text/filename"
 )
 
 // Layout says where the parts of a vault live, as slash-separated paths from

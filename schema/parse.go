@@ -15,8 +15,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 var (

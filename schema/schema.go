@@ -17,8 +17,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 // Format is the newest vault format that this release reads and writes.

@@ -9,9 +9,9 @@ import (
 	"github.com/blevesearch/bleve/v2/document"
 	index "github.com/blevesearch/bleve_index_api"
 
-	"nexus/internal/filename"
-	"nexus/internal/note"
-	"nexus/internal/words"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 	"nexus/vault"
 )
 

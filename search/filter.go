@@ -7,7 +7,7 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/filename"
+	"nexus/internal/text/filename"
 	"nexus/vault"
 )
 

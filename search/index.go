@@ -14,11 +14,11 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	index "github.com/blevesearch/bleve_index_api"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/note"
-	"nexus/internal/store"
-	"nexus/internal/words"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 	"nexus/vault"
 )
 

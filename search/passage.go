@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"nexus/internal/fault"
-	"nexus/internal/note"
-	"nexus/internal/words"
+	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 	"nexus/vault"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/blevesearch/bleve/v2/analysis/lang/en"
 	"github.com/blevesearch/bleve/v2/analysis/lang/ru"
 
-	"nexus/internal/note"
-	"nexus/internal/words"
+	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 	"nexus/vault"
 )
 

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/catalog"
 	"nexus/internal/fault"
+	"nexus/internal/storage/catalog"
 	"nexus/schema"
 	"nexus/vault"
 )

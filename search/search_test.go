@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"nexus/internal/synth"
-	"nexus/internal/testvault"
+	"nexus/internal/fixture/synth"
+	"nexus/internal/fixture/testvault"
 	"nexus/search"
 )
 

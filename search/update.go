@@ -18,9 +18,9 @@ import (
 	"github.com/dlclark/regexp2"
 	"golang.org/x/sync/errgroup"
 
-	"nexus/internal/filename"
-	"nexus/internal/indexpage"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/indexpage"
 	"nexus/schema"
 	"nexus/vault"
 )

@@ -8,8 +8,8 @@ import (
 
 	index "github.com/blevesearch/bleve_index_api"
 
-	"nexus/internal/note"
-	"nexus/internal/words"
+	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 	"nexus/vault"
 )
 

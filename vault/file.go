@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/schema"
 )
 

@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"nexus/internal/catalog"
-	"nexus/internal/note"
+	"nexus/internal/storage/catalog"
+	"nexus/internal/text/note"
 	"nexus/schema"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
+	"nexus/internal/text/filename"
 	"nexus/schema"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unsafe"
 
-	"nexus/internal/catalog"
-	"nexus/internal/logfile"
+	"nexus/internal/storage/catalog"
+	"nexus/internal/storage/logfile"
 	"nexus/schema"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 // Locate turns a path that a user typed into the real path from the vault's

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 // Resolve returns the file that a link's name means in the note at from, as

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"nexus/internal/testvault"
+	"nexus/internal/fixture/testvault"
 )
 
 func TestWhichFileALinkNames(t *testing.T) {

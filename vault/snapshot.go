@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"nexus/internal/catalog"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/storage/catalog"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/schema"
 )
 

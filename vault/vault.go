@@ -22,10 +22,10 @@ import (
 	"strings"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/store"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
 	"nexus/schema"
 )
 

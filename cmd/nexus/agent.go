@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/present"
+	"nexus/internal/door/present"
 	"nexus/internal/service"
 )
 

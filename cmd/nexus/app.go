@@ -16,8 +16,8 @@ import (
 	"golang.org/x/term"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/present"
 	"nexus/internal/service"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"nexus/internal/note"
 	"nexus/internal/service"
+	"nexus/internal/text/note"
 )
 
 func (a *app) apply() *cobra.Command {

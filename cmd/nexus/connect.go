@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nexus/internal/door/present"
 	"nexus/internal/hosts"
-	"nexus/internal/present"
 	"nexus/internal/service"
 )
 

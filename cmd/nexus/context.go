@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"nexus/internal/agentcontext"
-	"nexus/internal/present"
+	"nexus/internal/door/present"
+	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/service"
 )
 

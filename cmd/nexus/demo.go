@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nexus/internal/demo"
-	"nexus/internal/disk"
+	"nexus/internal/door/demo"
+	"nexus/internal/storage/disk"
 )
 
 func (a *app) demo() *cobra.Command {

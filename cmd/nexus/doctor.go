@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"nexus/internal/doctor"
-	"nexus/internal/present"
+	"nexus/internal/door/doctor"
+	"nexus/internal/door/present"
 	"nexus/internal/service"
 )
 

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/linkgraph"
-	"nexus/internal/present"
+	"nexus/internal/reading/linkgraph"
 	"nexus/internal/service"
 )
 

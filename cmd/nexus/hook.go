@@ -8,8 +8,8 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/hosts"
-	"nexus/internal/note"
 	"nexus/internal/service"
+	"nexus/internal/text/note"
 )
 
 func (a *app) hook() *cobra.Command {

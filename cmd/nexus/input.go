@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/note"
 	"nexus/internal/service"
+	"nexus/internal/storage/disk"
+	"nexus/internal/text/note"
 )
 
 // readText reads a file, or standard input for "" and "-".

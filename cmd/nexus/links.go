@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"nexus/internal/present"
+	"nexus/internal/door/present"
 	"nexus/internal/service"
 )
 

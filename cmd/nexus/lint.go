@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/present"
 	"nexus/internal/service"
 )
 

@@ -6,8 +6,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"nexus/internal/door/mcp"
 	"nexus/internal/fault"
-	"nexus/internal/mcp"
 	"nexus/internal/service"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/present"
 	"nexus/internal/service"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"nexus/internal/present"
-	"nexus/internal/schedule"
+	"nexus/internal/door/present"
+	"nexus/internal/rhythm/schedule"
 	"nexus/internal/service"
 )
 

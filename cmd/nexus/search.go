@@ -10,10 +10,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/note"
-	"nexus/internal/present"
 	"nexus/internal/service"
+	"nexus/internal/text/note"
 	"nexus/search"
 )
 

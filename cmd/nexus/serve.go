@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nexus/internal/door/present"
+	"nexus/internal/door/watch"
+	"nexus/internal/door/web"
 	"nexus/internal/fault"
-	"nexus/internal/present"
 	"nexus/internal/service"
-	"nexus/internal/watch"
-	"nexus/internal/web"
 )
 
 func (a *app) serve() *cobra.Command {

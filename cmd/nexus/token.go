@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nexus/internal/present"
+	"nexus/internal/door/present"
 	"nexus/internal/service"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"nexus/internal/change"
-	"nexus/internal/note"
 	"nexus/internal/service"
+	"nexus/internal/text/note"
 )
 
 func (a *app) write() *cobra.Command {

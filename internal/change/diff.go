@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"nexus/internal/note"
+	"nexus/internal/text/note"
 )
 
 // Diff returns the unified diff of the files for which keep is true, by their new paths.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/schema"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/schema"
 )
 

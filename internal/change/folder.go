@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/gitstore"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 // Folders returns the folders that the plan moves. One may end where it began, if it left another that moves.

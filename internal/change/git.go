@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/gitstore"
-	"nexus/internal/logfile"
-	"nexus/internal/store"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
 )
 
 // inGit is what a plan knows of how git takes its files.

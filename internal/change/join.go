@@ -3,9 +3,9 @@ package change
 import (
 	"strings"
 
-	"nexus/internal/gitstore"
-	"nexus/internal/logfile"
-	"nexus/internal/store"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
 )
 
 // Merge is what it takes to bring in another clone's commit. The log has that

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/logfile"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/filename"
 	"nexus/vault"
 )
 

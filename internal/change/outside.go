@@ -6,10 +6,10 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/custody"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/model/custody"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
 )

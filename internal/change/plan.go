@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

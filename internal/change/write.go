@@ -9,8 +9,8 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 // Write is a request to create or replace a whole file.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
-	"nexus/internal/gitstore"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/note"
 )
 
 // MaxMessageBytes bounds the message of an entry.

@@ -9,9 +9,9 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 )
 
 // Action says what the step does, as zones see it. They judge the diff, whatever the verb.

@@ -17,10 +17,10 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"nexus/internal/change"
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/local"
 	"nexus/internal/service"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/local"
 )
 
 //go:embed skill.md

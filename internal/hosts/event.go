@@ -10,8 +10,8 @@ import (
 	"regexp"
 	"strings"
 
-	"nexus/internal/disk"
 	"nexus/internal/service"
+	"nexus/internal/storage/disk"
 )
 
 // The hosts.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"nexus/internal/note"
+	"nexus/internal/text/note"
 )
 
 // An editor adds Nexus's part to a file, or with on false takes it out. Nil bytes mean no file.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/local"
-	"nexus/internal/present"
 	"nexus/internal/service"
+	"nexus/internal/storage/local"
 )
 
 // Reply is a hook's answer. Hosts reject keys that they do not know, and an empty one is not printed.

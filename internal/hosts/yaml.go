@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"nexus/internal/note"
+	"nexus/internal/text/note"
 )
 
 // hermesConfig edits the YAML as a document, which keeps its comments and its order.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"nexus/internal/disk"
+	"nexus/internal/fixture/testvault"
 	"nexus/internal/service"
-	"nexus/internal/testvault"
+	"nexus/internal/storage/disk"
 )
 
 // These matter most where the disk ignores case, as under Wine.

@@ -14,9 +14,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/fixture/testvault"
 	"nexus/internal/service"
 	"nexus/internal/team"
-	"nexus/internal/testvault"
 	"nexus/lint"
 )
 

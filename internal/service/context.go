@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/agentcontext"
 	"nexus/internal/fault"
-	"nexus/internal/local"
+	"nexus/internal/rhythm/agentcontext"
+	"nexus/internal/storage/local"
 	"nexus/search"
 	"nexus/vault"
 )

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"nexus/internal/disk"
+	"nexus/internal/fixture/testvault"
 	"nexus/internal/service"
-	"nexus/internal/testvault"
+	"nexus/internal/storage/disk"
 )
 
 const manyFiles = `[{"op": "write", "path": "wiki/concepts/new.md", "content": "# New", "set": {"summary": "New"}},

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"nexus/internal/fault"
-	"nexus/internal/note"
+	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/search"
 )

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/store"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
 	"nexus/schema"
 	"nexus/vault"
 )

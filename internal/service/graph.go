@@ -1,7 +1,7 @@
 package service
 
 import (
-	"nexus/internal/linkgraph"
+	"nexus/internal/reading/linkgraph"
 )
 
 // Graph returns the link graph of the wiki.

@@ -6,10 +6,10 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
-	"nexus/internal/custody"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
+	"nexus/internal/model/custody"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/lint"
 	"nexus/schema"
 )

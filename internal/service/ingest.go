@@ -10,8 +10,8 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/ingest"
-	"nexus/internal/note"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/ingest"
 	"nexus/schema"
 	"nexus/search"
 )

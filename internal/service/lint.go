@@ -6,8 +6,8 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/indexpage"
-	"nexus/internal/relink"
+	"nexus/internal/upkeep/indexpage"
+	"nexus/internal/upkeep/relink"
 	"nexus/lint"
 	"nexus/vault"
 )

@@ -9,9 +9,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/logfile"
-	"nexus/internal/store"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
 	"nexus/search"
 	"nexus/vault"
 )

@@ -3,9 +3,9 @@ package service
 import (
 	"cmp"
 
-	"nexus/internal/agenda"
 	"nexus/internal/change"
-	"nexus/internal/nudge"
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/rhythm/nudge"
 	"nexus/vault"
 )
 

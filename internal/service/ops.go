@@ -11,8 +11,8 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/note"
-	"nexus/internal/relink"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/relink"
 )
 
 // MaxOps bounds the operations of one apply.

@@ -12,8 +12,8 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/fixture/testvault"
 	"nexus/internal/service"
-	"nexus/internal/testvault"
 )
 
 // tangle is a vault of notes that share names and link to each other in every form.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/ingest"
-	"nexus/internal/note"
+	"nexus/internal/storage/disk"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/ingest"
 	"nexus/schema"
 	"nexus/vault"
 )

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"nexus/internal/agentcontext"
+	"nexus/internal/fixture/testvault"
+	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/service"
 	"nexus/internal/team"
-	"nexus/internal/testvault"
 )
 
 var showBriefings = flag.Bool("briefings", false, "print the six weeks' briefings")

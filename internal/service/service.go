@@ -12,11 +12,11 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/indexpage"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/store"
 	"nexus/internal/team"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/indexpage"
 	"nexus/vault"
 )
 

@@ -7,8 +7,8 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/indexpage"
-	"nexus/internal/replica"
+	"nexus/internal/upkeep/indexpage"
+	"nexus/internal/upkeep/replica"
 )
 
 // Synced is the answer of sync, which may make several entries. ID is the last one's.

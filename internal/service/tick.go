@@ -7,12 +7,12 @@ import (
 	"slices"
 	"time"
 
-	"nexus/internal/activity"
-	"nexus/internal/agenda"
-	"nexus/internal/disk"
 	"nexus/internal/fault"
-	"nexus/internal/schedule"
-	"nexus/internal/store"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/rhythm/schedule"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
 	"nexus/vault"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
-	"nexus/internal/local"
+	"nexus/internal/storage/local"
 )
 
 // Key is a token for HTTP, without its secret.

@@ -9,9 +9,9 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/local"
-	"nexus/internal/relink"
-	"nexus/internal/replica"
+	"nexus/internal/storage/local"
+	"nexus/internal/upkeep/relink"
+	"nexus/internal/upkeep/replica"
 	"nexus/vault"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/relink"
 	"nexus/internal/team"
+	"nexus/internal/text/filename"
+	"nexus/internal/upkeep/relink"
 )
 
 // Write creates or replaces a whole file.

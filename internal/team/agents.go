@@ -8,7 +8,7 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
-	"nexus/internal/note"
+	"nexus/internal/text/note"
 )
 
 // PolicyFile returns the text of .agents/NAME.md for a policy.

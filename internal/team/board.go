@@ -9,9 +9,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/lang"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
 )
 
 // UpdateBoard is the generator that redraws the board when a task changes.

@@ -11,9 +11,9 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/lang"
-	"nexus/internal/note"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

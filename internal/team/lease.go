@@ -12,8 +12,8 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/local"
-	"nexus/internal/note"
+	"nexus/internal/storage/local"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

@@ -10,9 +10,9 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
-	"nexus/internal/words"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 	"nexus/schema"
 	"nexus/vault"
 )

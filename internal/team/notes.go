@@ -9,9 +9,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/note"
-	"nexus/internal/store"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"nexus/internal/words"
+	"nexus/internal/text/words"
 )
 
 // Phrase is the stems of some words, which stand for them in any case or inflection.

@@ -12,11 +12,11 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/gitrules"
-	"nexus/internal/gitstore"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
+	"nexus/internal/storage/gitrules"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

@@ -7,8 +7,8 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/lang"
-	"nexus/internal/note"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
 )
 
 func policyPath(name string) string { return ".agents/" + name + ".md" }

@@ -9,9 +9,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/filename"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/ingest"
-	"nexus/internal/logfile"
-	"nexus/internal/note"
-	"nexus/internal/relink"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/note"
+	"nexus/internal/upkeep/ingest"
+	"nexus/internal/upkeep/relink"
 	"nexus/vault"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"nexus/internal/synth"
+	"nexus/internal/fixture/synth"
 )
 
 // allAtOnce times a vault whose notes all came in by one sync, and of which a tenth are projects.

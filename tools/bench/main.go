@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"nexus/internal/synth"
+	"nexus/internal/fixture/synth"
 )
 
 var (

@@ -1,0 +1,220 @@
+// Package watch notices edits made outside Nexus and records them once the
+// typing has stopped. Events are only a hint: a look at the files decides.
+package watch
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"nexus/internal/door/present"
+	"nexus/internal/fault"
+	"nexus/internal/service"
+)
+
+// DefaultQuiet is how long after the last save a sitting counts as over.
+const DefaultQuiet = 10 * time.Second
+
+// Options tunes a Watcher.
+type Options struct {
+	Quiet time.Duration
+	// Poll looks at the files instead of asking the system, as a network drive needs.
+	Poll bool
+	// Sweep is how often the files are looked at for an event that was lost.
+	Sweep time.Duration
+	// Report hears what was recorded or run, and what failed.
+	Report func(text string)
+}
+
+// Watcher watches one vault.
+type Watcher struct {
+	Options
+	s      service.Service
+	events *events // nil when polling from the start
+	wake   chan struct{}
+	seed   maphash.Seed
+
+	mu sync.Mutex
+	// saved is when each file last changed, since the last sync.
+	saved       map[string]time.Time
+	first, last time.Time
+	// version counts the changes, and polling is set once events cannot be trusted.
+	version uint64
+	polling bool
+
+	warm
+	lastTrouble map[string]string
+}
+
+// New starts to listen. Nothing is recorded until Run.
+func New(s *service.Service, o Options) *Watcher {
+	w := &Watcher{Options: o, s: *s, wake: make(chan struct{}, 1), seed: maphash.MakeSeed(), saved: map[string]time.Time{},
+		polling: o.Poll, lastTrouble: map[string]string{}}
+	w.s.Typing, w.s.Progress = w.typing, nil
+	if o.Poll {
+		return w
+	}
+	l := listener{root: s.Root, failed: w.fallBack}
+	l.changed = func(path string) { w.heard(l, path) }
+	w.prepareMarker()
+	var err error
+	w.events, err = l.listen()
+	if err != nil {
+		w.fallBack(err)
+		return w
+	}
+	w.watchMarker()
+	return w
+}
+
+func (w *Watcher) fallBack(cause error) {
+	w.mu.Lock()
+	w.polling = true
+	w.mu.Unlock()
+	w.Report(fmt.Sprintf("cannot watch the vault (%v), so it is polled", cause))
+	w.note("")
+}
+
+func (w *Watcher) heard(l listener, path string) {
+	if path == "" {
+		w.note("")
+	} else if !w.isMarker(path) && l.matters(path) {
+		rel, _ := filepath.Rel(l.root, path) // it lies under the root
+		w.note(filepath.ToSlash(rel))
+	}
+}
+
+// note marks a file as changed, or with no name something.
+func (w *Watcher) note(file string) {
+	w.mu.Lock()
+	w.version, w.last = w.version+1, time.Now()
+	if w.saved[file] = w.last; w.first.IsZero() {
+		w.first = w.last
+	}
+	w.mu.Unlock()
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Watcher) typing(file string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Since(w.saved[file]) < w.Quiet
+}
+
+// untilDue returns the time until the next sync. A vault that is never quiet still gets one now and then.
+func (w *Watcher) untilDue() (wait time.Duration, pending, polling bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return min(time.Until(w.last.Add(w.Quiet)), time.Until(w.first.Add(30*w.Quiet))), !w.first.IsZero(), w.polling
+}
+
+// Run records edits and runs what is due, until ctx ends. It then records what is left.
+func (w *Watcher) Run(ctx context.Context) {
+	seen := w.digest()
+	w.sync()
+	w.tick()
+	ticks, looked := time.NewTicker(30*time.Second), time.Now()
+	defer ticks.Stop()
+	for {
+		wait, pending, polling := w.untilDue()
+		every := w.Sweep
+		if polling {
+			every = w.Quiet / 3
+		}
+		if look := time.Until(looked.Add(every)); look <= 0 {
+			if now := w.digest(); now != seen {
+				seen = now
+				w.note("")
+			}
+			looked = time.Now()
+			continue
+		} else if pending && wait <= 0 {
+			seen = w.digest()
+			w.sync()
+			continue
+		} else if !pending || look < wait {
+			wait = look
+		}
+		select {
+		case <-ctx.Done():
+			w.stop()
+			return
+		case <-ticks.C:
+			w.tick()
+		case <-w.wake:
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (w *Watcher) stop() {
+	if w.events != nil {
+		w.events.close()
+	}
+	w.s.Typing = nil
+	w.sync()
+}
+
+// digest stands for the state of the files and the policies.
+func (w *Watcher) digest() uint64 {
+	snap, err := w.s.Snapshot()
+	if err != nil {
+		return 0
+	}
+	var h maphash.Hash
+	h.SetSeed(w.seed)
+	for _, f := range snap.Files() {
+		_, _ = h.WriteString(f.Path)
+		_, _ = h.WriteString(f.Rev)
+	}
+	fmt.Fprint(&h, snap.Team)
+	return h.Sum64()
+}
+
+func (w *Watcher) sync() {
+	w.mu.Lock()
+	maps.DeleteFunc(w.saved, func(_ string, at time.Time) bool { return time.Since(at) >= w.Quiet })
+	if w.first = (time.Time{}); len(w.saved) > 0 {
+		w.first = time.Now()
+	}
+	w.mu.Unlock()
+	synced, err := w.s.Sync(service.Options{})
+	if fault.Is(err, fault.Busy) {
+		w.note("")
+	}
+	trouble := present.Findings(synced.Warnings)
+	if err != nil {
+		trouble = present.Refusal(err)
+	} else if synced.ID != "" {
+		w.Report(fmt.Sprintf("recorded %s as %s", fault.Count(len(synced.Changes), "change"), synced.ID))
+	}
+	w.trouble("sync", trouble)
+}
+
+func (w *Watcher) tick() {
+	ticked, err := w.s.Tick(false)
+	for _, n := range ticked.Notes {
+		w.Report("wrote " + n.Path)
+	}
+	if err != nil {
+		w.trouble("tick", present.Refusal(err))
+	} else {
+		w.trouble("tick", "")
+	}
+}
+
+// trouble reports a job's trouble once, however often it comes.
+func (w *Watcher) trouble(job, text string) {
+	if text != "" && text != w.lastTrouble[job] {
+		w.Report(job + ": " + strings.TrimSpace(text))
+	}
+	w.lastTrouble[job] = text
+}

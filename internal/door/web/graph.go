@@ -1,0 +1,76 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"nexus/internal/reading/linkgraph"
+	"nexus/internal/team"
+)
+
+type point struct {
+	linkgraph.Node
+	X      float32 `json:"x"`
+	Y      float32 `json:"y"`
+	Hub    bool    `json:"hub,omitempty"`
+	Orphan bool    `json:"orphan,omitempty"`
+}
+
+// drawing is the graph with a place in the unit circle for each page. Edges are pairs of indexes.
+type drawing struct {
+	Nodes []point  `json:"nodes"`
+	Edges [][2]int `json:"edges"`
+}
+
+// layouts keeps the last layout, which holds until the links change.
+type layouts struct {
+	sync.Mutex
+	key    string
+	places []r2.Vec
+}
+
+type graphView struct {
+	Pages, Links, Lonely int
+	Hubs, Orphans        []linkgraph.Node
+}
+
+func (srv *Server) graph(r *request) error {
+	g := linkgraph.Of(r.snap)
+	v := graphView{Pages: len(g.Nodes), Links: len(g.Edges), Lonely: len(g.Orphans)}
+	for _, hub := range g.Hubs {
+		v.Hubs = append(v.Hubs, g.Node(hub))
+	}
+	for _, orphan := range g.Orphans[:min(len(g.Orphans), 30)] {
+		v.Orphans = append(v.Orphans, g.Node(orphan))
+	}
+	return show(r, http.StatusOK, "graph", r.lang.Say("Graph", "Граф"), v)
+}
+
+func (srv *Server) graphJSON(r *request) error {
+	g := linkgraph.Of(r.snap)
+	d, at := drawing{Nodes: make([]point, len(g.Nodes)), Edges: make([][2]int, len(g.Edges))}, map[string]int{}
+	for i, node := range g.Nodes {
+		d.Nodes[i].Node, at[node.Path] = node, i
+	}
+	for i, edge := range g.Edges {
+		d.Edges[i] = [2]int{at[edge.From], at[edge.To]}
+	}
+	for _, hub := range g.Hubs[:min(len(g.Hubs), 2+len(g.Nodes)/8)] {
+		d.Nodes[at[hub]].Hub = true
+	}
+	for _, orphan := range g.Orphans {
+		d.Nodes[at[orphan]].Orphan = true
+	}
+	srv.layout.Lock()
+	if key := team.Digest(fmt.Sprint(len(d.Nodes), d.Edges)); key != srv.layout.key {
+		srv.layout.key, srv.layout.places = key, arrange(len(d.Nodes), d.Edges)
+	}
+	for i, place := range srv.layout.places {
+		d.Nodes[i].X, d.Nodes[i].Y = float32(place.X), float32(place.Y)
+	}
+	srv.layout.Unlock()
+	return sendJSON(r, d)
+}

@@ -1,0 +1,43 @@
+package schedule
+
+import (
+	"maps"
+	"strings"
+	"time"
+
+	"nexus/internal/fault"
+	"nexus/internal/storage/local"
+	"nexus/internal/team"
+)
+
+// seen holds, by day, a mark for each finding that stood at that day's briefing.
+const seen = local.File[map[string]string]("findings")
+
+func mark(f fault.Finding) string { return team.Digest(f.Rule, f.Path, f.Target) }
+
+// NewSince tells the findings that a day's briefing did not see. It is nil if this clone wrote none that day.
+func NewSince(root string, day time.Time) func(fault.Finding) bool {
+	days, _ := seen.Read(root) // without it a briefing goes by the log
+	marks, known := days[day.Format(time.DateOnly)]
+	if !known {
+		return nil
+	}
+	old := map[string]bool{}
+	for m := range strings.FieldsSeq(marks) {
+		old[m] = true
+	}
+	return func(f fault.Finding) bool { return !old[mark(f)] }
+}
+
+// KeepFindings remembers a day's findings, and forgets those before the previous briefing.
+func KeepFindings(root string, previous, day time.Time, findings []fault.Finding) error {
+	marks := make([]string, len(findings))
+	for i, f := range findings {
+		marks[i] = mark(f)
+	}
+	return seen.Update(root, func(days *map[string]string) error {
+		maps.DeleteFunc(*days, func(date, _ string) bool { return date < previous.Format(time.DateOnly) })
+		local.Put(days, day.Format(time.DateOnly), strings.Join(marks, " "))
+		return nil
+	})
+}

@@ -1,0 +1,177 @@
+// Package catalog lists a vault's files with what a parse of each one gives,
+// from a cache that is checked against the files on every use.
+//
+// The cache is one file of checksummed batches, where a later record replaces
+// an earlier one. Any record is right for as long as its stamp matches, so
+// processes share the file with no lock, and damage only costs a parse.
+package catalog
+
+import (
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"nexus/internal/storage/disk"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+)
+
+// Record is one file as of now.
+type Record struct {
+	Path string
+	disk.Stamp
+	// Rev is empty for a file that is unreadable, over the limit or a symlink.
+	Rev string
+	// Facts is the file's encoded note.Note.
+	Facts string
+	// racy records were read so soon after a write that the stamp proves nothing.
+	racy bool
+}
+
+// Options says where the cache is and how to fill it.
+type Options struct {
+	Root, File string
+	// Prepare is called before the cache is written. If it fails, nothing is.
+	Prepare func() error
+	// IsLog marks files whose headings and links are of no use. Key must change
+	// whenever IsLog does.
+	IsLog func(path string) bool
+	Key   string
+}
+
+// resolution is the coarsest clock among file systems in use: FAT's.
+const resolution = 2 * time.Second
+
+// Load returns a record for each file outside dot folders, sorted by path.
+func Load(o Options) []Record {
+	header := fmt.Sprintf("nexus catalog 1.%d %q\n", note.CodecVersion, o.Key)
+	var cached cache
+	var loading sync.WaitGroup
+	loading.Go(func() { cached = readCache(o.File, header) })
+	trusted := time.Now().Add(-resolution).UnixNano()
+	items := disk.Walk(o.Root, func(_, name string) bool { return name[0] == '.' })
+	items = slices.DeleteFunc(items, func(item disk.Item) bool { return item.Special && !filename.IsNote(item.Path) })
+	order := make([]*disk.Item, len(items))
+	for i := range items {
+		order[i] = &items[i]
+	}
+	slices.SortFunc(order, func(a, b *disk.Item) int { return strings.Compare(a.Path, b.Path) })
+	loading.Wait()
+
+	records := make([]Record, len(items))
+	var stale []int
+	for i, item := range order {
+		if old := cached.records[item.Path]; old != nil {
+			records[i] = *old
+		}
+		switch r := &records[i]; {
+		case item.Err != nil:
+			*r = unreadable(item.Path, item.Err)
+		case item.Special:
+			*r = Record{Path: item.Path, Facts: problem("it is a pipe, a socket or a device, and not a file")}
+		case item.Symlink:
+			*r = Record{Path: item.Path}
+		case r.Path == "" || r.racy || r.Stamp != item.Stamp:
+			stale = append(stale, i)
+		}
+	}
+	changed := make([]bool, len(stale))
+	Each(len(stale), func(n int) {
+		r, item := &records[stale[n]], order[stale[n]]
+		fresh := o.read(item, *r)
+		fresh.racy = item.Changed >= trusted
+		*r, changed[n] = fresh, fresh != *r && fresh.Rev != ""
+	})
+	var updates []Record
+	for n, i := range stale {
+		if changed[n] {
+			updates = append(updates, records[i])
+		}
+	}
+	if len(updates) > 0 && o.Prepare() == nil {
+		cached.save(o.File, header, records, updates)
+	}
+	return records
+}
+
+// Each calls job for 0 to n-1, on every core.
+func Each(n int, job func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	step := 1 + n/256
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for {
+				end := int(next.Add(int64(step)))
+				if end-step >= n {
+					return
+				}
+				for i := end - step; i < min(end, n); i++ {
+					job(i)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (o Options) read(item *disk.Item, old Record) Record {
+	r := Record{Path: item.Path, Stamp: item.Stamp}
+	file := filepath.Join(o.Root, filepath.FromSlash(item.Path))
+	if item.Size > note.MaxSourceBytes {
+		r.Facts = problem("the file is over the limit of 90 MiB, so git does not keep it; move it out of the vault or ignore it")
+		return r
+	}
+	if item.Size > note.MaxBytes {
+		var err error
+		if r.Rev, err = streamRev(file, item.Size); err != nil {
+			return unreadable(item.Path, err)
+		}
+		if filename.IsNote(item.Path) {
+			r.Facts = problem("the note is over the limit of 16 MiB; split it")
+		}
+		return r
+	}
+	data, _, err := disk.Read(file)
+	if err != nil {
+		return unreadable(item.Path, err)
+	}
+	if r.Rev, r.Facts = note.Rev(data), old.Facts; r.Rev != old.Rev {
+		n := note.ParseFile(item.Path, data)
+		if o.IsLog(item.Path) {
+			n.Headings, n.Links, n.Tags = nil, nil, nil
+		}
+		r.Facts = n.Encode()
+	}
+	return r
+}
+
+func streamRev(file string, size int64) (string, error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	sum := note.NewRev(size)
+	_, err = io.Copy(sum, f)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+func unreadable(path string, err error) Record {
+	if pathErr, ok := err.(*os.PathError); ok { //nolint:errorlint // only to drop the absolute path
+		err = pathErr.Err
+	}
+	return Record{Path: path, Facts: problem("it cannot be read: " + err.Error())}
+}
+
+func problem(text string) string {
+	return (&note.Note{Head: note.Head{Unreadable: note.Mark{Line: 1, Text: text}}}).Encode()
+}

@@ -1,0 +1,96 @@
+package note
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"nexus/internal/text/filename"
+)
+
+// A credential is known by its issuer's prefix. Guessing from entropy would
+// flag every hash and public key in a technical wiki.
+type credential struct {
+	kind, prefix string
+	rest         func() *regexp.Regexp
+	// inWord allows the prefix to follow a letter or digit.
+	inWord bool
+}
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expr + ")") })
+}
+
+const googleKey = "a Google API key"
+
+var credentials = []credential{
+	{kind: "a private key", prefix: "-----BEGIN ", rest: pattern(`[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n|>|[\w-]+: [^\n]*\n)*[A-Za-z0-9+/]{16,}`), inWord: true},
+	{kind: "an AWS access key", prefix: "AKIA", rest: pattern(`[A-Z0-9]{16}\b`)},
+	{kind: "a GitHub token", prefix: "ghp_", rest: pattern(`[A-Za-z0-9]{36,}`)},
+	{kind: "a GitHub token", prefix: "gho_", rest: pattern(`[A-Za-z0-9]{36,}`)},
+	{kind: "a GitHub token", prefix: "ghs_", rest: pattern(`[A-Za-z0-9]{36,}`)},
+	{kind: "a GitHub token", prefix: "github_pat_", rest: pattern(`\w{50,}`)},
+	{kind: "a GitLab token", prefix: "glpat-", rest: pattern(`[\w-]{20,}`)},
+	{kind: "an API key", prefix: "sk-", rest: pattern(`(?:ant|proj|svcacct|admin|or)-[\w-]{32,}|[A-Za-z0-9]{32,}`)},
+	{kind: "a Stripe key", prefix: "sk_live_", rest: pattern(`[A-Za-z0-9]{20,}`)},
+	{kind: "a Slack token", prefix: "xox", rest: pattern(`[abprs]-\d{6,}-[A-Za-z0-9-]{16,}`)},
+	{kind: googleKey, prefix: "AIza", rest: pattern(`[\w-]{35}`)},
+	{kind: "a Hugging Face token", prefix: "hf_", rest: pattern(`[A-Za-z0-9]{34,}`)},
+	{kind: "an npm token", prefix: "npm_", rest: pattern(`[A-Za-z0-9]{36}`)},
+	{kind: "a Telegram bot token", prefix: ":AA", rest: pattern(`[\w-]{33}`), inWord: true},
+	{kind: "a Nexus token", prefix: "nxs_", rest: pattern(`[A-Za-z0-9]{26,}`)},
+}
+
+// FindSecrets returns the line and kind of each credential in data.
+func FindSecrets(data []byte) []Mark {
+	var marks []Mark
+	var lines lineIndex
+	for _, c := range credentials {
+		for at := 0; ; {
+			i := bytes.Index(data[at:], []byte(c.prefix))
+			if i < 0 {
+				break
+			}
+			start := at + i
+			at = start + len(c.prefix)
+			if !c.inWord && start > 0 && data[start-1] < 0x80 && isWordByte(data[start-1]) {
+				continue
+			}
+			if m := c.rest().Find(data[at:min(at+400, len(data))]); m != nil && !placeholder(m) {
+				if lines == nil {
+					lines = indexLines(data)
+				}
+				marks = append(marks, Mark{lines.at(start), c.kind})
+			}
+		}
+	}
+	slices.SortStableFunc(marks, func(a, b Mark) int { return a.Line - b.Line })
+	return marks
+}
+
+// secretsInAttachment skips binary files, and the browser keys that public web
+// pages carry by design.
+func secretsInAttachment(name string, data []byte) []Mark {
+	if len(data) > MaxBytes || bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 {
+		return nil
+	}
+	page := strings.HasPrefix(strings.ToLower(path.Ext(name)), ".htm")
+	return slices.DeleteFunc(FindSecrets(data), func(m Mark) bool { return page && m.Text == googleKey })
+}
+
+// placeholder recognises what documentation puts where a key would go.
+func placeholder(key []byte) bool {
+	lower := bytes.ToLower(key)
+	return bytes.Contains(lower, []byte("example")) || bytes.Contains(lower, []byte("xxxxxxxx")) || bytes.Contains(lower, []byte("your"))
+}
+
+// Secrets returns the credentials in a file of any kind.
+func Secrets(name string, data []byte) []Mark {
+	if filename.IsNote(name) {
+		return FindSecrets(data)
+	}
+	return secretsInAttachment(name, data)
+}

@@ -1,0 +1,270 @@
+package note
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"nexus/internal/fault"
+	"nexus/internal/text/filename"
+)
+
+// headingKey returns the form in which Obsidian compares headings.
+func headingKey(text string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if strings.ContainsRune("!\"#$%&()*+,./:;<=>?@[\\]^`{|}~", r) {
+			return ' '
+		}
+		return r
+	}, filename.Fold(text))), " ")
+}
+
+// headingsAt returns the index of each heading that anchor names. "A#B" is a
+// heading B somewhere under a heading A.
+func (n *Note) headingsAt(anchor string) []int {
+	if found := n.headingsUnder(-1, anchor); len(found) > 0 || !strings.Contains(anchor, "#") {
+		return found
+	}
+	found := []int{-1}
+	for part := range strings.FieldsFuncSeq(anchor, func(r rune) bool { return r == '#' }) {
+		var next []int
+		for _, parent := range found {
+			next = append(next, n.headingsUnder(parent, part)...)
+		}
+		found = next
+	}
+	if len(found) == 1 && found[0] < 0 {
+		return nil
+	}
+	return found
+}
+
+func (n *Note) headingsUnder(parent int, name string) []int {
+	var exact, loose []int
+	key := headingKey(name)
+	for i := parent + 1; i < len(n.Headings) && (parent < 0 || n.Headings[i].Level > n.Headings[parent].Level); i++ {
+		if text := n.Headings[i].Text; text == name {
+			exact = append(exact, i)
+		} else if headingKey(text) == key {
+			loose = append(loose, i)
+		}
+	}
+	if len(exact) > 0 {
+		return exact
+	}
+	return loose
+}
+
+// HasAnchor reports whether the note has the heading or ^block that anchor names.
+func (n *Note) HasAnchor(anchor string) bool {
+	if id, ok := strings.CutPrefix(anchor, "^"); ok {
+		for _, block := range n.Blocks {
+			if strings.EqualFold(block, id) {
+				return true
+			}
+		}
+		return false
+	}
+	return len(n.headingsAt(anchor)) > 0
+}
+
+// AnchorOf returns the shortest anchor that leads to heading i and no earlier one.
+// Where an earlier twin hides it, that is the anchor of the section around both, or "".
+func (n *Note) AnchorOf(i int) string {
+	anchor, level, around := n.Headings[i].Text, n.Headings[i].Level, -1
+	leads := func() bool { found := n.headingsAt(anchor); return len(found) > 0 && found[0] == i }
+	for parent := i - 1; parent >= 0; parent-- {
+		if h := n.Headings[parent]; h.Level < level {
+			if leads() {
+				return anchor
+			}
+			anchor, level, around = h.Text+"#"+anchor, h.Level, max(around, parent)
+		}
+	}
+	if leads() {
+		return anchor
+	} else if around >= 0 {
+		return n.AnchorOf(around)
+	}
+	return ""
+}
+
+// section is a heading at data[start:body] and what it governs, at data[body:end].
+type section struct{ start, body, end int }
+
+var atxHeading = regexp.MustCompile(`^[\s>*+\d.)-]*#{1,6}(\s|$)`)
+
+func findSection(data []byte, anchor string, unique bool) (section, error) {
+	n := Parse(data)
+	found := n.headingsAt(anchor)
+	if len(found) == 0 {
+		names := make([]string, len(n.Headings))
+		for i, h := range n.Headings {
+			names[i] = h.Text
+		}
+		err := fault.New(fault.NotFound, "there is no heading %q", anchor)
+		if len(names) == 0 {
+			return section{}, err.WithHint("The page has no headings.")
+		}
+		return section{}, err.WithHint("Its headings are: %s.", fault.List(names, 20))
+	}
+	h := n.Headings[found[0]]
+	if unique && len(found) > 1 {
+		return section{}, fault.New(fault.Invalid, "the heading %q stands on lines %d and %d", anchor, h.Line, n.Headings[found[1]].Line).
+			WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use --replace.", h.Text)
+	}
+	lines := indexLines(data)
+	lineAt := func(line int) []byte { return data[lines.start(line, len(data)):lines.start(line+1, len(data))] }
+	last := h.Line
+	if !atxHeading.Match(bytes.TrimPrefix(lineAt(last), []byte(bom))) {
+		for last++; last < len(lines) && len(bytes.Trim(lineAt(last), "=- \t\r\n>")) > 0; {
+			last++
+		}
+	}
+	s := section{start: lines[h.Line-1], body: lines.start(last+1, len(data)), end: len(data)}
+	for _, next := range n.Headings[found[0]+1:] {
+		if next.Level <= h.Level {
+			s.end = max(s.body, lines[next.Line-1])
+			break
+		}
+	}
+	// A section of people's text stops where Nexus's begins, and the reverse.
+	if r := findRegion(data); r.holds(s.start) {
+		s.end = max(s.body, min(s.end, r.end))
+	} else if unique && r.found && s.body < r.start && r.start <= s.end {
+		s.end = lines[lines.at(r.start-1)-1]
+	}
+	return s, nil
+}
+
+// Section returns a heading with what it governs, or the paragraph that a
+// ^block id ends, and the line on which that starts.
+func Section(data []byte, anchor string) (text []byte, line int, err error) {
+	lines := indexLines(data)
+	if strings.HasPrefix(anchor, "^") {
+		block := regexp.MustCompile(`(?im)(?:^[^\r\n]+\r?\n)*?(?:^\r?\n)?^.*` + regexp.QuoteMeta(anchor) + `[ \t]*(?:\r?\n|\z)`)
+		body, _ := Body(data)
+		if m := block.FindIndex(body); m != nil && Parse(data).HasAnchor(anchor) {
+			text = bytes.TrimLeft(body[m[0]:m[1]], "\r\n")
+			if i := bytes.LastIndex(text, []byte("\n\n")); i >= 0 && !bytes.HasPrefix(text[i+2:], []byte("^")) {
+				text = text[i+2:]
+			}
+			return text, lines.at(len(data) - len(body) + m[1] - len(text)), nil
+		}
+		return nil, 0, fault.New(fault.NotFound, "there is no block %q", anchor)
+	}
+	s, err := findSection(data, anchor, false)
+	return data[s.start:s.end], lines.at(s.start), err
+}
+
+// Append adds text at the very end, on a line of its own.
+func Append(data []byte, text string) []byte {
+	return insertLines(data, len(data), text)
+}
+
+// AppendBlock adds text at the very end, after a blank line.
+func AppendBlock(data []byte, text string) []byte {
+	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n\n")) && !bytes.HasSuffix(data, []byte("\n\r\n")) {
+		text = "\n" + text
+	}
+	return Append(data, text)
+}
+
+func insertLines(data []byte, at int, text string) []byte {
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	if at > 0 && data[at-1] != '\n' {
+		text = "\n" + text
+	}
+	return splice(data, at, at, inStyleOf(data, text))
+}
+
+// contentEnd returns the end of the last line of s that is not blank.
+func (s section) contentEnd(data []byte) int {
+	end := s.body + len(bytes.TrimRight(data[s.body:s.end], " \t\r\n"))
+	if end == s.body {
+		return end
+	}
+	if i := bytes.IndexByte(data[end:s.end], '\n'); i >= 0 {
+		return end + i + 1
+	}
+	return s.end
+}
+
+// AppendTo adds text after the last line of a section, subsections included.
+func AppendTo(data []byte, anchor, text string) ([]byte, error) {
+	s, err := findSection(data, anchor, true)
+	if err != nil {
+		return nil, err
+	}
+	at := s.contentEnd(data)
+	if s.end == len(data) {
+		at = max(at, len(bytes.TrimRight(data, " \t\r\n")))
+	}
+	return insertLines(data, at, text), nil
+}
+
+// ReplaceSection replaces what stands under a heading. Text that starts with
+// that same heading, as Section returns it, does not repeat it.
+func ReplaceSection(data []byte, anchor, text string) ([]byte, error) {
+	s, err := findSection(data, anchor, true)
+	if err != nil {
+		return nil, err
+	}
+	text = inStyleOf(data, text)
+	text = strings.TrimPrefix(text, strings.TrimPrefix(string(data[s.start:s.body]), bom))
+	text = strings.Trim(text, "\r\n")
+	to := s.contentEnd(data)
+	from := to - len(bytes.TrimLeft(data[s.body:to], "\r\n"))
+	if string(bytes.TrimRight(data[from:to], "\r\n")) == text {
+		return data, nil
+	}
+	if text == "" {
+		return splice(data, s.body, to, ""), nil
+	}
+	return insertLines(splice(data, from, to, ""), from, text), nil
+}
+
+// Replace puts with in the place of old, both taken literally. Unless all is
+// set, old must occur once. Line endings and Unicode composition follow the file.
+func Replace(data []byte, old, with string, all bool) ([]byte, error) {
+	if old == "" {
+		return nil, fault.New(fault.Usage, "the text to replace is empty").WithHint("Quote some text from the page, or use --append.")
+	}
+	styled := inStyleOf(data, old)
+	for _, form := range []string{styled, old, norm.NFC.String(styled), norm.NFD.String(styled)} {
+		count := bytes.Count(data, []byte(form))
+		if count == 0 {
+			continue
+		}
+		if count > 1 && !all {
+			return nil, fault.New(fault.Conflict, "%q occurs %d times, on lines %s", fault.Clip(old, 60), count, linesOf(data, form)).
+				WithHint("Quote more of the text around it, or add --all.")
+		}
+		with = inStyleOf(data, with)
+		if len(data)+count*(len(with)-len(form)) > MaxBytes {
+			return nil, fault.New(fault.Invalid, "the note would be over the limit of 16 MiB")
+		}
+		return bytes.ReplaceAll(data, []byte(form), []byte(with)), nil
+	}
+	return nil, fault.New(fault.NotFound, "the text %q is not there", fault.Clip(old, 60)).
+		WithHint("Read the page again and quote it exactly.")
+}
+
+func linesOf(data []byte, text string) string {
+	lines := indexLines(data)
+	var numbers []string
+	for at := 0; len(numbers) < 5; at += len(text) {
+		i := bytes.Index(data[at:], []byte(text))
+		if i < 0 {
+			break
+		}
+		at += i
+		numbers = append(numbers, fmt.Sprint(lines.at(at)))
+	}
+	return strings.Join(numbers, ", ")
+}
