@@ -15,6 +15,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/note"
+	"nexus/internal/text/spelling"
 )
 
 // Names that no policy file can take.
@@ -111,7 +112,7 @@ func (p Policy) check(n *note.Note) note.Mark {
 		switch key := strings.ToLower(f.Key); {
 		case slices.Contains(tolerated, key):
 		case !slices.Contains(keys, key):
-			nearest, _ := fault.Nearest(key, keys)
+			nearest, _ := spelling.Nearest(key, keys)
 			return at(f.Line, "unknown key %q; the nearest known key is %q", f.Key, nearest)
 		case f.Shape == note.Nested:
 			return at(f.Line, "%s must hold plain values; put each glob in quotes", key)

@@ -8,6 +8,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/schema"
 )
 
@@ -30,7 +31,7 @@ func (p Policy) Allows(layout *schema.Layout, project, path string, action Actio
 		return err
 	}
 	if glob, ok := match(p.Deny, project, path); ok {
-		return fault.New(fault.Denied, "%s may not write %s; its policy denies %s", p.Name, path, glob).WithHint(proposeHint)
+		return orPropose(fault.New(fault.Denied, "%s may not write %s; its policy denies %s", p.Name, path, glob))
 	}
 	if _, ok := match(p.Write, project, path); ok {
 		return nil
@@ -39,17 +40,20 @@ func (p Policy) Allows(layout *schema.Layout, project, path string, action Actio
 		if action == Create || action == Append {
 			return nil
 		}
-		return fault.New(fault.Denied, "%s may only create %s or add to its very end", p.Name, path).
-			WithHint("Use edit --append with no --section. " + proposeHint)
+		return orPropose(fault.New(fault.Denied, "%s may only create %s or add to its very end", p.Name, path).
+			WithHint("Use %s, and name no section.", message.Verb("edit").With("append", "")))
 	}
 	err := fault.New(fault.Denied, "%s may not write %s; it %s", p.Name, path, p.Describe(project))
 	if project == "" && slices.ContainsFunc(slices.Concat(p.Write, p.Add), func(g string) bool { return strings.Contains(g, "{project}") }) {
-		_ = err.WithHint("Name your project with --project or NEXUS_PROJECT.")
+		err = err.WithHint("Name your project with %s or NEXUS_PROJECT.", message.Flag("project"))
 	}
-	return err.WithHint(proposeHint)
+	return orPropose(err)
 }
 
-const proposeHint = "Add --propose to ask the owner."
+// orPropose advises the way round a zone.
+func orPropose(refusal *fault.Error) error {
+	return refusal.WithHint("%s to ask the owner.", message.Switch("propose"))
+}
 
 // reserved applies the rules that hold whatever a policy says.
 func (p Policy) reserved(layout *schema.Layout, path string, action Action) error {
@@ -60,14 +64,15 @@ func (p Policy) reserved(layout *schema.Layout, path string, action Action) erro
 	place := layout.Place(path)
 	switch {
 	case place == schema.Log:
-		return fault.New(fault.Denied, "only Nexus writes the log, %s", path).WithHint("Every change is logged for you; nexus say adds an entry.")
+		return fault.New(fault.Denied, "only Nexus writes the log, %s", path).
+			WithHint("Every change is logged for you; %s adds an entry.", message.Verb("say"))
 	case p.Name == Owner:
 		return nil
 	case place == schema.Steering:
-		return fault.New(fault.Denied, "only the owner writes %s, since it steers git, Nexus or other agents", path).WithHint(proposeHint)
+		return orPropose(fault.New(fault.Denied, "only the owner writes %s, since it steers git, Nexus or other agents", path))
 	case folded == "hermes.md", action == Create && strings.HasSuffix(folded, "/hermes.md"):
-		return fault.New(fault.Denied, "only the owner writes %s, which Hermes loads as its instructions where a disk ignores case", path).
-			WithHint("Name a page about it hermes-agent.md. " + proposeHint)
+		return orPropose(fault.New(fault.Denied, "only the owner writes %s, which Hermes loads as its instructions where a disk ignores case", path).
+			WithHint("Name a page about it hermes-agent.md."))
 	case place == schema.Raw && action != Create:
 		return fault.New(fault.Denied, "%s is a raw source, which no agent may change, move or remove", path).
 			WithHint("Ingest a new version, or put the correction in a wiki page.")
@@ -75,7 +80,8 @@ func (p Policy) reserved(layout *schema.Layout, path string, action Action) erro
 	ops := filename.Fold(layout.Ops)
 	for _, verb := range []string{"lesson", "task", "proposal"} {
 		if filename.Under(folded, ops+"/"+verb+"s") {
-			return fault.New(fault.Denied, "%s changes only through nexus %s", path, verb).WithHint("See nexus %s --help.", verb)
+			return fault.New(fault.Denied, "%s changes only through %s", path, message.Verb(verb)).
+				WithHint("See %s.", message.Help(verb))
 		}
 	}
 	return nil

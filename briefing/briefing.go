@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"nexus/internal/fault"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
@@ -82,7 +81,7 @@ func (p *page) link(file string) string {
 	if f == nil || filename.Hidden(file) {
 		return note.Code(file)
 	}
-	return note.LinkTo(file, fault.Clip(f.Title(), 70))
+	return note.LinkTo(file, note.Clip(f.Title(), 70))
 }
 
 func (p *page) dated(folder string, day time.Time, label string) string {
@@ -105,7 +104,7 @@ func (p *page) labels(objectives []agenda.Objective, keep func(agenda.Objective)
 // label keeps an objective's own Markdown, unless that could reach beyond its line.
 func (p *page) label(o agenda.Objective) string {
 	if len(o.Text) > 600 || strings.ContainsAny(o.Text, "<$") || strings.Contains(o.Text, "%%") || strings.Contains(o.Text, "![") {
-		o.Text = note.Prose(fault.Clip(note.Unescape(o.Text), 300))
+		o.Text = note.Prose(note.Clip(note.Unescape(o.Text), 300))
 	}
 	return o.Label(p.Lang)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"nexus/internal/reading/linkgraph"
-	"nexus/internal/team"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
@@ -17,7 +16,7 @@ func Dashboard(snap *vault.Snapshot) string {
 	p := newPage(Day{Snapshot: snap})
 	projects := map[string][]string{}
 	for page := range snap.Pages() {
-		if name := page.Project(); name != "" && team.ProjectPage(snap, name) == page {
+		if name := page.Project(); name != "" && snap.ProjectPage(name) == page {
 			projects[page.Status()] = append(projects[page.Status()], p.link(page.Path))
 		}
 	}

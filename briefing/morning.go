@@ -6,7 +6,6 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/fault"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/rhythm/nudge"
@@ -176,7 +175,7 @@ func (p *page) lessons(entries []*vault.Entry) {
 	}
 	var lines []string
 	for _, l := range team.Lessons(p.snap) {
-		if label := fault.Clip(note.Flatten(l.Text), 160); taught[l.Path] && l.Active() && l.Count > 1 {
+		if label := note.Clip(note.Flatten(l.Text), 160); taught[l.Path] && l.Active() && l.Count > 1 {
 			lines = append(lines, note.LinkTo(l.Path, label)+p.Say(" (taught %s)", " (уже %s)", p.Count(l.Count, lang.Noun{"time", "times", "раз", "раза", "раз"})))
 		} else if taught[l.Path] && l.Active() {
 			lines = append(lines, note.LinkTo(l.Path, label))

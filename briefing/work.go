@@ -92,7 +92,7 @@ func (p *page) work(entries []*vault.Entry, since time.Time, r room) {
 }
 
 func (p *page) project(name string) string {
-	if f := team.ProjectPage(p.snap, name); f != nil {
+	if f := p.snap.ProjectPage(name); f != nil {
 		return p.link(f.Path)
 	}
 	return cmp.Or(note.Plain(name, 60), p.Say("Outside projects", "Вне проектов"))

@@ -6,8 +6,8 @@ import (
 
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
-	"nexus/internal/team"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/vault"
 )
 
@@ -33,7 +33,7 @@ func loadCleared(r *run) *cleared {
 	for _, l := range r.corrections() {
 		phrases = append(phrases, strings.Join(l.phrase, " "))
 	}
-	c := &cleared{store: store.Store{Root: r.Root}, key: team.Digest(phrases...), known: map[string]bool{}}
+	c := &cleared{store: store.Store{Root: r.Root}, key: shortid.Of(phrases...), known: map[string]bool{}}
 	data, _, _ := disk.Read(c.store.Cache(clearedFile))
 	if revs, current := strings.CutPrefix(string(data), c.key+"\n"); current {
 		for rev := range strings.FieldsSeq(revs) {

@@ -4,9 +4,10 @@ import (
 	"strings"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/text/spelling"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -55,7 +56,7 @@ func example(rule schema.Field) string {
 	case rule.IsList():
 		value = "[]"
 	case rule.Type == "choice":
-		value = "one of " + fault.List(rule.Choices, 12)
+		value = "one of " + message.List(rule.Choices, 12).String()
 	}
 	return rule.Name + ": " + value
 }
@@ -84,10 +85,10 @@ func unknownTag(c *check, f *vault.File) {
 		if c.Schema.AllowsTag(tag) {
 			return
 		}
-		if nearest, slip := fault.Nearest(tag, c.Schema.Tags); slip {
+		if nearest, slip := spelling.Nearest(tag, c.Schema.Tags); slip {
 			c.report(f.Path, line, tag, "the tag %q is not in the taxonomy; did you mean %q?", tag, nearest)
 		} else {
-			c.report(f.Path, line, tag, "the tag %q is not in the taxonomy; use one of %s, or have the owner add it to SCHEMA.md", tag, fault.List(c.Schema.Tags, 8))
+			c.report(f.Path, line, tag, "the tag %q is not in the taxonomy; use one of %s, or have the owner add it to SCHEMA.md", tag, message.List(c.Schema.Tags, 8))
 		}
 	}
 	field, _ := f.Head().Fields.Get(c.Schema.Key("tags"))

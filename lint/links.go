@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/fault"
 	"nexus/internal/team"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/text/spelling"
 	"nexus/internal/upkeep/indexpage"
 	"nexus/schema"
 	"nexus/vault"
@@ -50,7 +52,7 @@ func brokenAnchor(c *check, f *vault.File) {
 		for _, h := range e.To.Note().Headings[:min(200, len(e.To.Note().Headings))] {
 			headings = append(headings, h.Text)
 		}
-		if nearest, slip := fault.Nearest(strings.ReplaceAll(anchor, "-", " "), headings); slip {
+		if nearest, slip := spelling.Nearest(strings.ReplaceAll(anchor, "-", " "), headings); slip {
 			advice = "; did you mean #" + nearest + "?"
 		}
 		c.report(f.Path, e.Link.Line, e.Link.Target+"#"+anchor, "%s has no %s %q%s", e.To.Path, what, anchor, advice)
@@ -68,7 +70,7 @@ func ambiguousLink(c *check, f *vault.File) {
 			paths = append(paths, candidate.Path)
 		}
 		c.report(f.Path, e.Link.Line, e.Link.Target, "[[%s]] fits %s equally; write the path, as in [[%s]]",
-			e.Link.Name(), fault.List(paths, 3), filename.TrimMD(e.To.Path))
+			e.Link.Name(), message.List(paths, 3), filename.TrimMD(e.To.Path))
 	}
 }
 
@@ -77,6 +79,8 @@ func orphan(c *check, f *vault.File) {
 		c.report(f.Path, 1, "", "no other note links here; link to it from a related page")
 	}
 }
+
+var otherNotes = lang.Noun{"other note", "other notes", "другую заметку", "другие заметки", "других заметок"}
 
 func fewLinks(c *check, f *vault.File) {
 	if f.Place != schema.Wiki || f.Head().Unreadable.Text != "" || team.IsHandoffs(c.Snapshot, f.Path) {
@@ -89,7 +93,7 @@ func fewLinks(c *check, f *vault.File) {
 		}
 	}
 	if len(linked) < c.Schema.MinLinks {
-		c.report(f.Path, 1, "", "it links to %s, and the schema asks for %d", fault.Count(len(linked), "other note"), c.Schema.MinLinks)
+		c.report(f.Path, 1, "", "it links to %s, and the schema asks for %d", message.Count(len(linked), otherNotes), c.Schema.MinLinks)
 	}
 }
 

@@ -6,12 +6,11 @@
 package lint
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"nexus/internal/fault"
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/store"
 	"nexus/internal/team"
@@ -94,8 +93,8 @@ type check struct {
 }
 
 func (c *check) report(path string, line int, target, format string, args ...any) {
-	c.findings = append(c.findings, Finding{Rule: c.rule, Severity: c.severity, Path: path, Line: line,
-		Message: fmt.Sprintf(format, args...), Target: target})
+	finding := Finding{Rule: c.rule, Severity: c.severity, Path: path, Line: line, Target: target}
+	c.findings = append(c.findings, finding.Saying(format, args...))
 }
 
 // begin sets the rule that reports are for, and says whether the vault wants it.
@@ -153,12 +152,12 @@ func Run(snap *vault.Snapshot, paths ...string) ([]Finding, error) {
 	if len(paths) == 0 {
 		// What rules share is made side by side now, or each would be made while the other cores wait.
 		wide.Go(func() { snap.Resolve("", "any") })
-		catalog.Each(len(files), func(i int) { files[i].Note() })
+		parallel.Each(len(files), func(i int) { files[i].Note() })
 		wide.Go(func() { r.titles() })
 		snap.In(nil)
 	}
 	found := make([][]Finding, len(files))
-	catalog.Each(len(files), func(i int) {
+	parallel.Each(len(files), func(i int) {
 		if len(paths) == 0 || wanted[files[i].Path] {
 			found[i] = r.checkFile(files[i], true)
 		}
@@ -178,7 +177,7 @@ func Rule(snap *vault.Snapshot, name string) []Finding {
 	found := make([][]Finding, len(files))
 	for _, rule := range rules {
 		if rule.name == name && rule.file != nil {
-			catalog.Each(len(files), func(i int) {
+			parallel.Each(len(files), func(i int) {
 				if c := (check{run: r, rule: name, severity: rule.severity}); !files[i].Ignored {
 					c.edges = r.Out(files[i])
 					rule.file(&c, files[i])

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/fault"
 	"nexus/internal/team"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
@@ -20,7 +19,7 @@ func contested(c *check, f *vault.File) {
 		return
 	}
 	for _, o := range team.ObjectionsTo(f) {
-		c.report(f.Path, fieldLine(f, team.ObjectionsKey), o.ID, "%s objects: %s", o.Agent, fault.Clip(o.Text, 200))
+		c.report(f.Path, fieldLine(f, team.ObjectionsKey), o.ID, "%s objects: %s", o.Agent, note.Clip(o.Text, 200))
 	}
 }
 
@@ -88,7 +87,7 @@ func lesson(c *check, f *vault.File) {
 		// A page may well quote the correction itself.
 		if (i == 0 || here != last) && l.Covers(f.Path) && !strings.Contains(whole, l.Text) {
 			line := 1 + strings.Count(text[:o.Offset], "\n")
-			c.report(f.Path, line, l.wrong, "it says %q, which was corrected: %s", l.wrong, fault.Clip(l.Text, 300))
+			c.report(f.Path, line, l.wrong, "it says %q, which was corrected: %s", l.wrong, note.Clip(l.Text, 300))
 		}
 		last = here
 	}

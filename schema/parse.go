@@ -2,7 +2,6 @@ package schema
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -16,7 +15,9 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/text/spelling"
 )
 
 var (
@@ -84,11 +85,7 @@ func Parse(markdown []byte) (*Schema, error) {
 		m := note.YAMLProblem(err, blocks[0].text, blocks[0].line)
 		return nil, broken(m.Line, "the block is %s", m.Text)
 	}
-	p := parser{offset: blocks[0].line, Schema: &Schema{
-		Location: time.UTC, Language: "en", MinLinks: 2, StalledAfter: 3,
-		Brief: 5*time.Hour + 30*time.Minute, Closeout: 22 * time.Hour, DayStarts: 4 * time.Hour,
-		Lint: map[string]string{}, types: map[string][]Field{}, names: map[string]string{},
-	}}
+	p := newParser(blocks[0].line)
 	if len(doc.Content) > 0 {
 		p.read(doc.Content[0])
 	}
@@ -99,8 +96,23 @@ func Parse(markdown []byte) (*Schema, error) {
 	return p.Schema, nil
 }
 
+// Default returns the schema of an empty block: the standard layout and settings, and no fields.
+func Default() *Schema {
+	p := newParser(0)
+	p.complete()
+	return p.Schema
+}
+
+func newParser(offset int) *parser {
+	return &parser{offset: offset, Schema: &Schema{
+		Location: time.UTC, Language: "en", MinLinks: 2, StalledAfter: 3,
+		Brief: 5*time.Hour + 30*time.Minute, Closeout: 22 * time.Hour, DayStarts: 4 * time.Hour,
+		Lint: map[string]string{}, types: map[string][]Field{}, names: map[string]string{},
+	}}
+}
+
 func broken(line int, format string, args ...any) *fault.Error {
-	return fault.New(fault.Invalid, "SCHEMA.md:%d: %s", line, fmt.Sprintf(format, args...))
+	return fault.New(fault.Invalid, "SCHEMA.md:%d: %s", line, message.New(format, args...))
 }
 
 // parser keeps the first error, so that the readers below need not return one.
@@ -188,7 +200,7 @@ func (p *parser) keys(n *yaml.Node, known readers) {
 func (p *parser) known(key *yaml.Node, names []string) string {
 	name := strings.ToLower(key.Value)
 	if !slices.Contains(names, name) {
-		nearest, _ := fault.Nearest(name, names)
+		nearest, _ := spelling.Nearest(name, names)
 		p.fail(key, "unknown key %q; the nearest known key is %q", key.Value, nearest)
 	}
 	return name

@@ -7,7 +7,6 @@
 package schema
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +17,9 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
+	"nexus/internal/text/spelling"
 )
 
 // Format is the newest vault format that this release reads and writes.
@@ -98,24 +99,24 @@ func (f Field) Check(value string) error {
 	value = strings.TrimSpace(value)
 	switch f.Type {
 	case "date":
-		_, err := note.ParseDate(value)
+		_, err := moment.Date(value)
 		return err
 	case "number":
 		if _, err := strconv.ParseFloat(value, 64); err != nil {
-			return fmt.Errorf("%q is not a number; write it as 1234.5", value)
+			return fault.New(fault.Invalid, "%q is not a number; write it as 1234.5", value)
 		}
 	case "boolean":
 		if !slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(value)) {
-			return fmt.Errorf("%q is neither true nor false", value)
+			return fault.New(fault.Invalid, "%q is neither true nor false", value)
 		}
 	case "choice":
 		if slices.Contains(f.Choices, value) || slices.ContainsFunc(f.Choices, func(c string) bool { return filename.Same(c, value) }) {
 			return nil
 		}
-		if nearest, slip := fault.Nearest(value, f.Choices); slip {
-			return fmt.Errorf("%q is not allowed; did you mean %q?", value, nearest)
+		if nearest, slip := spelling.Nearest(value, f.Choices); slip {
+			return fault.New(fault.Invalid, "%q is not allowed; did you mean %q?", value, nearest)
 		}
-		return fmt.Errorf("%q is not one of %s", fault.Clip(value, 60), strings.Join(f.Choices, ", "))
+		return fault.New(fault.Invalid, "%q is not one of %s", note.Clip(value, 60), strings.Join(f.Choices, ", "))
 	}
 	return nil
 }

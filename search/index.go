@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type Options struct {
 // Index is the search index, open and up to date with one snapshot. It holds
 // other processes' updates back, so close it soon. It is for one goroutine.
 type Index struct {
+	ctx     context.Context // of the call that opened it, since a search may have to build it anew
 	snap    *vault.Snapshot
 	files   []*vault.File // that belong in it
 	options Options
@@ -69,13 +71,19 @@ var version = fmt.Sprintf("1.%d.%d", words.Version, note.CodecVersion)
 // Open returns the index of a snapshot, after indexing what has changed. A
 // missing or damaged index is built anew; in a read-only vault, in memory.
 func Open(snap *vault.Snapshot, options Options) (*Index, error) {
+	return OpenContext(context.Background(), snap, options)
+}
+
+// OpenContext is Open that stops waiting and indexing when ctx ends, and then
+// returns its error. The next opening carries on from the notes that were indexed.
+func OpenContext(ctx context.Context, snap *vault.Snapshot, options Options) (*Index, error) {
 	if options.Wait <= 0 {
 		options.Wait = time.Hour
 	}
-	ix := &Index{snap: snap, files: searchable(snap), options: options, store: store.Store{Root: snap.Root}}
+	ix := &Index{ctx: ctx, snap: snap, files: searchable(snap), options: options, store: store.Store{Root: snap.Root}}
 	ix.dir = ix.store.Cache("search")
 	err := guarded(ix.open)
-	if err != nil && !errors.Is(err, disk.ErrLocked) {
+	if ix.isDamage(err) {
 		err = ix.rebuild()
 	}
 	if errors.Is(err, disk.ErrLocked) {
@@ -86,6 +94,11 @@ func Open(snap *vault.Snapshot, options Options) (*Index, error) {
 		return nil, err
 	}
 	return ix, nil
+}
+
+// isDamage tells an error that building anew may mend from a wait that was given up.
+func (ix *Index) isDamage(err error) bool {
+	return err != nil && !errors.Is(err, disk.ErrLocked) && ix.ctx.Err() == nil
 }
 
 func (ix *Index) open() error {
@@ -108,16 +121,16 @@ func (ix *Index) open() error {
 
 // lock goes through a gate, so that a stream of readers cannot starve a writer.
 // The locks are in state, since the cache may be deleted under them.
-func (ix *Index) lock(take func(string, time.Duration) (func(), error)) error {
+func (ix *Index) lock(take func(context.Context, string, time.Duration) (func(), error)) error {
 	if err := ix.store.Prepare(); err != nil {
 		return err
 	}
-	leave, err := disk.Lock(ix.store.State("search.gate"), ix.options.Wait)
+	leave, err := disk.Lock(ix.ctx, ix.store.State("search.gate"), ix.options.Wait)
 	if err != nil {
 		return err
 	}
 	defer leave()
-	ix.unlock, err = take(ix.store.State("search.lock"), ix.options.Wait)
+	ix.unlock, err = take(ix.ctx, ix.store.State("search.lock"), ix.options.Wait)
 	return err
 }
 
@@ -127,7 +140,7 @@ func (ix *Index) rebuild() error {
 	if err == nil {
 		err = guarded(func() error { return ix.update(true) })
 	}
-	if err != nil && !errors.Is(err, disk.ErrLocked) {
+	if ix.isDamage(err) {
 		ix.Close()
 		ix.dir = ""
 		err = guarded(func() error { return ix.update(true) })

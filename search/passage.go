@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"nexus/internal/fault"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
 	"nexus/vault"
@@ -187,7 +186,7 @@ func (h *hit) result(p *parsed) Result {
 		}
 	}
 	if summary := h.file.Summary(); summary != "" && (at < h.body || len(h.passage) == 0) {
-		r.Snippet = fault.Clip(note.Flatten(summary), snippetLength)
+		r.Snippet = note.Clip(note.Flatten(summary), snippetLength)
 	} else {
 		r.Snippet = snippet(h.text, at)
 	}
@@ -236,7 +235,7 @@ func snippet(text string, at int) string {
 	rest, _, _ = strings.Cut(rest, "\n#")
 	rest, _, _ = strings.Cut(rest, "\n---")
 	rest, _, _ = strings.Cut(rest, "\n<!-- nexus:")
-	return lead + fault.Clip(note.OneLine(decoration.ReplaceAllString(note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF")), "$1")), snippetLength)
+	return lead + note.Clip(note.OneLine(decoration.ReplaceAllString(note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF")), "$1")), snippetLength)
 }
 
 // decoration is bold and a table's rule, which cost tokens and say nothing.

@@ -12,6 +12,7 @@ import (
 	"github.com/blevesearch/bleve/v2/analysis/lang/en"
 	"github.com/blevesearch/bleve/v2/analysis/lang/ru"
 
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
 	"nexus/vault"
@@ -115,7 +116,7 @@ func appendRun(runs [][]string, text string) [][]string {
 func (p *parsed) addFilter(key, value string) bool {
 	f := &p.filter
 	if key == "since" {
-		day, err := note.ParseDate(value)
+		day, err := moment.Date(value)
 		if err == nil {
 			f.Since = day
 		}

@@ -13,7 +13,8 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
+	"nexus/internal/text/message"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -69,7 +70,7 @@ const (
 // Search answers a query.
 func (ix *Index) Search(q Query) (answer Answer, err error) {
 	if len(q.Text) > MaxQueryBytes {
-		return answer, fault.New(fault.Invalid, "the query is over the limit of 8 KiB").WithHint("Shorten it, or use --like PAGE.")
+		return answer, fault.New(fault.Invalid, "the query is over the limit of 8 KiB").WithHint("Shorten it, or use %s PAGE.", message.Flag("like"))
 	}
 	if q.Limit <= 0 {
 		q.Limit = math.MaxInt32
@@ -137,7 +138,7 @@ func (ix *Index) rank(p *parsed, q Query) ([]*hit, error) {
 			}
 			pool, size = append(pool, h), size+h.file.Size
 		}
-		catalog.Each(len(pool), func(i int) { pool[i].read(p) })
+		parallel.Each(len(pool), func(i int) { pool[i].read(p) })
 		hits = append(hits, slices.DeleteFunc(pool, func(h *hit) bool { return h.rejected })...)
 	}
 	if len(p.terms) > 0 {

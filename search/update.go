@@ -193,7 +193,7 @@ func (ix *Index) add(w *work, s *state) error {
 		analyzers <- newAnalyzer()
 	}
 	var mu sync.Mutex
-	group, failed := errgroup.WithContext(context.Background())
+	group, failed := errgroup.WithContext(ix.ctx)
 	for _, files := range batches {
 		a := <-analyzers
 		if failed.Err() != nil {
@@ -218,7 +218,7 @@ func (ix *Index) add(w *work, s *state) error {
 			return err
 		})
 	}
-	return group.Wait()
+	return cmp.Or(group.Wait(), ix.ctx.Err())
 }
 
 func (a *analyzer) fill(batch *index.Batch, files []*vault.File) (ids []docID) {

@@ -2,12 +2,11 @@ package vault
 
 import (
 	"cmp"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/schema"
 )
@@ -99,7 +98,7 @@ func (f *File) Date(field string) (time.Time, bool) {
 	if text == "" {
 		return time.Time{}, false
 	}
-	day, err := note.ParseDate(text)
+	day, err := moment.Date(text)
 	return day, err == nil
 }
 
@@ -109,7 +108,7 @@ func (f *File) Title() string {
 		return note.OneLine(title)
 	}
 	if h1 := f.Head().H1; h1 != "" {
-		return fault.Clip(note.Flatten(h1), 200)
+		return note.Clip(note.Flatten(h1), 200)
 	}
 	return filename.Stem(f.Path)
 }
@@ -147,25 +146,4 @@ func (f *File) Updated() time.Time {
 	}
 	year, month, day := time.Unix(0, f.modified).In(f.vault.Schema.Location).Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-}
-
-// Project returns the project that the file belongs to, or "".
-func (f *File) Project() string {
-	if project := f.vault.ProjectAt(f.Path); project != "" {
-		return project
-	}
-	value := f.Text("project")
-	if links := note.LinksIn(value); len(links) > 0 {
-		return filename.Stem(links[0].Name())
-	}
-	return value
-}
-
-// ProjectAt returns the project that a path belongs to by its folder alone, or "".
-func (v *Vault) ProjectAt(path string) string {
-	if !filename.Under(path, v.Schema.Layout.Projects) {
-		return ""
-	}
-	name, _, _ := strings.Cut(path[len(v.Schema.Layout.Projects)+1:], "/")
-	return filename.TrimMD(name)
 }

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
 	"nexus/internal/text/note"
 	"nexus/schema"
 )
@@ -95,7 +95,7 @@ func (s *Snapshot) links() graph {
 			}
 		}
 		arrows := make([][]arrow, len(s.files))
-		catalog.Each(len(s.files), func(i int) {
+		parallel.Each(len(s.files), func(i int) {
 			n := &g.nodes[i]
 			n.out, n.sources = s.Out(s.files[i]), s.Sources(s.files[i])
 			arrows[i] = g.arrows(s.files[i], n)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/spelling"
 	"nexus/schema"
 )
 
@@ -100,7 +100,7 @@ func (s *Snapshot) Guess(name string) Guess {
 	}
 	var guess Guess
 	// Names that differ in a digit are a series, not a slip.
-	if nearest, slip := fault.Nearest(stem, near); slip && digits(nearest) == digits(stem) {
+	if nearest, slip := spelling.Nearest(stem, near); slip && digits(nearest) == digits(stem) {
 		if f, _ := s.Resolve("", nearest); f != nil {
 			guess = Guess{f, "typo"}
 		}

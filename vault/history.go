@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
-	"nexus/internal/storage/catalog"
+	"nexus/internal/fault"
+	"nexus/internal/parallel"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/message"
 	"nexus/schema"
 )
 
@@ -21,14 +24,20 @@ func (v *Vault) History(since time.Time) ([]Entry, error) {
 	// A date in an archive's name is local to whoever wrote it.
 	earliest := since.AddDate(0, 0, -2)
 	for {
-		archives := v.archives()
+		archives, err := v.archives()
+		if err != nil {
+			return nil, err
+		}
 		files := slices.DeleteFunc(slices.Clone(archives), func(file string) bool {
 			closed, ok := logfile.ArchiveDate(file)
 			return ok && closed.Before(earliest)
 		})
 		entries, err := v.readLogs(append(files, v.Schema.Layout.Log))
-		if err != nil || slices.Equal(archives, v.archives()) { // else the log rotated meanwhile
-			return entries, err
+		if err != nil {
+			return nil, err
+		}
+		if now, _ := v.archives(); slices.Equal(archives, now) { // else the log rotated meanwhile
+			return entries, nil
 		}
 	}
 }
@@ -36,8 +45,12 @@ func (v *Vault) History(since time.Time) ([]Entry, error) {
 // Latest returns the last n entries for which keep is true, oldest first. It
 // reads no more archives than it must.
 func (v *Vault) Latest(n int, keep func(*Entry) bool) ([]Entry, error) {
+	archives, err := v.archives()
+	if err != nil {
+		return nil, err
+	}
 	var closed []time.Time
-	for _, file := range v.archives() {
+	for _, file := range archives {
 		if date, ok := logfile.ArchiveDate(file); ok {
 			closed = append(closed, date)
 		}
@@ -73,12 +86,41 @@ func (v *Vault) Latest(n int, keep func(*Entry) bool) ([]Entry, error) {
 	}
 }
 
-func (v *Vault) archives() []string {
+// FindEntry returns the entry with an id, of which the first four characters will do if no other shares them.
+func (v *Vault) FindEntry(id string) (*Entry, error) {
+	const shortest, whole = 4, 12
+	id = strings.ToLower(strings.Trim(id, " `"))
+	if len(id) < shortest {
+		return nil, fault.New(fault.NotFound, "there is no entry %q", id).
+			WithHint("Give an id from %s, or at least its first 4 characters.", message.Verb("log"))
+	}
+	wanted := 0 // all that start so
+	if len(id) == whole {
+		wanted = 1
+	}
+	found, err := v.Latest(wanted, func(e *Entry) bool { return strings.HasPrefix(e.ID, id) })
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, fault.New(fault.NotFound, "there is no entry %s", id).WithHint("%s lists them.", message.Verb("log"))
+	case len(found) > 1:
+		return nil, fault.New(fault.Usage, "%s is the start of both %s and %s", id, found[0].ID, found[1].ID).
+			WithHint("Give the whole id.")
+	}
+	return &found[0], nil
+}
+
+func (v *Vault) archives() ([]string, error) {
 	layout := &v.Schema.Layout
 	var files []string
 	for _, folder := range slices.Compact([]string{layout.Archive, path.Dir(layout.Log)}) {
-		for _, name := range v.list(folder) {
-			if len(name) < 4 || name[:4] != "log-" {
+		names, err := v.list(folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if !strings.HasPrefix(name, "log-") {
 				continue
 			}
 			if file := path.Join(folder, name); file != layout.Log && layout.Place(file) == schema.Log {
@@ -87,7 +129,7 @@ func (v *Vault) archives() []string {
 		}
 	}
 	slices.Sort(files)
-	return files
+	return files, nil
 }
 
 func (v *Vault) readLogs(files []string) ([]Entry, error) {
@@ -97,7 +139,7 @@ func (v *Vault) readLogs(files []string) ([]Entry, error) {
 		err     error
 	}
 	parts := make([]part, len(files))
-	catalog.Each(len(files), func(i int) {
+	parallel.Each(len(files), func(i int) {
 		data, err := v.readOwn(files[i])
 		text := unsafe.String(unsafe.SliceData(data), len(data)) // data is not used again
 		parts[i] = part{logfile.Part(text), logfile.Parse(text, v.Schema.Location), err}

@@ -11,6 +11,7 @@ import (
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -34,7 +35,7 @@ func (v *Vault) Locate(typed string) (string, error) {
 		return "", outside()
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		at = filepath.Join(at, spelling(at, part))
+		at = filepath.Join(at, nameOnDisk(at, part))
 		if !disk.Exists(at) {
 			continue
 		}
@@ -54,8 +55,8 @@ func (v *Vault) Locate(typed string) (string, error) {
 	return filepath.ToSlash(rel), nil
 }
 
-// spelling returns name as it is spelled in dir, if something there has it.
-func spelling(dir, name string) string {
+// nameOnDisk returns name as it is spelled in dir, if something there has it.
+func nameOnDisk(dir, name string) string {
 	// Where the file system tells cases apart, a name that exists is the spelling.
 	if other := swapCase(name); disk.Exists(filepath.Join(dir, name)) && other != name && !disk.Exists(filepath.Join(dir, other)) {
 		return name
@@ -104,7 +105,7 @@ func (v *Vault) Read(file string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !disk.TypeOf(info).IsRegular():
-		return nil, fault.New(fault.NotFound, "%s is not a file", file).WithHint("For a folder, use nexus ls --in %s.", file)
+		return nil, fault.New(fault.NotFound, "%s is not a file", file).WithHint("For a folder, use %s.", message.Verb("ls").With("in", file))
 	case info.Size() > note.MaxSourceBytes:
 		return nil, fault.New(fault.Invalid, "%s is over the limit of 90 MiB", file)
 	}
@@ -140,7 +141,7 @@ func (s *Snapshot) Find(page string) (string, error) {
 		for i, f := range tied {
 			paths[i] = f.Path
 		}
-		return "", fault.New(fault.Usage, "%q fits several files: %s", page, fault.List(paths, 10)).WithHint("Give the path of one.")
+		return "", fault.New(fault.Usage, "%q fits several files: %s", page, message.List(paths, 10)).WithHint("Give the path of one.")
 	}
 	if f != nil {
 		return f.Path, nil
@@ -149,7 +150,7 @@ func (s *Snapshot) Find(page string) (string, error) {
 	if guess := s.Guess(name); guess.File != nil {
 		return "", notFound.WithHint("Did you mean %s?", guess.File.Path)
 	}
-	return "", notFound.WithHint("Look for it with nexus search or nexus ls.")
+	return "", notFound.WithHint("Look for it with %s or %s.", message.Verb("search"), message.Verb("ls"))
 }
 
 // Find is Snapshot.Find for a caller that needs nothing else of a snapshot. It

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"nexus/internal/parallel"
 	"nexus/internal/storage/catalog"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
@@ -70,7 +71,7 @@ func (v *Vault) Snapshot() *Snapshot {
 	})
 	s := &Snapshot{Vault: v, files: make([]*File, len(records))}
 	files := make([]File, len(records))
-	catalog.Each(len(records), func(i int) {
+	parallel.Each(len(records), func(i int) {
 		r, f := &records[i], &files[i]
 		f.Path, f.Rev, f.Size, f.modified, f.facts = r.Path, r.Rev, r.Size, r.Modified, r.Facts
 		f.index = int32(i)
@@ -103,7 +104,7 @@ func (v *Vault) AbsentNotes() []string {
 // Ignoring returns a snapshot in which these files too are link targets only. That is s itself if there are none.
 func (s *Snapshot) Ignoring(ignored func(path string) bool) *Snapshot {
 	files := slices.Clone(s.files)
-	catalog.Each(len(files), func(i int) {
+	parallel.Each(len(files), func(i int) {
 		if f := files[i]; !f.Ignored && ignored(f.Path) {
 			files[i] = f.at(f.Path)
 			files[i].Ignored = true

@@ -11,18 +11,20 @@
 //		fmt.Println(page.Path, page.Title(), len(snap.In(page)))
 //	}
 //
-// Nothing here changes a note; the nexus command does that. The exported names
+// Nothing here changes a note; the package nexus does that. The exported names
 // stay compatible in later releases.
 package vault
 
 import (
+	"cmp"
+	"context"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
+	"nexus/internal/model/discover"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
@@ -44,53 +46,59 @@ type Vault struct {
 // Open opens the vault whose root is dir. If a crash interrupted a change, that
 // is finished first.
 func Open(dir string) (*Vault, error) {
-	v, err := Assume(dir, nil)
+	v, err := at(dir)
 	if err != nil {
 		return nil, err
 	}
-	v.store.Settle()
+	v.store.Settle(context.Background())
 	text, err := v.store.Read("SCHEMA.md")
 	if err != nil {
 		return nil, err
 	}
 	if text == nil {
-		return nil, fault.New(fault.NotFound, "%s is not a vault: it has no SCHEMA.md", dir).WithHint("Run nexus init there, or pass another --vault.")
+		return nil, discover.NotAVault(dir)
 	}
-	v.Schema, err = schema.Parse(text)
-	v.Team, v.assumed = v.readTeam(), false
+	var schemaErr, teamErr error
+	v.Schema, schemaErr = schema.Parse(text)
+	v.Team, teamErr = v.readTeam()
+	return v, cmp.Or(schemaErr, teamErr)
+}
+
+// Assume opens any folder as if it were a vault with the given schema, or with
+// nil the default one, and leaves no trace in it.
+func Assume(dir string, rules *schema.Schema) (*Vault, error) {
+	v, err := at(dir)
+	if err != nil {
+		return nil, err
+	}
+	v.Schema = cmp.Or(rules, schema.Default())
+	v.assumed = true
+	v.Team, err = v.readTeam()
 	return v, err
 }
 
-// Assume opens any folder as if it were a vault with the given schema, and
-// leaves no trace in it.
-func Assume(dir string, rules *schema.Schema) (*Vault, error) {
-	root, err := filepath.Abs(dir)
-	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
-	}
-	if disk.Absent(err) {
-		return nil, fault.New(fault.NotFound, "there is no vault at %s", dir).WithHint("Make one with nexus init, or pass another --vault.")
-	} else if err != nil {
+func at(dir string) (*Vault, error) {
+	root, err := discover.Root(dir)
+	if err != nil {
 		return nil, err
 	}
-	v := &Vault{Root: root, Schema: rules, store: store.Store{Root: root}, assumed: true}
-	v.absent = v.store.Absent()
-	if rules != nil {
-		v.Team = v.readTeam()
-	}
-	return v, nil
+	files := store.Store{Root: root}
+	return &Vault{Root: root, store: files, absent: files.Absent()}, nil
 }
 
-// list returns the names in a folder, with those that a sparse checkout leaves out.
-func (v *Vault) list(folder string) []string {
-	names := disk.List(v.store.Path(folder))
+// list returns the names in a folder, with those that a sparse checkout leaves out. A missing folder has none.
+func (v *Vault) list(folder string) ([]string, error) {
+	names, err := disk.ListOrFail(v.store.Path(folder))
+	if err != nil {
+		return nil, fault.New(fault.Failed, "the folder %s cannot be read: %v", folder, err).WithHint("Mend its permissions.")
+	}
 	for _, file := range v.absent.Paths {
 		if path.Dir(file) == folder {
 			names = append(names, path.Base(file))
 		}
 	}
 	slices.Sort(names)
-	return names
+	return names, nil
 }
 
 // readOwn reads a policy or a part of the log, which count whether they are checked out or not.
@@ -102,9 +110,10 @@ func (v *Vault) readOwn(file string) ([]byte, error) {
 }
 
 // readTeam reads the flat *.md files of .agents; other programs own its subfolders.
-func (v *Vault) readTeam() policy.Team {
+func (v *Vault) readTeam() (policy.Team, error) {
 	team := policy.Team{}
-	for _, name := range v.list(".agents") {
+	names, err := v.list(".agents")
+	for _, name := range names {
 		file := ".agents/" + name
 		if !filename.IsNote(name) || name[0] == '.' || strings.EqualFold(name, "README.md") || disk.IsFolder(v.store.Path(file)) {
 			continue
@@ -116,5 +125,5 @@ func (v *Vault) readTeam() policy.Team {
 		}
 		team = append(team, p)
 	}
-	return team
+	return team, err
 }

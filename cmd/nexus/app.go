@@ -18,6 +18,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/model/discover"
 	"nexus/internal/service"
 )
 
@@ -66,7 +67,7 @@ func (a *app) service() (*service.Service, error) {
 	if err != nil && a.namedVault() == "" {
 		return nil, err
 	}
-	found, err := service.Find(a.namedVault(), dir)
+	found, err := discover.Vault(a.namedVault(), dir)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/hosts"
-	"nexus/internal/service"
+	"nexus/internal/model/discover"
 	"nexus/internal/text/note"
 )
 
@@ -39,7 +39,7 @@ func (a *app) answer(host string) (hosts.Reply, error) {
 		return hosts.Reply{}, fault.New(fault.Invalid, "stdin is not a hook event in JSON: %v", err)
 	}
 	for _, dir := range event.Places(host) {
-		found, err := service.Find(a.namedVault(), dir)
+		found, err := discover.Vault(a.namedVault(), dir)
 		if fault.Is(err, fault.NotFound) && a.namedVault() == "" {
 			continue
 		} else if err != nil {
@@ -49,7 +49,7 @@ func (a *app) answer(host string) (hosts.Reply, error) {
 		if err != nil {
 			return hosts.Reply{}, err
 		}
-		if here, err := service.Find("", cmp.Or(event.Cwd, dir)); err == nil && here.Vault == found.Vault {
+		if here, err := discover.Vault("", cmp.Or(event.Cwd, dir)); err == nil && here.Vault == found.Vault {
 			s.Project = cmp.Or(s.Project, here.Project)
 		}
 		return hosts.Answer(s, host, &event)

@@ -31,7 +31,7 @@ func readText(file string, limit int) (string, error) {
 	}
 	text, err := note.ReadText(f, limit)
 	if err != nil {
-		return "", fault.Within(file, err)
+		return "", fault.Within(err, "%s", file)
 	}
 	return text, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/message"
 )
 
 // version is set by the release build.
@@ -106,7 +107,7 @@ func group(use, short, long string, commands ...*cobra.Command) *cobra.Command {
 		for _, sub := range cmd.Commands() {
 			names = append(names, sub.Name())
 		}
-		return fault.New(fault.Usage, "nexus %s needs one of: %s", use, fault.List(names, len(names))).WithHint("See nexus %s --help.", use)
+		return fault.New(fault.Usage, "nexus %s needs one of: %s", use, message.List(names, len(names))).WithHint("See nexus %s --help.", use)
 	}}
 	cmd.AddCommand(commands...)
 	return cmd

@@ -77,7 +77,7 @@ func (p *Plan) MoveFolder(from, to string, stays func(file string) bool) (map[st
 }
 
 func cannotMoveWhole(folder, format string, args ...any) *fault.Error {
-	return fault.Within("cannot move "+folder+" whole", fault.New(fault.Invalid, format, args...))
+	return fault.Within(fault.New(fault.Invalid, format, args...), "cannot move %s whole", folder)
 }
 
 // checkMovable refuses what git would lose track of.

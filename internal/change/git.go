@@ -11,6 +11,7 @@ import (
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 )
 
 // inGit is what a plan knows of how git takes its files.
@@ -220,7 +221,7 @@ func (p *Plan) checkExclusions(moves []move) error {
 		}
 	}
 	p.Warn("ignored", "", "%s stays out of git by a new line in .git/info/exclude, which holds in this clone only; put it in .gitignore for the others",
-		fault.List(p.excluded, 5))
+		message.List(p.excluded, 5))
 	return nil
 }
 

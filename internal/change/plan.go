@@ -168,7 +168,7 @@ func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error))
 		return err
 	}
 	if data, err = edit(data); err != nil {
-		return fault.Within(file, err)
+		return fault.Within(err, "%s", file)
 	}
 	return p.Put(file, data, role)
 }

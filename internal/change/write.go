@@ -105,7 +105,7 @@ func (p *Plan) Write(w Write) error {
 	}
 	data := note.Restyle(old, w.Content)
 	if data, err = p.setFields(data, Edit{Set: w.Set}); err != nil {
-		return fault.Within(file, err)
+		return fault.Within(err, "%s", file)
 	}
 	if err := p.CheckBase(file, w.Base); err != nil {
 		return err
@@ -186,7 +186,7 @@ func (e Edit) check() error {
 func (e Edit) changeText(data []byte) (_ []byte, err error) {
 	section := strings.TrimLeft(e.Section, "# ")
 	if e.Replace != nil {
-		data, err = note.Replace(data, *e.Replace, *e.With, e.All)
+		data, err = note.Replace(data, *e.Replace, *e.With, e.occurrences())
 	} else if e.With != nil {
 		data, err = note.ReplaceSection(data, section, *e.With)
 	}
@@ -197,4 +197,11 @@ func (e Edit) changeText(data []byte) (_ []byte, err error) {
 		return note.AppendTo(data, section, *e.Append)
 	}
 	return note.Append(data, *e.Append), nil
+}
+
+func (e Edit) occurrences() note.Occurrences {
+	if e.All {
+		return note.All
+	}
+	return note.Once
 }

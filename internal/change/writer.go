@@ -10,6 +10,7 @@ import (
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -240,5 +241,5 @@ func Describe(changes []logfile.Change) string {
 			names = append(names, c.Path)
 		}
 	}
-	return note.OneLine(fault.List(slices.Compact(names), 2))
+	return note.OneLine(message.List(slices.Compact(names), 2).String())
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"nexus/internal/text/message"
 )
 
 // Severity says how much a finding matters.
@@ -25,13 +27,32 @@ type Finding struct {
 	Message  string   `json:"message"`
 	// Target is what the finding is about, as written: a link, a tag, a field.
 	Target string `json:"target"`
+
+	what message.Message
 }
 
 // Warning returns a warning about a file as a whole, or with no path about the vault.
-func Warning(rule, path, format string, args ...any) Finding {
-	f := Finding{Rule: rule, Severity: SeverityWarning, Path: path, Message: fmt.Sprintf(format, args...)}
+func Warning(rule, path, format string, parts ...any) Finding {
+	f := Finding{Rule: rule, Severity: SeverityWarning, Path: path}
 	if path != "" {
 		f.Line = 1
+	}
+	return f.Saying(format, parts...)
+}
+
+// Saying returns the finding with its message. The format and its parts are as for message.New.
+func (f Finding) Saying(format string, parts ...any) Finding {
+	f.what = message.New(format, parts...)
+	f.Message = f.what.String()
+	return f
+}
+
+// In words the finding on one line, with its place and its rule.
+func (f Finding) In(v message.Voice) string { return f.wordedIn(v).String() }
+
+func (f Finding) wordedIn(v message.Voice) Finding {
+	if !f.what.IsEmpty() {
+		f.Message = f.what.In(v)
 	}
 	return f
 }
@@ -42,6 +63,26 @@ func (f Finding) String() string {
 		return text
 	}
 	return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, text)
+}
+
+// WordedIn returns the findings as a door words them.
+func WordedIn(findings []Finding, v message.Voice) []Finding {
+	worded := slices.Clone(findings)
+	for i := range worded {
+		worded[i] = worded[i].wordedIn(v)
+	}
+	return worded
+}
+
+// Union adds to a list the findings that it does not have yet.
+func Union(findings, more []Finding) []Finding {
+	for _, f := range more {
+		isSame := func(have Finding) bool { return have.Target == f.Target && have.String() == f.String() }
+		if !slices.ContainsFunc(findings, isSame) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
 }
 
 // Sort orders findings by path, line and rule.

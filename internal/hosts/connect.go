@@ -18,6 +18,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/discover"
 	"nexus/internal/service"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/local"
@@ -153,8 +154,8 @@ func (c Connection) files(vault, program string) map[string]editor {
 	}
 	in(skills+"/skills/nexus/SKILL.md", whole(skill))
 	if c.Dir != vault {
-		pointer, _ := json.Marshal(service.Pointer{Vault: vault, Project: c.Project}) // strings always fit
-		in(service.PointerFile, whole(string(pointer)+"\n"))
+		pointer, _ := json.Marshal(discover.Pointer{Vault: vault, Project: c.Project}) // strings always fit
+		in(discover.PointerFile, whole(string(pointer)+"\n"))
 		in(guide, marked(instructions))
 	} else if c.Host == ClaudeCode && !linked(filepath.Join(c.Dir, guide), filepath.Join(c.Dir, "AGENTS.md")) {
 		in(guide, marked("@AGENTS.md\n"))

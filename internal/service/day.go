@@ -69,11 +69,7 @@ func (s *Service) dayNote(action, date string, o Options, write func(*change.Pla
 		n.Content, p.Message = string(data), cmp.Or(p.Message, n.Path)
 		return cmp.Or(err, team.DrawBoard(p), drawDashboard(p, <-dashboard))
 	})
-	for _, w := range synced.Warnings {
-		if !slices.Contains(n.Warnings, w) {
-			n.Warnings = append(n.Warnings, w)
-		}
-	}
+	n.Warnings = fault.Union(n.Warnings, synced.Warnings)
 	return n, err
 }
 

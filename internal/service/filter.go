@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"nexus/internal/fault"
-	"nexus/internal/text/note"
+	"nexus/internal/text/moment"
 	"nexus/schema"
 	"nexus/search"
 )
@@ -56,7 +56,7 @@ func parseMoment(text string, now time.Time) (start, end time.Time, err error) {
 		}
 		day = now.AddDate(0, 0, -n*map[string]int{"d": 1, "w": 7}[m[2]])
 	default:
-		if day, err = note.ParseDate(text); err != nil {
+		if day, err = moment.Date(text); err != nil {
 			return start, end, fault.New(fault.Usage, "%v", err).WithHint("today, yesterday, 12h, 3d and 2w work too.")
 		}
 	}

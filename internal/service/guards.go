@@ -2,13 +2,14 @@ package service
 
 import (
 	"cmp"
-	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/custody"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/lint"
 	"nexus/schema"
@@ -50,29 +51,38 @@ func guardSchema(p *change.Plan) error {
 	if len(changed) == 0 || p.Undoes || p.Action == "init" {
 		return nil
 	}
-	refusal := fault.New(fault.Invalid, "")
-	var lines []string
+	var errors []fault.Finding
 	for _, f := range lint.Introduced(p.Before, p.After.Snapshot, changed) {
-		// Any agent can leave a hand-off, whatever fields the schema asks of a page.
 		if f.Severity != fault.SeverityError || p.Verb == "handoff" && f.Rule == "frontmatter" {
 			p.Warnings = append(p.Warnings, f)
 			continue
 		}
 		f.Line = p.GivenLine(f.Path, f.Line)
-		if refusal.Findings = append(refusal.Findings, f); len(lines) < maxShown {
-			lines = append(lines, note.OneLine(f.String()))
-		}
+		errors = append(errors, f)
 	}
-	switch n := len(refusal.Findings); n {
-	case 0:
+	if len(errors) == 0 {
 		return nil
-	case 1:
-		refusal.Message = lines[0]
-	default:
-		refusal.Message = "the change would bring in " + fault.Count(n, "error") + ":\n  " + strings.Join(lines, "\n  ")
-		if n > maxShown {
-			refusal.Message += "\n  …"
-		}
 	}
+	refusal := refusalOf(errors)
+	refusal.Findings = errors
 	return refusal.WithHint("Nothing was written; mend that and try again.")
 }
+
+func refusalOf(errors []fault.Finding) *fault.Error {
+	if len(errors) == 1 {
+		return fault.New(fault.Invalid, "%s", oneLine{errors[0]})
+	}
+	var lines message.Lines
+	for _, f := range errors[:min(len(errors), maxShown)] {
+		lines = append(lines, oneLine{f})
+	}
+	if len(errors) > maxShown {
+		lines = append(lines, message.Stored("…"))
+	}
+	return fault.New(fault.Invalid, "the change would bring in %s:%s", message.Count(len(errors), lang.Errors), lines)
+}
+
+// oneLine keeps the text that a finding quotes from breaking its line.
+type oneLine struct{ fault.Finding }
+
+func (l oneLine) In(v message.Voice) string { return note.OneLine(l.Finding.In(v)) }

@@ -10,6 +10,8 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/ingest"
 	"nexus/schema"
@@ -69,7 +71,9 @@ func (s *Service) Ingest(ctx context.Context, r Ingest, o Options) (Ingested, er
 		s.progress("ingesting")(i+1, len(loaders))
 	}
 	if len(answer.Sources) == 0 {
-		return answer, &fault.Error{Code: fault.Invalid, Message: "there is no file that can be taken in", Findings: answer.Warnings}
+		refusal := fault.New(fault.Invalid, "there is no file that can be taken in")
+		refusal.Findings = answer.Warnings
+		return answer, refusal
 	}
 	if err := s.relate(&answer); err != nil {
 		answer.Warnings = append(answer.Warnings, fault.Warning("related", "", "related pages are not listed, because %v; try nexus search --like later", err))
@@ -133,7 +137,7 @@ func (s *Service) ingestBatch(batch []*ingest.Source, o Options, answer *Ingeste
 		return err
 	})
 	if err != nil && len(answer.Sources) > 0 {
-		return fault.From(err).WithHint("%s went in before that, and will not be stored twice.", fault.Count(len(answer.Sources), "source"))
+		return fault.From(err).WithHint("%s went in before that, and will not be stored twice.", message.Count(len(answer.Sources), lang.Sources))
 	}
 	result.ID = cmp.Or(result.ID, answer.ID)
 	result.Changes, result.Warnings, result.Diff = append(answer.Changes, result.Changes...), append(answer.Warnings, result.Warnings...), answer.Diff+result.Diff

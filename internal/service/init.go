@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitstore"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/upkeep/adopt"
 	"nexus/internal/upkeep/indexpage"
 	"nexus/internal/upkeep/replica"
@@ -56,7 +59,7 @@ func (s *Service) Init(r Init, o Options) (answer Initialized, err error) {
 	if err := s.claimFolder(); err != nil {
 		return answer, err
 	}
-	s.store().Settle()
+	s.store().Settle(context.TODO())
 	snap, found, err := s.survey(survey)
 	if err != nil {
 		return answer, err
@@ -125,7 +128,7 @@ func (t *turn) scaffold(p *change.Plan, found *adopt.Survey, r Init) error {
 	replica.SealAdopted(p)
 	if p.Message == "" {
 		if p.Message = "Start the vault"; found.Kind != "new" {
-			p.Message = "Adopt " + fault.Count(found.Pages, "page") + " and " + fault.Count(found.Sources, "source")
+			p.Message = "Adopt " + message.Count(found.Pages, lang.Pages).String() + " and " + message.Count(found.Sources, lang.Sources).String()
 		}
 	}
 	return indexpage.Rebuild(p)

@@ -8,10 +8,11 @@ import (
 	"time"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/search"
 	"nexus/vault"
 )
@@ -70,26 +71,6 @@ func (s *Service) Log(q LogQuery) (History, error) {
 	return history, err
 }
 
-func findEntry(v *vault.Vault, id string) (*logfile.Entry, error) {
-	if id = strings.ToLower(strings.Trim(id, " `")); len(id) < 4 {
-		return nil, fault.New(fault.NotFound, "there is no entry %q", id).WithHint("Give an id from nexus log, or at least its first 4 characters.")
-	}
-	wanted := 0
-	if len(id) == 12 {
-		wanted = 1
-	}
-	found, err := v.Latest(wanted, func(e *vault.Entry) bool { return strings.HasPrefix(e.ID, id) })
-	switch {
-	case err != nil:
-		return nil, err
-	case len(found) == 0:
-		return nil, fault.New(fault.NotFound, "there is no entry %s", id).WithHint("nexus log lists them.")
-	case len(found) > 1:
-		return nil, fault.New(fault.Usage, "%s is the start of both %s and %s", id, found[0].ID, found[1].ID).WithHint("Give the whole id.")
-	}
-	return &found[0], nil
-}
-
 const maxDiffBytes = 1 << 20
 
 // Entry returns one entry with its diff.
@@ -98,7 +79,7 @@ func (s *Service) Entry(id string) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
-	e, err := findEntry(v, id)
+	e, err := v.FindEntry(id)
 	if err != nil {
 		return History{}, err
 	}
@@ -107,7 +88,7 @@ func (s *Service) Entry(id string) (History, error) {
 	deadline := time.Now().Add(10 * time.Second)
 	for i, c := range e.Changes {
 		if diff.Len() > maxDiffBytes || time.Now().After(deadline) {
-			fmt.Fprintf(&diff, "The diff is cut here; %s are left.\n", fault.Count(len(e.Changes)-i, "file"))
+			fmt.Fprintf(&diff, "The diff is cut here; %s are left.\n", message.Count(len(e.Changes)-i, lang.Files))
 			break
 		}
 		if c.Kind != logfile.Generated && c.Kind != logfile.Accepted {

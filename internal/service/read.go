@@ -77,7 +77,7 @@ func (s *Service) Read(page string) (Page, error) {
 	}
 	if anchor != "" {
 		if data, result.Line, err = note.Section(data, anchor); err != nil {
-			return Page{}, fault.Within(file, err)
+			return Page{}, fault.Within(err, "%s", file)
 		}
 	}
 	result.Content = string(data)

@@ -37,7 +37,7 @@ func (s *Service) SyncRemote(ctx context.Context, o Options) (Synced, error) {
 	if err != nil {
 		return synced, err
 	}
-	unlock, err := disk.Lock(s.store().State("remote.lock"), store.LockWait)
+	unlock, err := disk.Lock(context.TODO(), s.store().State("remote.lock"), store.LockWait)
 	if err != nil {
 		return synced, fault.New(fault.Busy, "another sync with the remote is still running: %v", err)
 	}
@@ -45,7 +45,7 @@ func (s *Service) SyncRemote(ctx context.Context, o Options) (Synced, error) {
 	synced.Remote = upstream.String()
 	var refused error
 	for last, tries := "", 0; ; tries++ {
-		theirs, err := repo.Fetch(upstream)
+		theirs, err := repo.Fetch(ctx, upstream)
 		if err != nil || refused != nil && (theirs == last || tries == 5) { // it was not that another clone pushed first
 			return synced, cmp.Or(refused, err)
 		}
@@ -56,7 +56,7 @@ func (s *Service) SyncRemote(ctx context.Context, o Options) (Synced, error) {
 		if err = cmp.Or(err, headErr, ctx.Err()); err != nil || o.DryRun || head == theirs {
 			return synced, err
 		}
-		if refused = repo.Push(upstream); refused == nil {
+		if refused = repo.Push(ctx, upstream); refused == nil {
 			synced.Pushed = true
 			return synced, nil
 		}

@@ -4,6 +4,7 @@
 package service
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -66,7 +67,7 @@ func (s *Service) store() store.Store { return store.Store{Root: s.Root} }
 
 // Open opens the vault for reading.
 func (s *Service) Open() (*vault.Vault, error) {
-	for _, finding := range s.store().Settle() {
+	for _, finding := range s.store().Settle(context.TODO()) {
 		if s.Notice != nil {
 			s.Notice(finding)
 		}
@@ -129,7 +130,7 @@ func (s *Service) begin(dryRun bool) (*turn, error) {
 	if dryRun {
 		return &turn{Service: s}, nil
 	}
-	tx, err := s.store().Begin()
+	tx, err := s.store().Begin(context.TODO())
 	if err != nil {
 		return nil, err
 	}

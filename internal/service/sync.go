@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"slices"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
@@ -28,11 +27,7 @@ func (s *Synced) add(r change.Result) {
 		s.ID, s.Entries = r.ID, append(s.Entries, r.ID)
 	}
 	s.Changes, s.Diff, s.Committed, s.DryRun = append(s.Changes, r.Changes...), s.Diff+r.Diff, r.Committed, r.DryRun
-	for _, w := range r.Warnings {
-		if !slices.Contains(s.Warnings, w) {
-			s.Warnings = append(s.Warnings, w)
-		}
-	}
+	s.Warnings = fault.Union(s.Warnings, r.Warnings)
 }
 
 // Sync logs and commits what was changed outside Nexus.

@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -36,7 +37,7 @@ func (s *Service) Tick(dryRun bool) (Ticked, error) {
 	if err := s.store().Prepare(); err != nil {
 		return ticked, err
 	}
-	unlock, err := disk.Lock(s.store().State("tick.lock"), 0)
+	unlock, err := disk.Lock(context.TODO(), s.store().State("tick.lock"), 0)
 	if errors.Is(err, disk.ErrLocked) {
 		return ticked, nil
 	} else if err != nil {
@@ -79,7 +80,7 @@ func (s *Service) Tick(dryRun bool) (Ticked, error) {
 	}
 	for job, err := range failed {
 		if err != nil {
-			return ticked, fault.Within(job, err)
+			return ticked, fault.Within(err, "%s", job)
 		}
 	}
 	return ticked, nil
@@ -87,7 +88,7 @@ func (s *Service) Tick(dryRun bool) (Ticked, error) {
 
 // isBusyWithGit reports whether a person is merging, rebasing or looking at an old commit.
 func (s *Service) isBusyWithGit() bool {
-	tx, err := s.store().Begin()
+	tx, err := s.store().Begin(context.TODO())
 	if err != nil {
 		return false
 	}

@@ -64,7 +64,7 @@ func (s *Service) Apply(text string, o Options) (Result, error) {
 func planOps(p *change.Plan, ops []Op) error {
 	for i, op := range ops {
 		if err := op.plan(p); err != nil {
-			return fault.Within(fmt.Sprintf("operation %d (%s)", i+1, op.Op), err)
+			return fault.Within(err, "operation %d (%s)", i+1, op.Op)
 		}
 	}
 	return nil
@@ -76,7 +76,7 @@ func (s *Service) Undo(id string, o Options) (Result, error) {
 }
 
 func planUndo(p *change.Plan, id string) error {
-	e, err := findEntry(p.Before.Vault, id)
+	e, err := p.Before.FindEntry(id)
 	if err != nil {
 		return err
 	}

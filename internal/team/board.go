@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -44,7 +43,7 @@ func DrawBoard(p *change.Plan) error {
 		}
 		fmt.Fprintf(&board, "## %s (%d)\n", StatusTitle(l, status), len(column))
 		for _, t := range column[:min(most, len(column))] {
-			fmt.Fprintf(&board, "- %s %s\n", note.LinkTo(t.Path, fault.Clip(t.Title, 100)), strings.TrimSpace(note.Code(t.ID)+" "+note.Escape(t.Assignee)))
+			fmt.Fprintf(&board, "- %s %s\n", note.LinkTo(t.Path, note.Clip(t.Title, 100)), strings.TrimSpace(note.Code(t.ID)+" "+note.Escape(t.Assignee)))
 		}
 		board.WriteString("\n")
 	}

@@ -47,13 +47,13 @@ func HandoffsPath(snap *vault.Snapshot, project, agent string) string {
 		return f.Path
 	}
 	// After a project is renamed, its note is still in its folder, or still links to its page.
-	page := ProjectPage(snap, project)
+	page := snap.ProjectPage(project)
 	for _, f := range snap.Under(snap.Schema.Layout.Projects) {
 		if project == "" || !IsHandoffs(snap, f.Path) {
 			continue
 		}
 		if links := snap.Out(f); filename.Same(path.Dir(f.Path), path.Dir(file)) ||
-			page != nil && len(links) > 0 && links[0].To == page && ProjectPage(snap, path.Base(path.Dir(f.Path))) == nil &&
+			page != nil && len(links) > 0 && links[0].To == page && snap.ProjectPage(path.Base(path.Dir(f.Path))) == nil &&
 				len(f.Note().Headings) > 1 && links[0].Link.Line < f.Note().Headings[1].Line {
 			return f.Path
 		}
@@ -80,14 +80,14 @@ func (h Handoff) Record(p *change.Plan) error {
 	if section == "" {
 		return fault.New(fault.Usage, "the hand-off is empty").WithHint("Give at least one of --did, --decided, --rejected and --next.")
 	}
-	p.Message, p.Verb = cmp.Or(p.Message, fault.Clip(first, 200)), "handoff"
+	p.Message, p.Verb = cmp.Or(p.Message, note.Clip(first, 200)), "handoff"
 	file, err := p.Before.Locate(HandoffsPath(p.Before, p.Project, p.Agent))
 	if err != nil {
 		return err
 	}
 	return p.Update(file, change.Granted, func(data []byte) ([]byte, error) {
 		if data == nil {
-			if data = newHandoffs(p, l); p.Project != "" && ProjectPage(p.Before, p.Project) == nil {
+			if data = newHandoffs(p, l); p.Project != "" && p.Before.ProjectPage(p.Project) == nil {
 				p.Warn("handoff", file, "the project %s has no page yet; check its name", p.Project)
 			}
 		} else if earlier := ParseHandoffs(data); len(earlier) > 0 && earlier[len(earlier)-1].Agent == p.Agent &&
@@ -102,7 +102,7 @@ func newHandoffs(p *change.Plan, l lang.Lang) []byte {
 	name := cmp.Or(p.Project, policy.Base(p.Agent))
 	title := l.Say("Hand-offs: %s", "Передача дел: %s", name)
 	body := "# " + note.Escape(title) + "\n"
-	if page := ProjectPage(p.Before, p.Project); page != nil {
+	if page := p.Before.ProjectPage(p.Project); page != nil {
 		body += l.Say("\nProject: %s. The newest is last.\n", "\nПроект: %s. Новые записи внизу.\n", note.LinkTo(page.Path, page.Title()))
 	}
 	rules := p.Before.Schema

@@ -14,6 +14,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/local"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/vault"
 )
 
@@ -24,7 +25,7 @@ const DefaultLease = 30 * time.Minute
 const heartbeats = local.File[map[string]time.Time]("leases")
 
 // leaseOf is what a task's note keeps of a token, since everyone reads the note.
-func leaseOf(token string) string { return Digest(token) + Digest(token, "lease") }
+func leaseOf(token string) string { return shortid.Of(token) + shortid.Of(token, "lease") }
 
 func (t Task) claimed() error {
 	return fault.New(fault.Conflict, "task %s is claimed by %s until %s", t.ID, cmp.Or(t.Holder, t.Assignee), t.Until.Format("2006-01-02 15:04")).

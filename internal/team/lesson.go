@@ -12,6 +12,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/internal/text/words"
 	"nexus/schema"
 	"nexus/vault"
@@ -87,7 +88,7 @@ func (l Lesson) key() string {
 	for i := range fields {
 		fields[i] = strings.TrimRight(fields[i], ".,;:!…")
 	}
-	return Digest(strings.Join(fields, " "), l.For, filename.Fold(l.In))
+	return shortid.Of(strings.Join(fields, " "), l.For, filename.Fold(l.In))
 }
 
 // mayRevive lets an agent bring back only what the log shows that an agent retired. The owner may have done it by hand.
@@ -171,7 +172,7 @@ func AddLesson(p *change.Plan, l Lesson) (_ Lesson, err error) {
 	}
 	l.Path = newPath(p, lessonsFolder, l.ID, l.Text)
 	fields = append(fields, note.TextField("for", l.For), note.TextField("in", l.In), note.TextField("agent", p.Agent),
-		note.PlainField("created", l.Updated), note.TextField("id", l.ID), note.TextField("title", fault.Clip(note.Flatten(l.Text), 80)))
+		note.PlainField("created", l.Updated), note.TextField("id", l.ID), note.TextField("title", note.Clip(note.Flatten(l.Text), 80)))
 	return l, p.Put(l.Path, note.Compose(note.Prose(l.Text)+"\n", note.Given(fields...)...), change.Granted)
 }
 

@@ -2,8 +2,6 @@ package team
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"path"
 	"strings"
 
@@ -39,12 +37,6 @@ func notesIn(snap *vault.Snapshot, name string) []*vault.File {
 func IsRecord(snap *vault.Snapshot, file string) bool {
 	return IsHandoffs(snap, file) || filename.Under(file, folder(snap, lessonsFolder)) ||
 		filename.Under(file, folder(snap, tasksFolder)) || filename.Under(file, folder(snap, proposalsFolder))
-}
-
-// Digest returns a short id that depends on the texts alone.
-func Digest(texts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
-	return hex.EncodeToString(sum[:4])
 }
 
 // idOf gives a note that a person made by hand its name for an id.
@@ -98,14 +90,4 @@ func Live(f *vault.File) bool {
 		return false
 	}
 	return true
-}
-
-// ProjectPage returns a project's own page, or nil.
-func ProjectPage(snap *vault.Snapshot, project string) *vault.File {
-	for _, file := range []string{project, path.Join(project, project), path.Join(project, "index"), path.Join(project, "README")} {
-		if f, _ := snap.Resolve("", "/"+path.Join(snap.Schema.Layout.Projects, file)+".md"); f != nil && project != "" {
-			return f
-		}
-	}
-	return nil
 }

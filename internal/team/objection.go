@@ -14,6 +14,7 @@ import (
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/vault"
 )
 
@@ -92,7 +93,7 @@ func Object(p *change.Plan, page, text string) (Objection, error) {
 	if text, err = sentence("the objection's reason", cmp.Or(text, p.Message)); err != nil {
 		return Objection{}, err
 	}
-	o := Objection{ID: Digest(p.Agent, text), Path: f.Path, Agent: p.Agent, Date: p.Today(), Text: note.Flatten(text)}
+	o := Objection{ID: shortid.Of(p.Agent, text), Path: f.Path, Agent: p.Agent, Date: p.Today(), Text: note.Flatten(text)}
 	if slices.ContainsFunc(ObjectionsTo(f), func(open Objection) bool { return open.ID == o.ID }) {
 		return o, nil
 	}
@@ -143,7 +144,7 @@ func AcceptDecision(p *change.Plan, page string) error {
 }
 
 func contested(file, what string, open []Objection) error {
-	return fault.New(fault.Denied, "%s cannot be %s while an objection is open; %s says: %s", file, what, open[0].Agent, fault.Clip(open[0].Text, 200)).
+	return fault.New(fault.Denied, "%s cannot be %s while an objection is open; %s says: %s", file, what, open[0].Agent, note.Clip(open[0].Text, 200)).
 		WithHint("%s or the owner ends it with nexus decision resolve.", open[0].Agent)
 }
 

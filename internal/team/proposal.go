@@ -16,6 +16,7 @@ import (
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
@@ -79,9 +80,9 @@ func Propose(p, wanted *change.Plan, request *Request) (string, error) {
 		return "", err
 	}
 	p.ID, p.Action, p.For, p.Verb = logfile.NewID(), "propose", policy.Owner, "propose"
-	p.Message = cmp.Or(wanted.Message, fault.List(paths, 2))
+	p.Message = cmp.Or(wanted.Message, message.List(paths, 2).String())
 	p.Warnings = wanted.Warnings
-	title := fault.Clip(note.Flatten(note.OneLine(p.Message)), 300)
+	title := note.Clip(note.Flatten(note.OneLine(p.Message)), 300)
 	file := newPath(p, proposalsFolder, p.ID, title)
 	if err := shareFilter(p, wanted, file); err != nil {
 		return "", err
@@ -134,7 +135,7 @@ func opening(data []byte) string {
 	lines := strings.Split(note.Tidy(string(body)), "\n")
 	lines = lines[:min(len(lines), 5)]
 	for i, line := range lines {
-		lines[i] = " " + fault.Clip(line, 200) + "\n"
+		lines[i] = " " + note.Clip(line, 200) + "\n"
 	}
 	return fmt.Sprintf("@@ -%d,%d +%[1]d,%[2]d @@\n", first, len(lines)) + strings.Join(lines, "")
 }
@@ -176,14 +177,14 @@ func Approve(p *change.Plan, id string, replay Replay) (string, error) {
 		if policy.Base(p.Agent) == policy.Base(pr.Agent) {
 			return "", fault.New(fault.Denied, "%s cannot approve its own proposal", policy.Base(p.Agent)).WithHint("The owner can, or another agent that could make the change.")
 		} else if _, err := p.Before.Team.Active(pr.Agent); err != nil {
-			return "", fault.Within("only the owner can approve this", err)
+			return "", fault.Within(err, "only the owner can approve this")
 		}
 	}
 	if err := pr.plan(p, replay); err != nil {
 		return "", err
 	}
 	if err := p.Permits(p.Agent); err != nil {
-		return "", fault.Within("only someone who could make the change approves it", err)
+		return "", fault.Within(err, "only someone who could make the change approves it")
 	}
 	err = pr.settle(p, "approved")
 	p.Agent, p.ApprovedBy, p.Project, p.For = pr.Agent, p.Agent, pr.Project, ""

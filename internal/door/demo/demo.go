@@ -67,7 +67,7 @@ func (w *week) as(agent, project string) *service.Service {
 func must[T any](w *week) func(T, error) T {
 	return func(answer T, err error) T {
 		if w.err == nil && err != nil {
-			w.err = fault.Within("the demo", err)
+			w.err = fault.Within(err, "the demo")
 		}
 		return answer
 	}

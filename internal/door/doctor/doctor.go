@@ -18,6 +18,8 @@ import (
 	"nexus/internal/rhythm/schedule"
 	"nexus/internal/service"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
@@ -118,7 +120,7 @@ func (d *doctor) log() {
 		d.say("log", OK, "it has every entry that git saw")
 	}
 	if errors := report.Count(fault.SeverityError); errors > 0 {
-		d.say("lint", Warning, "%s; see nexus lint", fault.Count(errors, "error"))
+		d.say("lint", Warning, "%s; see nexus lint", message.Count(errors, lang.Errors))
 	}
 }
 
@@ -165,6 +167,8 @@ func (d *doctor) runs(v *vault.Vault) {
 	}
 }
 
+var toolNoun = lang.Noun{"tool", "tools"}
+
 // server starts the command that the host would, shakes hands and lists its tools. It calls none, which would use up the agent's messages.
 func (d *doctor) server(ctx context.Context, c hosts.Connection) {
 	command, err := c.Server()
@@ -180,10 +184,10 @@ func (d *doctor) server(ctx context.Context, c hosts.Connection) {
 		tools, err = handshake(ctx, cmd)
 	}
 	if err != nil {
-		d.say("mcp", Error, "%s in %s: %v %s; run nexus connect again", c.Host, c.Dir, err, fault.Clip(stderr.String(), 300))
+		d.say("mcp", Error, "%s in %s: %v %s; run nexus connect again", c.Host, c.Dir, err, note.Clip(stderr.String(), 300))
 		return
 	}
-	d.say("mcp", OK, "%s in %s: the server answers as %s, with %s", c.Host, c.Dir, c.Agent, fault.Count(len(tools.Tools), "tool"))
+	d.say("mcp", OK, "%s in %s: the server answers as %s, with %s", c.Host, c.Dir, c.Agent, message.Count(len(tools.Tools), toolNoun))
 }
 
 func handshake(ctx context.Context, cmd *exec.Cmd) (*sdk.ListToolsResult, error) {

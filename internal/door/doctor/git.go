@@ -1,20 +1,22 @@
 package doctor
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"nexus/internal/fault"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/schema"
 	"nexus/vault"
 )
 
 func (d *doctor) git(v *vault.Vault) {
-	tx, err := store.Store{Root: d.s.Root}.Begin()
+	tx, err := store.Store{Root: d.s.Root}.Begin(context.TODO())
 	if d.failed("git", err) {
 		return
 	}
@@ -34,12 +36,12 @@ func (d *doctor) git(v *vault.Vault) {
 	}
 	elsewhere := tx.Elsewhere()
 	for _, branch := range slices.Sorted(maps.Keys(elsewhere)) {
-		d.say("git", Warning, "the commit of %s waits until its branch is checked out: %s", fault.Count(elsewhere[branch], "entry"), branch)
+		d.say("git", Warning, "the commit of %s waits until its branch is checked out: %s", message.Count(elsewhere[branch], lang.Entries), branch)
 	}
 }
 
 func (d *doctor) commits(tx *store.Tx, repo *gitstore.Repo) {
-	waiting := fault.Count(tx.Uncommitted(), "entry")
+	waiting := message.Count(tx.Uncommitted(), lang.Entries)
 	locked, err := repo.Lock(2 * time.Second)
 	if err != nil {
 		d.say("git", Error, "git cannot take a commit, and %s waiting: %v", waiting, err)

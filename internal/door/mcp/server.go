@@ -17,6 +17,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/service"
+	"nexus/internal/text/note"
 )
 
 // maxResult bounds a result in bytes. It is well under what hosts cut at.
@@ -47,10 +48,10 @@ func instructions(s *service.Service) string {
 		return text + present.Refusal(err)
 	}
 	for _, rule := range agentcontext.Rules(v.Schema) {
-		text += "- " + fault.Clip(rule, 330) + "\n"
+		text += "- " + note.Clip(rule, 330) + "\n"
 	}
 	if who, known := v.Team.Find(s.Agent); known {
-		text += fault.Clip(s.Agent+" "+who.Describe(s.Project), 300)
+		text += note.Clip(s.Agent+" "+who.Describe(s.Project), 300)
 	}
 	return text
 }

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/service"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -16,7 +17,7 @@ func Change(r service.Result) Text {
 	t := Text{Remarks: Findings(r.Warnings)}
 	if r.DryRun {
 		t.Result = r.Diff
-		t.remark("Dry run: %s would change. Nothing was written.", fault.Count(len(r.Changes), "file"))
+		t.remark("Dry run: %s would change. Nothing was written.", message.Count(len(r.Changes), lang.Files))
 		return t
 	}
 	if r.ID == "" {
@@ -50,14 +51,14 @@ func Init(r service.Initialized) Text {
 	}
 	if f := r.Found; f != nil && f.Kind != "new" {
 		kind := map[string]string{"llm-wiki": "an LLM wiki", "obsidian": "a folder of notes"}[f.Kind]
-		t.line("Found %s with %s and %s.", kind, fault.Count(f.Pages, "page"), fault.Count(f.Sources, "source"))
+		t.line("Found %s with %s and %s.", kind, message.Count(f.Pages, lang.Pages), message.Count(f.Sources, lang.Sources))
 		for _, row := range []struct {
 			label string
 			items []string
 		}{{"wiki", f.Wiki}, {"sources", f.Raw}, {"templates", f.Templates}, {"index", []string{f.Index}}, {"log", []string{f.Log}},
 			{"fields", f.Fields}, {"tags", f.Tags}, {"warn only", f.Softened}} {
 			if len(row.items) > 0 {
-				t.line("  %-10s %s", row.label, fault.List(row.items, 12))
+				t.line("  %-10s %s", row.label, message.List(row.items, 12).String())
 			}
 		}
 	}
@@ -75,7 +76,7 @@ func Init(r service.Initialized) Text {
 				added++
 			}
 		}
-		t.line("%s is a vault: added %s%s.", r.Vault, fault.Count(added, "file"), after(", appended to ", strings.Join(appended, ", ")))
+		t.line("%s is a vault: added %s%s.", r.Vault, message.Count(added, lang.Files), after(", appended to ", strings.Join(appended, ", ")))
 		t.line(`Open it in Obsidian with "Open folder as vault", and plug in an agent with nexus connect.`)
 	}
 	return t

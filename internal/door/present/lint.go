@@ -9,6 +9,8 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/service"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 )
 
 // Report groups findings by rule, errors first, and ends in a summary. A limit
@@ -40,10 +42,10 @@ func Report(r service.Report, limit int) Text {
 		counts = append(counts, fmt.Sprintf("%s %d", rule, len(all)))
 	}
 	if len(rules) == 0 {
-		t.line("No findings in %s.", fault.Count(r.Files, "file"))
+		t.line("No findings in %s.", message.Count(r.Files, lang.Files))
 		return t
 	}
-	t.line("%s and %s in %s: %s", fault.Count(r.Count(fault.SeverityError), "error"),
-		fault.Count(r.Count(fault.SeverityWarning), "warning"), fault.Count(r.Files, "file"), strings.Join(counts, ", "))
+	t.line("%s and %s in %s: %s", message.Count(r.Count(fault.SeverityError), lang.Errors),
+		message.Count(r.Count(fault.SeverityWarning), lang.Warnings), message.Count(r.Files, lang.Files), strings.Join(counts, ", "))
 	return t
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"nexus/internal/fault"
 	"nexus/internal/reading/linkgraph"
 	"nexus/internal/service"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
 	"nexus/search"
 )
 
@@ -19,7 +21,7 @@ func Listing(l service.Listing) Text {
 		if kind != "" {
 			kind = " (" + kind + ")"
 		}
-		return line("%s", p.Path+kind+" — "+p.Title+after(": ", fault.Clip(p.Summary, 160)))
+		return line("%s", p.Path+kind+" — "+p.Title+after(": ", note.Clip(p.Summary, 160)))
 	})}
 	if l.Total == 0 {
 		t.remark("No page matches.")
@@ -57,14 +59,14 @@ func Links(l service.Links) Text {
 		}
 	}
 	if len(l.Broken) > 0 {
-		t.line("broken: %s", fault.List(l.Broken, maxListed))
+		t.line("broken: %s", message.List(l.Broken, maxListed).String())
 	}
 	return t
 }
 
 // Graph names the hubs and the orphans.
 func Graph(g linkgraph.Graph) string {
-	text := line("%s, %s", fault.Count(len(g.Nodes), "note"), fault.Count(len(g.Edges), "link"))
+	text := line("%s, %s", message.Count(len(g.Nodes), lang.Notes), message.Count(len(g.Edges), lang.Links))
 	if len(g.Hubs) > 0 {
 		text += "hubs\n" + lines(g.Hubs, func(path string) string { return line("  %s (%d in)", path, g.Node(path).In) })
 	}
@@ -80,7 +82,7 @@ func Graph(g linkgraph.Graph) string {
 func History(h service.History) Text {
 	t := Text{Result: lines(h.Entries, func(e service.Logged) string {
 		text := line("%s %s %s %s: %s", e.Time.Format("2006-01-02 15:04"), cmp.Or(e.ID, "-"),
-			cmp.Or(e.Agent, "-")+after(" → ", e.For), e.Action, fault.Clip(e.Message, 300))
+			cmp.Or(e.Agent, "-")+after(" → ", e.For), e.Action, note.Clip(e.Message, 300))
 		var paths []string
 		for _, c := range e.Changes {
 			if c.Asked() && !strings.Contains(e.Message, c.Path) {
@@ -88,7 +90,7 @@ func History(h service.History) Text {
 			}
 		}
 		if len(paths) > 0 {
-			text += line("    %s", fault.List(paths, 3))
+			text += line("    %s", message.List(paths, 3).String())
 		}
 		return text
 	})}

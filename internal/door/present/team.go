@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/fault"
 	"nexus/internal/service"
 	"nexus/internal/team"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -87,7 +87,7 @@ func Tasked(r service.Tasked) Text {
 }
 
 func proposal(p team.Proposal) string {
-	return line("%s %s, by %s: %s (%s)", p.ID, p.Status, p.Agent, p.Message, fault.List(p.Paths, 3))
+	return line("%s %s, by %s: %s (%s)", p.ID, p.Status, p.Agent, p.Message, message.List(p.Paths, 3).String())
 }
 
 // Proposals gives each proposal a line.

@@ -15,6 +15,8 @@ import (
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
 	"nexus/internal/service"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 )
 
 // DefaultQuiet is how long after the last save a sitting counts as over.
@@ -194,7 +196,7 @@ func (w *Watcher) sync() {
 	if err != nil {
 		trouble = present.Refusal(err)
 	} else if synced.ID != "" {
-		w.Report(fmt.Sprintf("recorded %s as %s", fault.Count(len(synced.Changes), "change"), synced.ID))
+		w.Report(fmt.Sprintf("recorded %s as %s", message.Count(len(synced.Changes), lang.Changes), synced.ID))
 	}
 	w.trouble("sync", trouble)
 }

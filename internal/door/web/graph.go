@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"nexus/internal/reading/linkgraph"
-	"nexus/internal/team"
+	"nexus/internal/text/shortid"
 )
 
 type point struct {
@@ -65,7 +65,7 @@ func (srv *Server) graphJSON(r *request) error {
 		d.Nodes[at[orphan]].Orphan = true
 	}
 	srv.layout.Lock()
-	if key := team.Digest(fmt.Sprint(len(d.Nodes), d.Edges)); key != srv.layout.key {
+	if key := shortid.Of(fmt.Sprint(len(d.Nodes), d.Edges)); key != srv.layout.key {
 		srv.layout.key, srv.layout.places = key, arrange(len(d.Nodes), d.Edges)
 	}
 	for i, place := range srv.layout.places {

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
 )
 
 // coreSize bounds the pages that the force layout moves, whose cost grows faster than their number.
@@ -77,7 +77,7 @@ func forceLayout(core []int, neighbours [][]int, random *rand.Rand) []r2.Vec {
 		for k, i := range core {
 			places[i] = now[k]
 		}
-		catalog.Each(len(core), func(k int) {
+		parallel.Each(len(core), func(k int) {
 			force := r2.Scale(-0.6, now[k]) // towards the centre
 			for _, other := range now {
 				away := r2.Sub(now[k], other)

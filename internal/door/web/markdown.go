@@ -71,18 +71,23 @@ func (*wikilink) Dump([]byte, int)   {}
 
 type wikilinks struct{}
 
-var wikilinkAt = regexp.MustCompile(`^(!?)\[\[([^\[\]|\n]+?)(?:\\?\|([^\]\n]*))?\]\]|^%%.*?%%`)
+var commentAt = regexp.MustCompile(`^%%.*?%%`)
 
 func (wikilinks) Trigger() []byte { return []byte("![%") }
 
 func (wikilinks) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	m := wikilinkAt.FindSubmatch(line[:min(len(line), 1000)])
-	if m == nil {
+	if comment := commentAt.Find(line[:min(len(line), 1000)]); comment != nil {
+		block.Advance(len(comment))
+		return &wikilink{}
+	}
+	rest, embeds := bytes.CutPrefix(line, []byte("!"))
+	link, found := note.CutWikilink(rest)
+	if !found || link.Target == "" {
 		return nil
 	}
-	block.Advance(len(m[0]))
-	return &wikilink{target: strings.TrimSpace(string(m[2])), label: string(m[3]), embed: len(m[1]) > 0}
+	block.Advance(len(line) - len(rest) + link.Length)
+	return &wikilink{target: strings.TrimSpace(link.Target), label: link.Label, embed: embeds}
 }
 
 // callouts turns a quote that starts with [!kind] into a box with a title.

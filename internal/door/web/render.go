@@ -29,7 +29,7 @@ var parsed = sync.OnceValue(func() map[string]*template.Template {
 	all := map[string]*template.Template{}
 	for _, l := range []lang.Lang{"en", "ru"} {
 		all[string(l)] = template.Must(template.New("").Funcs(template.FuncMap{
-			"t": l.Say, "date": l.LongDate, "page": pageURL, "diff": diffLines, "clip": fault.Clip, "url": note.IsURL,
+			"t": l.Say, "date": l.LongDate, "page": pageURL, "diff": diffLines, "clip": note.Clip, "url": note.IsURL,
 			"anchor": func(path, heading string) string { return pageURL(path) + fragment(heading) },
 		}).ParseFS(templates, "templates/*.html"))
 	}

@@ -17,8 +17,8 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/door/mcp"
 	"nexus/internal/service"
-	"nexus/internal/team"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 )
 
 // Options says how a Server is reached.
@@ -112,7 +112,7 @@ func sameOrigin(r *http.Request) bool {
 }
 
 // cookie is named after the vault, since a browser shares cookies among a host's ports.
-func (srv *Server) cookie() string { return "nexus-" + team.Digest(srv.owner.Root) }
+func (srv *Server) cookie() string { return "nexus-" + shortid.Of(srv.owner.Root) }
 
 func bearer(r *http.Request) string {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {

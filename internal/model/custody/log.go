@@ -2,7 +2,7 @@ package custody
 
 import (
 	policy "nexus/agents-policy"
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/vault"
@@ -29,7 +29,7 @@ func Rewrites(history []vault.Entry, ledger store.Ledger) []Rewrite {
 		committed[c.ID] = c.Sum
 	}
 	sums := make([]string, len(history))
-	catalog.Each(len(history), func(i int) {
+	parallel.Each(len(history), func(i int) {
 		if sums[i] = committed[history[i].ID]; sums[i] != "" && !history[i].HasSum(sums[i]) {
 			sums[i] = history[i].Sum()
 		}

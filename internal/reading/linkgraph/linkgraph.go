@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"nexus/internal/fault"
 	"nexus/internal/team"
+	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -148,7 +148,7 @@ func (g Graph) Mermaid() string {
 	for i, n := range g.Nodes {
 		ids[n.Path] = i
 		fmt.Fprintf(&out, "  n%d[\"", i)
-		for _, r := range fault.Clip(n.Title, 40) {
+		for _, r := range note.Clip(n.Title, 40) {
 			if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune(" ,.-'…", r) {
 				out.WriteRune(r)
 			} else {

@@ -15,6 +15,7 @@ import (
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/team"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/search"
@@ -45,11 +46,11 @@ func Rules(rules *schema.Schema) []string {
 	var fields []string
 	for _, name := range []string{"type", "status"} {
 		if field, listed := rules.Field(name); listed && len(field.Choices) > 0 {
-			fields = append(fields, rules.Key(name)+": "+fault.List(field.Choices, 12))
+			fields = append(fields, rules.Key(name)+": "+message.List(field.Choices, 12).String())
 		}
 	}
 	if len(rules.Tags) > 0 {
-		fields = append(fields, "tags: "+fault.List(rules.Tags, 20))
+		fields = append(fields, "tags: "+message.List(rules.Tags, 20).String())
 	}
 	return []string{
 		"Search first; update a page rather than add its twin. Change the vault through Nexus, and say why. Outside your zones, propose.",
@@ -61,8 +62,8 @@ func Rules(rules *schema.Schema) []string {
 
 // quoted is text for what someone wrote for this reader, which is seldom cut, and then says where the rest is.
 func quoted(s, where string) string {
-	if s = note.OneLine(s); fault.Clip(s, 2000) != s {
-		return fault.Clip(s, 2000) + " (all of it: " + where + ")"
+	if s = note.OneLine(s); note.Clip(s, 2000) != s {
+		return note.Clip(s, 2000) + " (all of it: " + where + ")"
 	}
 	return s
 }
@@ -79,7 +80,7 @@ func (b *builder) section(title, how string) *section {
 	return b.sections[len(b.sections)-1]
 }
 
-func text(s string) string { return fault.Clip(note.OneLine(s), 600) }
+func text(s string) string { return note.Clip(note.OneLine(s), 600) }
 
 // Build returns the context. It writes nothing.
 func Build(snap *vault.Snapshot, r Request) (Context, error) {
@@ -103,7 +104,7 @@ func Build(snap *vault.Snapshot, r Request) (Context, error) {
 		return Context{}, err
 	}
 	b.others(log)
-	topic := b.section("On "+fault.Clip(note.OneLine(r.Topic), 60), "nexus search")
+	topic := b.section("On "+note.Clip(note.OneLine(r.Topic), 60), "nexus search")
 	for _, p := range r.Passages {
 		topic.add(urgent+4, "- %s: %s", text(strings.TrimSuffix(p.Path+"#"+p.Heading, "#")), text(p.Snippet))
 	}
@@ -124,7 +125,7 @@ func (b *builder) identity() {
 	if b.who.Role != "" {
 		you.add(high, "Role: %s", text(b.who.Role))
 	}
-	if page := team.ProjectPage(b.snap, b.Project); page != nil {
+	if page := b.snap.ProjectPage(b.Project); page != nil {
 		you.add(high, "Project page: %s (%s) %s", text(page.Path), text(page.Status()), text(page.Summary()))
 	}
 	rules := b.section("Rules", "nexus read AGENTS.md")
@@ -164,7 +165,7 @@ func (b *builder) worksIn(in string) bool {
 	if in == "" || b.Agent == "" {
 		return true
 	}
-	if page := team.ProjectPage(b.snap, b.Project); page != nil && filename.Under(page.Path, in) {
+	if page := b.snap.ProjectPage(b.Project); page != nil && filename.Under(page.Path, in) {
 		return true
 	}
 	if other := b.snap.ProjectAt(path.Join(in, "x.md")); b.Project != "" && other != "" && other != "x" && !filename.Same(other, b.Project) {
@@ -303,6 +304,6 @@ func (b *builder) others(log recent) {
 		if filename.Same(project, b.Project) || e.Action == "say" && e.For == "" {
 			rank = medium
 		}
-		s.add(rank, "- %s %s %s: %s", e.Time.Format("01-02"), e.Agent, text(e.Action), fault.Clip(note.OneLine(line), 240))
+		s.add(rank, "- %s %s %s: %s", e.Time.Format("01-02"), e.Agent, text(e.Action), note.Clip(note.OneLine(line), 240))
 	}
 }

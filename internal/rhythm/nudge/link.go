@@ -9,9 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"nexus/internal/fault"
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
 	"nexus/internal/team"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
 	"nexus/vault"
@@ -55,7 +55,7 @@ func (f *finder) links() {
 			slices.Sort(sources)
 			f.add(suggest(p, strings.Join(sources, "\n"), 200+min(len(sources), 99)),
 				"%s and %s cite the same sources (%s), and neither links to the other", "У %s и %s общие источники (%s), а ссылки между ними нет",
-				p[0], p[1], fault.List(sources, 2))
+				p[0], p[1], message.List(sources, 2).String())
 		}
 	}
 }
@@ -87,7 +87,14 @@ func (f *finder) sharedSources(pages []*vault.File) map[pair][]string {
 	return shared
 }
 
-var notProse = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|\\[\\[[^\n]*?\\]\\]|https?://\\S+")
+var notProse = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|https?://\\S+")
+
+// proseOf blanks code, links and URLs with a word that is no page's name.
+func proseOf(text string) string {
+	const blank = " 0 "
+	text = note.ReplaceWikilinks(text, func(note.Wikilink, string) string { return blank })
+	return notProse.ReplaceAllString(text, blank)
+}
 
 // mentions returns each recent page with the pages whose title it holds.
 func mentions(pages []*vault.File) []pair {
@@ -108,10 +115,10 @@ func mentions(pages []*vault.File) []pair {
 	slices.SortStableFunc(recent, func(a, b *vault.File) int { return cmp.Compare(updated[b], updated[a]) })
 	recent = recent[:min(len(recent), pagesRead)]
 	found := make([][]pair, len(recent))
-	catalog.Each(len(recent), func(i int) {
+	parallel.Each(len(recent), func(i int) {
 		data, _ := recent[i].Read() // lint reports a file that cannot be read
 		body, _ := note.Body(data)
-		text := notProse.ReplaceAllString(string(body[:min(len(body), 64<<10)]), " 0 ")
+		text := proseOf(string(body[:min(len(body), 64<<10)]))
 		var terms, written []string
 		words.Scan(text, func(w words.Word) {
 			if !w.Compound {

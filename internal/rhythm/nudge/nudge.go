@@ -16,6 +16,7 @@ import (
 	"nexus/internal/team"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/vault"
 )
 
@@ -62,7 +63,7 @@ type draft struct {
 // add words a nudge twice, with titles and with links. An argument is a file,
 // a list of files, or text.
 func (f *finder) add(d draft, english, russian string, args ...any) {
-	n := Nudge{ID: team.Digest(d.kind, d.path, d.about), Kind: d.kind, Path: d.path, Evidence: []string{d.path}, facts: team.Digest(d.facts),
+	n := Nudge{ID: shortid.Of(d.kind, d.path, d.about), Kind: d.kind, Path: d.path, Evidence: []string{d.path}, facts: shortid.Of(d.facts),
 		rank: d.rank, Command: shellquote.Join(append([]string{"nexus"}, d.command...)...)}
 	plain, linked := make([]any, len(args)), make([]any, len(args))
 	for i, arg := range args {
@@ -73,7 +74,7 @@ func (f *finder) add(d draft, english, russian string, args ...any) {
 		case []*vault.File:
 			var titles, links []string
 			for _, file := range arg[:min(3, len(arg))] {
-				title := fault.Clip(file.Title(), 80)
+				title := note.Clip(file.Title(), 80)
 				titles, links = append(titles, title), append(links, note.LinkTo(file.Path, title))
 				if !slices.Contains(n.Evidence, file.Path) {
 					n.Evidence = append(n.Evidence, file.Path)

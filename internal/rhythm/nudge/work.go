@@ -15,6 +15,7 @@ import (
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/internal/upkeep/ingest"
 	"nexus/schema"
 	"nexus/vault"
@@ -70,7 +71,7 @@ func (f *finder) stalled() map[string]time.Time {
 	last, stalled := f.lastActive(), map[string]time.Time{}
 	for _, page := range f.pages {
 		project := page.Project()
-		if page.Status() != "active" || project == "" || team.ProjectPage(f.Snapshot, project) != page {
+		if page.Status() != "active" || project == "" || f.Snapshot.ProjectPage(project) != page {
 			continue
 		}
 		since, known := last[filename.Fold(project)]
@@ -153,7 +154,7 @@ func (f *finder) carried() {
 			"“%s” has been carried %s: do it, hand it over or drop it", "«%s» переносится уже %s: сделайте, поручите или вычеркните",
 			text, f.l.Count(o.Carried, lang.Days))
 		// The plan's path is another each day, and the objective the same.
-		f.found[len(f.found)-1].ID = team.Digest("carried", o.Key())
+		f.found[len(f.found)-1].ID = shortid.Of("carried", o.Key())
 	}
 }
 
@@ -202,6 +203,6 @@ func (f *finder) wanted() {
 		file := path.Join(path.Dir(pages[0].Path), path.Base(names[key])+".md")
 		f.add(draft{kind: "wanted", path: pages[0].Path, facts: fmt.Sprint(len(pages)), rank: 400 + 20*min(len(pages), 9), command: []string{"write", file}},
 			"“%s” does not exist, and is wanted by %s: %s", "Страницы «%s» нет, а ссылки на неё есть (%s): %s", names[key], f.l.Count(len(pages), lang.Pages), pages)
-		f.found[len(f.found)-1].ID = team.Digest("wanted", key)
+		f.found[len(f.found)-1].ID = shortid.Of("wanted", key)
 	}
 }

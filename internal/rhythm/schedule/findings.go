@@ -7,13 +7,13 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/storage/local"
-	"nexus/internal/team"
+	"nexus/internal/text/shortid"
 )
 
 // seen holds, by day, a mark for each finding that stood at that day's briefing.
 const seen = local.File[map[string]string]("findings")
 
-func mark(f fault.Finding) string { return team.Digest(f.Rule, f.Path, f.Target) }
+func mark(f fault.Finding) string { return shortid.Of(f.Rule, f.Path, f.Target) }
 
 // NewSince tells the findings that a day's briefing did not see. It is nil if this clone wrote none that day.
 func NewSince(root string, day time.Time) func(fault.Finding) bool {

@@ -18,8 +18,8 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
-	"nexus/internal/team"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 )
 
 // Setup is what a scheduler needs in order to call nexus tick every ten minutes.
@@ -58,7 +58,7 @@ func defaultScheduler() string {
 
 // For returns the setup of a vault with a scheduler, or with this system's own.
 func For(scheduler, program, vault string) (Setup, error) {
-	s := Setup{Scheduler: cmp.Or(scheduler, defaultScheduler()), name: "nexus-" + team.Digest(vault), Files: []File{}, Commands: [][]string{}}
+	s := Setup{Scheduler: cmp.Or(scheduler, defaultScheduler()), name: "nexus-" + shortid.Of(vault), Files: []File{}, Commands: [][]string{}}
 	if note.OneLine(program+vault) != strings.Join(strings.Fields(program+vault), " ") || strings.ContainsAny(program+vault, "\r\n") {
 		return s, fault.New(fault.Invalid, "a scheduler cannot be given a path with a control character: %q", vault)
 	}

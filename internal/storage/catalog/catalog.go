@@ -12,13 +12,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"nexus/internal/parallel"
 	"nexus/internal/storage/disk"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
@@ -84,7 +83,7 @@ func Load(o Options) []Record {
 		}
 	}
 	changed := make([]bool, len(stale))
-	Each(len(stale), func(n int) {
+	parallel.Each(len(stale), func(n int) {
 		r, item := &records[stale[n]], order[stale[n]]
 		fresh := o.read(item, *r)
 		fresh.racy = item.Changed >= trusted
@@ -100,27 +99,6 @@ func Load(o Options) []Record {
 		cached.save(o.File, header, records, updates)
 	}
 	return records
-}
-
-// Each calls job for 0 to n-1, on every core.
-func Each(n int, job func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	step := 1 + n/256
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for {
-				end := int(next.Add(int64(step)))
-				if end-step >= n {
-					return
-				}
-				for i := end - step; i < min(end, n); i++ {
-					job(i)
-				}
-			}
-		})
-	}
-	workers.Wait()
 }
 
 func (o Options) read(item *disk.Item, old Record) Record {

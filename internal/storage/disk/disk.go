@@ -53,15 +53,23 @@ func IsFolder(path string) bool {
 	return err == nil && TypeOf(info) == fs.ModeDir
 }
 
-// List returns the names in a folder, or none if it cannot be read.
+// List returns the names in a folder, unsorted. One that cannot be read has none.
 func List(dir string) []string {
+	names, _ := ListOrFail(dir)
+	return names
+}
+
+// ListOrFail is List for a folder whose content matters. Only a missing one is taken for empty.
+func ListOrFail(dir string) ([]string, error) {
+	if info, err := os.Stat(dir); Absent(err) || err == nil && !info.IsDir() {
+		return nil, nil
+	}
 	f, err := os.Open(dir)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer f.Close()
-	names, _ := f.Readdirnames(-1)
-	return names
+	return f.Readdirnames(-1)
 }
 
 // IgnoresCase reports whether the disk finds the file at path, whose name is in lower case, under capitals too.

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -54,16 +55,16 @@ func TestClaimNeverReplaces(t *testing.T) {
 
 func TestALockHasOneHolder(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "lock")
-	unlock, err := Lock(file, 0)
+	unlock, err := Lock(t.Context(), file, 0)
 	check(t, err)
-	for name, take := range map[string]func(string, time.Duration) (func(), error){"Lock": Lock, "Share": Share} {
-		if _, err := take(file, 0); !errors.Is(err, ErrLocked) {
+	for name, take := range map[string]func(context.Context, string, time.Duration) (func(), error){"Lock": Lock, "Share": Share} {
+		if _, err := take(t.Context(), file, 0); !errors.Is(err, ErrLocked) {
 			t.Errorf("%s of a held lock: got %v, want ErrLocked", name, err)
 		}
 	}
 	waited := make(chan error)
 	go func() {
-		unlock, err := Lock(file, time.Minute)
+		unlock, err := Lock(t.Context(), file, time.Minute)
 		if err == nil {
 			unlock()
 		}

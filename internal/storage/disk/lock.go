@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,22 +14,27 @@ import (
 // ErrLocked means that another process held a lock for the whole wait.
 var ErrLocked = errors.New("locked by another process")
 
-// Lock takes the exclusive OS lock on path, waiting at most wait. The system
+// Lock takes the exclusive OS lock on path, waiting at most wait or until ctx ends. The system
 // releases it if the process dies.
-func Lock(path string, wait time.Duration) (unlock func(), err error) {
+func Lock(ctx context.Context, path string, wait time.Duration) (unlock func(), err error) {
 	l := flock.New(path, flock.SetPermissions(0o666))
-	return acquire(l, l.TryLock, l.Lock, wait)
+	return acquire(ctx, l, l.TryLock, l.Lock, wait)
 }
 
 // Share takes the lock on path together with other readers.
-func Share(path string, wait time.Duration) (unlock func(), err error) {
+func Share(ctx context.Context, path string, wait time.Duration) (unlock func(), err error) {
 	l := flock.New(path, flock.SetPermissions(0o666))
-	return acquire(l, l.TryRLock, l.RLock, wait)
+	return acquire(ctx, l, l.TryRLock, l.RLock, wait)
 }
 
 // acquire waits in the kernel's queue: polling would let a busy process starve
 // the others.
-func acquire(l *flock.Flock, try func() (bool, error), block func() error, wait time.Duration) (func(), error) {
+func acquire(
+	ctx context.Context, l *flock.Flock, try func() (bool, error), block func() error, wait time.Duration,
+) (func(), error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(filepath.Dir(l.Path()), 0o777); err != nil {
 		return nil, err
 	}
@@ -46,7 +53,11 @@ func acquire(l *flock.Flock, try func() (bool, error), block func() error, wait 
 	case err := <-done:
 		return unlock, err
 	case <-time.After(wait):
-		go func() { <-done; unlock() }()
-		return nil, ErrLocked
+	case <-ctx.Done():
 	}
+	go func() { // the kernel's wait cannot be called off, so the lock is given back when it comes
+		<-done
+		unlock()
+	}()
+	return nil, cmp.Or(ctx.Err(), ErrLocked)
 }

@@ -39,6 +39,7 @@ type call struct {
 	// settings are KEY=VALUE, for this run alone.
 	settings, env []string
 	stdin         io.Reader
+	usesNetwork   bool
 }
 
 // redirecting variables would point git at another repository, as they do inside one of its hooks.
@@ -59,20 +60,39 @@ func (at folders) command(ctx context.Context, c call) *exec.Cmd {
 	return cmd
 }
 
-func (at folders) run(c call) ([]byte, error) {
+// run is for the steps of a transaction, which are not given up halfway.
+func (at folders) run(c call) ([]byte, error) { return at.runUntil(context.Background(), c) }
+
+// runUntil stops git when ctx ends.
+func (at folders) runUntil(ctx context.Context, c call) ([]byte, error) {
 	if !Installed() {
 		return nil, errNotInstalled
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
 	cmd := at.command(ctx, c)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
+	if c.usesNetwork {
+		cmd.Cancel = func() error { return interrupt(cmd.Process) }
+		cmd.WaitDelay = 2 * time.Second // for ssh, which may outlive git and hold its output open
+	}
 	out, err := cmd.Output()
+	if errors.Is(err, exec.ErrWaitDelay) { // git itself succeeded
+		err = nil
+	}
 	if err != nil {
 		err = fmt.Errorf("git %s: %w: %s", c.args[0], err, strings.TrimSpace(stderr.String()))
 	}
 	return out, err
+}
+
+// interrupt lets git take its lock files away, where the system can ask that of it.
+func interrupt(git *os.Process) error {
+	if runtime.GOOS == "windows" {
+		return git.Kill()
+	}
+	return git.Signal(os.Interrupt)
 }
 
 func (at folders) output(stdin []byte, args ...string) ([]byte, error) {

@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -74,8 +75,8 @@ func (r *Repo) checkPushesTo(u Upstream, local string) error {
 }
 
 // Fetch returns the upstream's commit, or "" if it has none yet.
-func (r *Repo) Fetch(u Upstream) (string, error) {
-	if err := r.fetch(u); err != nil {
+func (r *Repo) Fetch(ctx context.Context, u Upstream) (string, error) {
+	if err := r.fetch(ctx, u); err != nil {
 		return "", err
 	}
 	commit, _ := r.answer("rev-parse", "--verify", "--quiet", r.fetchedRef(u))
@@ -83,11 +84,11 @@ func (r *Repo) Fetch(u Upstream) (string, error) {
 		return "", nil
 	}
 	if _, err := r.answer("merge-base", u.Local, commit); saidNo(err) && r.IsShallow() { // the two meet beyond its edge
-		if err := r.fetch(u, "--unshallow"); err != nil {
+		if err := r.fetch(ctx, u, "--unshallow"); err != nil {
 			return "", err
 		}
 	}
-	r.fetchContent(u, commit)
+	r.fetchContent(ctx, u, commit)
 	return commit, nil
 }
 
@@ -100,35 +101,49 @@ func (r *Repo) fetchedRef(u Upstream) string {
 }
 
 // fetch names the branch, since a shallow clone is set up to fetch only the one that it began with.
-func (r *Repo) fetch(u Upstream, flags ...string) error {
+func (r *Repo) fetch(ctx context.Context, u Upstream, flags ...string) error {
 	wanted := "+" + branchPrefix + u.Branch + "*:" + r.fetchedRef(u) + "*" // a pattern may match nothing
 	args := slices.Concat([]string{"fetch", "--quiet", "--prune"}, flags, []string{"--", u.Remote, wanted})
-	if _, err := r.run(call{args: args, settings: []string{"gc.auto=0", "maintenance.auto=false"}}); err != nil {
-		return fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err).WithHint("Your work is committed here; sync again later.")
+	err := r.reach(ctx, args, "gc.auto=0", "maintenance.auto=false")
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return nil
+	return fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err).WithHint(syncLater)
+}
+
+const syncLater = "Your work is committed here; sync again later."
+
+// reach runs a command that waits for the network.
+func (r *Repo) reach(ctx context.Context, args []string, settings ...string) error {
+	_, err := r.runUntil(ctx, call{args: args, settings: settings, usesNetwork: true})
+	return err
 }
 
 // fetchContent gets at once, and before the vault is locked, what a partial
 // clone or LFS would fetch file by file. Whatever it misses, the merge still asks for.
-func (r *Repo) fetchContent(u Upstream, commit string) {
+func (r *Repo) fetchContent(ctx context.Context, u Upstream, commit string) {
 	if head, _ := r.Head(); head == commit || r.isSparse() {
 		return
 	}
 	if r.config.isOn("remote."+u.Remote+".promisor", false) {
-		_, _ = r.answer("diff", "--shortstat", "--no-renames", "--no-textconv", "--no-ext-diff", "HEAD..."+commit)
+		_ = r.reach(ctx, []string{"diff", "--shortstat", "--no-renames", "--no-textconv", "--no-ext-diff", "HEAD..." + commit})
 	}
 	if disk.Exists(filepath.Join(r.common, "lfs", "objects")) && os.Getenv("GIT_LFS_SKIP_SMUDGE") == "" {
-		_, _ = r.answer("lfs", "fetch", u.Remote, commit)
+		_ = r.reach(ctx, []string{"lfs", "fetch", u.Remote, commit})
 	}
 }
 
 // Push sends the branch. It never forces.
-func (r *Repo) Push(u Upstream) error {
-	if _, err := r.answer("push", "--quiet", "--set-upstream", "--", u.Remote, u.Local+":"+branchPrefix+u.Branch); err != nil {
-		return fault.New(fault.Failed, "cannot push to %s: %v", u.Remote, err).WithHint("Your work is committed here; sync again later.")
+func (r *Repo) Push(ctx context.Context, u Upstream) error {
+	refspec := u.Local + ":" + branchPrefix + u.Branch
+	err := r.reach(ctx, []string{"push", "--quiet", "--set-upstream", "--", u.Remote, refspec})
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
 	}
-	return nil
+	return fault.New(fault.Failed, "cannot push to %s: %v", u.Remote, err).WithHint(syncLater)
 }
 
 // MergeBase returns the last commit that two share.

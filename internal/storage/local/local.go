@@ -4,6 +4,7 @@ package local
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 
 	"nexus/internal/fault"
@@ -37,7 +38,8 @@ func (f File[T]) Update(root string, edit func(*T) error) error {
 	if err := (store.Store{Root: root}).Prepare(); err != nil {
 		return err
 	}
-	unlock, err := disk.Lock(f.path(root)+".lock", store.LockWait)
+	// Each holder has it for one small write, so the wait needs no way out.
+	unlock, err := disk.Lock(context.Background(), f.path(root)+".lock", store.LockWait)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"nexus/internal/fault"
 	"nexus/internal/text/note"
 )
 
@@ -90,7 +89,7 @@ const maxHeading = 200
 // Subject returns the start of the message, on one line.
 func (e *Entry) Subject() string {
 	first, _, _ := strings.Cut(e.Message, "\n")
-	return fault.Clip(note.OneLine(first), maxHeading)
+	return note.Clip(note.OneLine(first), maxHeading)
 }
 
 // Format returns the entry as it is written to the log.

@@ -4,6 +4,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path"
@@ -76,26 +77,27 @@ type Tx struct {
 }
 
 // Begin takes the vault's lock and finishes whatever an earlier process left.
-func (s Store) Begin() (*Tx, error) {
+func (s Store) Begin(ctx context.Context) (*Tx, error) {
 	wait := LockWait
 	if s.Wait > 0 {
 		wait = s.Wait
 	}
-	tx, err := s.begin(wait)
+	tx, err := s.begin(ctx, wait)
 	if errors.Is(err, disk.ErrLocked) {
 		return nil, fault.New(fault.Busy, "another Nexus process has held the vault for %s", wait).WithHint("Try again.")
 	}
 	return tx, err
 }
 
-func (s Store) begin(wait time.Duration) (*Tx, error) {
+func (s Store) begin(ctx context.Context, wait time.Duration) (*Tx, error) {
 	if err := s.Prepare(); err != nil {
 		return nil, cannotWrite(err)
 	}
-	unlock, err := disk.Lock(s.State("lock"), wait)
-	if errors.Is(err, disk.ErrLocked) {
+	unlock, err := disk.Lock(ctx, s.State("lock"), wait)
+	if errors.Is(err, disk.ErrLocked) || errors.Is(err, ctx.Err()) && err != nil {
 		return nil, err
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, cannotWrite(err)
 	}
 	tx := &Tx{Store: s, unlock: unlock, equivalents: &equivalents{file: s.Cache("equivalents")}}
@@ -121,7 +123,7 @@ func (tx *Tx) Close() {
 	if tx.repo == nil || len(tx.pending) > 0 || !tx.repo.WantsPacking() {
 		return
 	}
-	if unlock, err := disk.Lock(tx.State("pack.lock"), 0); err == nil {
+	if unlock, err := disk.Lock(context.Background(), tx.State("pack.lock"), 0); err == nil {
 		defer unlock()
 		_ = tx.repo.Pack() // the next write tries again
 	}
@@ -178,14 +180,14 @@ func (s Store) Idle() error {
 
 // Settle is for readers: it waits out a transaction that is half applied, or
 // finishes one whose process died. It costs one look at a folder otherwise.
-func (s Store) Settle() []fault.Finding {
+func (s Store) Settle(ctx context.Context) []fault.Finding {
 	names := s.recordNames()
 	if len(names) == 0 {
 		return nil
 	}
 	newest := s.State("wal/" + names[len(names)-1])
 	for deadline := time.Now().Add(LockWait); ; time.Sleep(2 * time.Millisecond) {
-		tx, err := s.begin(0)
+		tx, err := s.begin(ctx, 0)
 		switch {
 		case err == nil:
 			tx.unlock()

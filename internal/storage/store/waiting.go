@@ -9,6 +9,8 @@ import (
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 )
 
 // position is the zero one where git cannot be read, which a commit then reports.
@@ -118,7 +120,7 @@ func (tx *Tx) bringBack() error {
 		}
 	}
 	tx.workTree = nil
-	tx.warn("recovery", "", "git had taken %s off the disk before the commit; that is back", fault.Count(len(tx.pending), "entry"))
+	tx.warn("recovery", "", "git had taken %s off the disk before the commit; that is back", message.Count(len(tx.pending), lang.Entries))
 	return nil
 }
 

@@ -10,42 +10,74 @@ import (
 	"golang.org/x/text/language"
 )
 
-// Lang is "en" or "ru".
+// Lang is a language, as SCHEMA.md names it.
 type Lang string
+
+// The languages. Any other value speaks English.
+const (
+	English Lang = "en"
+	Russian Lang = "ru"
+)
 
 // Say formats the phrase in this language.
 func (l Lang) Say(english, russian string, args ...any) string {
-	if l == "ru" {
-		english = russian
+	format := english
+	if l == Russian {
+		format = russian
 	}
 	if len(args) == 0 {
-		return english
+		return format
 	}
-	return fmt.Sprintf(english, args...)
+	return fmt.Sprintf(format, args...)
 }
+
+// Phrase is a phrase in both languages, for a table.
+type Phrase struct{ English, Russian string }
+
+// In formats the phrase in a language.
+func (p Phrase) In(l Lang, args ...any) string { return l.Say(p.English, p.Russian, args...) }
 
 // Noun is a noun's forms after a number: English for 1 and 2, Russian for 1, 2 and 5.
 type Noun [5]string
 
-// Nouns that several notes count.
+// Nouns that several packages count.
 var (
-	Pages = Noun{"page", "pages", "страница", "страницы", "страниц"}
-	Days  = Noun{"day", "days", "день", "дня", "дней"}
+	Changes  = Noun{"change", "changes", "изменение", "изменения", "изменений"}
+	Days     = Noun{"day", "days", "день", "дня", "дней"}
+	Entries  = Noun{"entry", "entries", "запись", "записи", "записей"}
+	Errors   = Noun{"error", "errors", "ошибка", "ошибки", "ошибок"}
+	Files    = Noun{"file", "files", "файл", "файла", "файлов"}
+	Links    = Noun{"link", "links", "ссылка", "ссылки", "ссылок"}
+	Notes    = Noun{"note", "notes", "заметка", "заметки", "заметок"}
+	Pages    = Noun{"page", "pages", "страница", "страницы", "страниц"}
+	Sources  = Noun{"source", "sources", "источник", "источника", "источников"}
+	Warnings = Noun{"warning", "warnings", "предупреждение", "предупреждения", "предупреждений"}
 )
 
 // Count writes a number with its noun.
-func (l Lang) Count(n int, noun Noun) string {
-	form := noun[1]
-	if l == "ru" {
-		form = map[plural.Form]string{plural.One: noun[2], plural.Few: noun[3], plural.Many: noun[4]}[plural.Cardinal.MatchPlural(language.Russian, max(n, -n), 0, 0, 0, 0)]
-	} else if n == 1 {
-		form = noun[0]
+func (l Lang) Count(n int, noun Noun) string { return fmt.Sprintf("%d %s", n, noun.after(n, l)) }
+
+func (noun Noun) after(n int, l Lang) string {
+	if l != Russian && n == 1 {
+		return noun[0]
 	}
-	return fmt.Sprintf("%d %s", n, form)
+	if l != Russian {
+		return noun[1]
+	}
+	switch plural.Cardinal.MatchPlural(language.Russian, max(n, -n), 0, 0, 0, 0) {
+	case plural.One:
+		return noun[2]
+	case plural.Few:
+		return noun[3]
+	}
+	return noun[4]
 }
 
 var (
-	months   = [...]string{"января", "февраля", "марта", "апреля", "мая", "июня", "июля", "августа", "сентября", "октября", "ноября", "декабря"}
+	months = [...]string{
+		"января", "февраля", "марта", "апреля", "мая", "июня",
+		"июля", "августа", "сентября", "октября", "ноября", "декабря",
+	}
 	weekdays = [...]string{"воскресенье", "понедельник", "вторник", "среда", "четверг", "пятница", "суббота"}
 )
 

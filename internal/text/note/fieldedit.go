@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/message"
 )
 
 // editor splices one field's bytes. Every result is parsed again and compared,
@@ -132,7 +133,7 @@ func (e *editor) choose(want []string, candidates ...[]byte) ([]byte, error) {
 		}
 	}
 	return nil, fault.New(fault.Invalid, "%s cannot be changed without touching other fields, because of how the YAML is laid out", e.key).
-		WithHint("Use --replace on its text.")
+		WithHint("Use %s on its text.", message.Verb("edit").With("replace", ""))
 }
 
 func (e *editor) indent() string {

@@ -157,26 +157,17 @@ func (s *scanner) math(i int) int {
 }
 
 func (s *scanner) wikilink(i int) int {
-	inner, ok := bytes.CutPrefix(s.line(i), []byte("[["))
-	if !ok {
+	w, found := CutWikilink(s.data[i:s.end])
+	if !found {
 		return 0
 	}
-	inner, after, ok := bytes.Cut(inner, []byte("]]"))
-	if !ok || bytes.HasPrefix(inner, []byte("[")) || bytes.Contains(inner, []byte("[[")) || bytes.HasPrefix(after, []byte("(http")) {
-		return 0
+	name := strings.TrimSpace(w.Name)
+	if name != "" || w.Anchor != "" {
+		start := i + len("[[") + strings.Index(w.Name, name)
+		link := Link{Anchor: strings.TrimSpace(w.Anchor), Labelled: w.Labelled, close: int32(i + w.Length - len("]]"))}
+		s.add(link, i, start, start+len(name))
 	}
-	name, _, labelled := bytes.Cut(inner, []byte("|"))
-	if labelled {
-		name = bytes.TrimSuffix(name, []byte(`\`))
-	}
-	name, anchor, _ := bytes.Cut(name, []byte("#"))
-	target := bytes.TrimSpace(name)
-	closer := i + 2 + len(inner)
-	if len(target) > 0 || len(anchor) > 0 {
-		start := i + 2 + len(name) - len(bytes.TrimLeftFunc(name, unicode.IsSpace))
-		s.add(Link{Anchor: string(bytes.TrimSpace(anchor)), Labelled: labelled, close: int32(closer)}, i, start, start+len(target))
-	}
-	return closer + 2
+	return i + w.Length
 }
 
 func (s *scanner) markdownLink(open, closer int) int {

@@ -271,12 +271,13 @@ func LinkTo(p, label string) string {
 // gives way to a look-alike.
 var labelUnsafe = strings.NewReplacer("[", "(", "]", ")", "|", "¦", "<", "‹", ">", "›", "`", "'", "%%", "%", `\`, "/")
 
-var wikilink = regexp.MustCompile(`!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*\)`)
+var markdownLink = regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()\s]*\)`)
 
 // Flatten replaces each link in text with the words that it shows.
 func Flatten(text string) string {
 	if !strings.Contains(text, "[") {
 		return text
 	}
-	return wikilink.ReplaceAllString(text, "$1$2")
+	text = ReplaceWikilinks(text, func(link Wikilink, _ string) string { return link.Words() })
+	return markdownLink.ReplaceAllString(text, "$1")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"pgregory.net/rapid"
 
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 )
 
@@ -55,12 +56,12 @@ func TestTags(t *testing.T) {
 
 func TestDates(t *testing.T) {
 	for _, text := range []string{"2026-03-02", "2026/03/02", "02.03.2026", "2026-03-02T23:30", "2026-03-02 23:30:00", "2026-03-02T23:30:00-08:00"} {
-		if day, err := note.ParseDate(text); err != nil || day.Format("2006-01-02") != "2026-03-02" {
+		if day, err := moment.Date(text); err != nil || day.Format("2006-01-02") != "2026-03-02" {
 			t.Errorf("%s is %v, %v", text, day, err)
 		}
 	}
 	for _, text := range []string{"03/02/2026", "2026-02-30", "soon"} {
-		if _, err := note.ParseDate(text); err == nil || !strings.Contains(err.Error(), text) {
+		if _, err := moment.Date(text); err == nil || !strings.Contains(err.Error(), text) {
 			t.Errorf("%s gives %v", text, err)
 		}
 	}

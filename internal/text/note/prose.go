@@ -1,37 +1,66 @@
 package note
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 )
-
-var proseLink = regexp.MustCompile("\\[\\[[^\\[\\]<>`%$\\\\\n]+\\]\\]|`[^`<\n]+`")
 
 // blockStart matches up to the character that would make a line a list, a quote or a rule.
 var blockStart = regexp.MustCompile(`^(\d+)([.)](?: |$))|^()(>|[+-](?: |$)|--)`)
 
 // Prose is Escape for a sentence that may start a line, and in which a whole [[link]] or `code` stays so.
 func Prose(text string) string {
-	const slot = "\uE000"
-	text = strings.ReplaceAll(OneLine(text), slot, "")
-	var links []string
-	text = proseLink.ReplaceAllStringFunc(text, func(kept string) string {
-		if kept[0] == '`' && strings.Contains(text, "``") { // two runs of backticks would join
-			return kept
+	text = OneLine(text)
+	keepsCode := !strings.Contains(text, "``") // two runs of backticks would join
+	data := []byte(text)
+	var rest strings.Builder
+	var kept []string
+	for at := 0; at < len(text); {
+		size := wholeLink(data[at:])
+		if keepsCode && text[at] == '`' {
+			size = len(codeSpan.FindString(text[at:]))
 		}
-		links = append(links, kept)
-		return slot
-	})
-	var out strings.Builder
-	for i, part := range strings.Split(Escape(text), slot) {
-		if i < len(links) && links[i][0] == '[' && strings.HasSuffix(part, "!") { // which would embed the page
-			part = strings.TrimSuffix(part, "!") + `\!`
+		switch {
+		case size > 0:
+			kept = append(kept, text[at:at+size])
+			rest.WriteString(slot)
+		case strings.HasPrefix(text[at:], slot):
+			size = len(slot)
+		default:
+			size = 1
+			rest.WriteByte(text[at])
 		}
-		if out.WriteString(part); i < len(links) {
-			out.WriteString(links[i])
-		}
+		at += size
 	}
-	return blockStart.ReplaceAllString(out.String(), `$1$3\$2$4`)
+	return blockStart.ReplaceAllString(fillSlots(Escape(rest.String()), kept), `$1$3\$2$4`)
+}
+
+// slot holds the place of what Prose keeps, while the rest is escaped.
+const slot = "\uE000"
+
+var codeSpan = regexp.MustCompile("^`[^`<]+`")
+
+// wholeLink measures the wikilink that text starts with, unless that could open other markup.
+func wholeLink(text []byte) int {
+	link, found := CutWikilink(text)
+	if !found || link.Length == len("[[]]") || bytes.ContainsAny(text[2:link.Length-2], "[]<>`%$\\") {
+		return 0
+	}
+	return link.Length
+}
+
+func fillSlots(text string, kept []string) string {
+	var out strings.Builder
+	for _, piece := range kept {
+		before, after, _ := strings.Cut(text, slot)
+		if piece[0] == '[' && strings.HasSuffix(before, "!") { // which would embed the page
+			before = strings.TrimSuffix(before, "!") + `\!`
+		}
+		out.WriteString(before + piece)
+		text = after
+	}
+	return out.String() + text
 }
 
 // Lines returns the lines of a text that say something, without their bullets.

@@ -10,6 +10,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 )
 
 // headingKey returns the form in which Obsidian compares headings.
@@ -109,12 +110,12 @@ func findSection(data []byte, anchor string, unique bool) (section, error) {
 		if len(names) == 0 {
 			return section{}, err.WithHint("The page has no headings.")
 		}
-		return section{}, err.WithHint("Its headings are: %s.", fault.List(names, 20))
+		return section{}, err.WithHint("Its headings are: %s.", message.List(names, 20))
 	}
 	h := n.Headings[found[0]]
 	if unique && len(found) > 1 {
 		return section{}, fault.New(fault.Invalid, "the heading %q stands on lines %d and %d", anchor, h.Line, n.Headings[found[1]].Line).
-			WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use --replace.", h.Text)
+			WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use %s.", h.Text, message.Flag("replace"))
 	}
 	lines := indexLines(data)
 	lineAt := func(line int) []byte { return data[lines.start(line, len(data)):lines.start(line+1, len(data))] }
@@ -229,11 +230,19 @@ func ReplaceSection(data []byte, anchor, text string) ([]byte, error) {
 	return insertLines(splice(data, from, to, ""), from, text), nil
 }
 
-// Replace puts with in the place of old, both taken literally. Unless all is
-// set, old must occur once. Line endings and Unicode composition follow the file.
-func Replace(data []byte, old, with string, all bool) ([]byte, error) {
+// Occurrences says how often the text to replace may stand in a note.
+type Occurrences uint8
+
+// Once refuses a text that stands there twice, and All replaces it everywhere.
+const (
+	Once Occurrences = iota
+	All
+)
+
+// Replace puts with in the place of old, both taken literally. Line endings and Unicode composition follow the file.
+func Replace(data []byte, old, with string, wanted Occurrences) ([]byte, error) {
 	if old == "" {
-		return nil, fault.New(fault.Usage, "the text to replace is empty").WithHint("Quote some text from the page, or use --append.")
+		return nil, fault.New(fault.Usage, "the text to replace is empty").WithHint("Quote some text from the page, or use %s.", message.Flag("append"))
 	}
 	styled := inStyleOf(data, old)
 	for _, form := range []string{styled, old, norm.NFC.String(styled), norm.NFD.String(styled)} {
@@ -241,9 +250,9 @@ func Replace(data []byte, old, with string, all bool) ([]byte, error) {
 		if count == 0 {
 			continue
 		}
-		if count > 1 && !all {
-			return nil, fault.New(fault.Conflict, "%q occurs %d times, on lines %s", fault.Clip(old, 60), count, linesOf(data, form)).
-				WithHint("Quote more of the text around it, or add --all.")
+		if count > 1 && wanted == Once {
+			return nil, fault.New(fault.Conflict, "%q occurs %d times, on lines %s", Clip(old, 60), count, linesOf(data, form)).
+				WithHint("Quote more of the text around it, or add %s.", message.Flag("all"))
 		}
 		with = inStyleOf(data, with)
 		if len(data)+count*(len(with)-len(form)) > MaxBytes {
@@ -251,7 +260,7 @@ func Replace(data []byte, old, with string, all bool) ([]byte, error) {
 		}
 		return bytes.ReplaceAll(data, []byte(form), []byte(with)), nil
 	}
-	return nil, fault.New(fault.NotFound, "the text %q is not there", fault.Clip(old, 60)).
+	return nil, fault.New(fault.NotFound, "the text %q is not there", Clip(old, 60)).
 		WithHint("Read the page again and quote it exactly.")
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -140,7 +141,7 @@ func Unescape(text string) string {
 // Plain returns text as one escaped line of at most limit characters, with
 // links reduced to their words.
 func Plain(text string, limit int) string {
-	return Escape(fault.Clip(OneLine(Flatten(text)), limit))
+	return Escape(Clip(OneLine(Flatten(text)), limit))
 }
 
 // Quote returns text, escaped, as a block quote.
@@ -204,4 +205,19 @@ func Fence(info, text string) string {
 		ticks += "`"
 	}
 	return ticks + info + "\n" + strings.TrimSuffix(text, "\n") + "\n" + ticks + "\n"
+}
+
+// Clip shortens text to at most limit characters, and shows that it did.
+func Clip(text string, limit int) string {
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	count := 0
+	for i := range text {
+		count++
+		if count >= limit {
+			return strings.TrimRight(text[:i], " ") + "…"
+		}
+	}
+	return text
 }

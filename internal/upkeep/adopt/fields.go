@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -76,7 +77,7 @@ func infer(snap *vault.Snapshot, standard string, uses []use) schema.Field {
 		if len(u.Values) > 0 {
 			filled++
 			counts[filename.Fold(strings.TrimSpace(u.Values[0]))]++
-			if _, err := note.ParseDate(u.Values[0]); err == nil {
+			if _, err := moment.Date(u.Values[0]); err == nil {
 				dates++
 			}
 		}

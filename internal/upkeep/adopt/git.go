@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/storage/gitrules"
+	"nexus/internal/text/message"
 	"nexus/schema"
 )
 
@@ -67,6 +67,6 @@ func warnOfTracked(p *change.Plan) {
 	}
 	if len(tracked) > 0 {
 		p.Warn("init", "", "git tracks %s, which belongs to one machine and will be committed whenever it changes; end that with git rm -r --cached",
-			fault.List(tracked, 5))
+			message.List(tracked, 5))
 	}
 }

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -33,13 +33,13 @@ func OldInstructions(snap *vault.Snapshot) []fault.Finding {
 		for line := range strings.Lines(string(data)) {
 			if number++; upkeepFile.MatchString(line) && upkeepVerb.MatchString(line) {
 				if lines = append(lines, strconv.Itoa(number)); len(lines) == 1 {
-					first.Line, first.Target = number, fault.Clip(note.OneLine(line), 80)
+					first.Line, first.Target = number, note.Clip(note.OneLine(line), 80)
 				}
 			}
 		}
 		if len(lines) > 0 {
-			first.Message = fmt.Sprintf("%q tells agents to edit the log or the index by hand; Nexus does that now, so take it out (line %s)",
-				first.Target, fault.List(lines, 8))
+			first = first.Saying("%q tells agents to edit the log or the index by hand; Nexus does that now, so take it out (line %s)",
+				first.Target, message.List(lines, 8))
 			found = append(found, first)
 		}
 	}

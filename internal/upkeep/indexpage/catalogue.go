@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -40,7 +39,7 @@ func split(rules *schema.Schema, entries []entry) []catalogue {
 				name = "catalog-" + filename.Slug(group)
 			}
 			if i > 0 {
-				name += "-" + filename.Slug(fault.Clip(part[0].key, 24))
+				name += "-" + filename.Slug(note.Clip(part[0].key, 24))
 			}
 			file := filename.Free(catalogueFolder(rules)+"/"+name+".md", func(file string) bool { return taken[file] })
 			taken[file], catalogues = true, append(catalogues, catalogue{file, group, part, len(parts) == 1})
@@ -87,7 +86,7 @@ func contents(l lang.Lang, catalogues []catalogue) string {
 	for _, c := range catalogues {
 		label := note.Unescape(heading(l, c.group))
 		if !c.whole {
-			label += l.Say(", from ", ", начиная с ") + fault.Clip(c.entries[0].key, 24)
+			label += l.Say(", from ", ", начиная с ") + note.Clip(c.entries[0].key, 24)
 		}
 		fmt.Fprintf(&out, "- %s — %s\n", note.LinkTo(c.path, label), l.Count(len(c.entries), lang.Pages))
 	}

@@ -9,8 +9,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
-	"nexus/internal/storage/catalog"
+	"nexus/internal/parallel"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -96,7 +95,7 @@ func unlisted(snap *vault.Snapshot, unpublished func(file string) bool) []entry 
 	}
 	pages := slices.DeleteFunc(slices.Collect(snap.Pages()), func(f *vault.File) bool { return listed[f] || unpublished(f.Path) })
 	entries := make([]entry, len(pages))
-	catalog.Each(len(pages), func(i int) { entries[i] = entryOf(pages[i]) })
+	parallel.Each(len(pages), func(i int) { entries[i] = entryOf(pages[i]) })
 	types, _ := snap.Schema.Field("type")
 	rank := map[string]int{"": 1}
 	for i, name := range types.Choices {
@@ -115,8 +114,8 @@ func unlisted(snap *vault.Snapshot, unpublished func(file string) bool) []entry 
 }
 
 func entryOf(f *vault.File) entry {
-	e := entry{group: fault.Clip(note.OneLine(note.Flatten(f.Type())), 40), key: filename.Fold(filename.Stem(f.Path)), path: f.Path,
-		line: "- " + note.LinkTo(f.Path, fault.Clip(f.Title(), 100))}
+	e := entry{group: note.Clip(note.OneLine(note.Flatten(f.Type())), 40), key: filename.Fold(filename.Stem(f.Path)), path: f.Path,
+		line: "- " + note.LinkTo(f.Path, note.Clip(f.Title(), 100))}
 	if folder := path.Dir(f.Path); e.group == "" && folder != "." {
 		e.group = filename.Fold(path.Base(folder))
 		for kind, heading := range headings {

@@ -106,7 +106,7 @@ func Public(addr netip.Addr) bool {
 func Fetch(ctx context.Context, address string, publicOnly bool) (*Source, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-		return nil, fault.New(fault.Usage, "%q is not an http or https URL", fault.Clip(address, 100))
+		return nil, fault.New(fault.Usage, "%q is not an http or https URL", note.Clip(address, 100))
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true}
 	if publicOnly {

@@ -97,7 +97,7 @@ var extensions = map[string]string{
 func (s *Source) prepareText(ext string) error {
 	text, err := note.ReadText(bytes.NewReader(s.Data), note.MaxSourceBytes)
 	if err != nil {
-		return fault.Within(s.Origin(), err)
+		return fault.Within(err, "%s", s.Origin())
 	}
 	if s.text = text; note.NotText(s.Data).Text == "" {
 		s.text = string(s.Data) // with its byte-order mark
@@ -199,7 +199,7 @@ func (s *Source) store(p *change.Plan, stem, digest string) (Stored, error) {
 	if text := strings.TrimSpace(s.text); text != "" {
 		body += "\n" + strings.ToValidUTF8(text[:min(len(text), note.MaxBytes-note.MaxFrontBytes)], "") + "\n"
 	}
-	title := note.Pair{Key: "title", Value: note.Text(fault.Clip(cmp.Or(note.OneLine(s.title), path.Base(s.Name)), 200))}
+	title := note.Pair{Key: "title", Value: note.Text(note.Clip(cmp.Or(note.OneLine(s.title), path.Base(s.Name)), 200))}
 	return stored, p.Put(stored.Path, note.Compose(body, append([]note.Pair{title}, fields...)...), change.Exact)
 }
 

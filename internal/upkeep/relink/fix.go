@@ -9,6 +9,8 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -54,7 +56,7 @@ func Fix(p *change.Plan, findings []fault.Finding) error {
 		}
 	}
 	if len(beyond) > 0 {
-		p.Warn("fix", "", "%s could be fixed, but not by %s: %s", fault.Count(len(beyond), "file"), p.Agent, fault.List(beyond, 5))
+		p.Warn("fix", "", "%s could be fixed, but not by %s: %s", message.Count(len(beyond), lang.Files), p.Agent, message.List(beyond, 5))
 	}
 	return nil
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/indexpage"
 	"nexus/schema"
@@ -93,7 +94,7 @@ func (m mender) mend(p *change.Plan, done map[string]bool) error {
 	}
 	warnOfAbsent(p)
 	if len(left) > 0 {
-		p.Warn("broken-link", "", "links in %s were left as they are: Nexus does not mend raw files, the log or owner-only files", fault.List(left, 10))
+		p.Warn("broken-link", "", "links in %s were left as they are: Nexus does not mend raw files, the log or owner-only files", message.List(left, 10))
 	}
 	return nil
 }
@@ -183,6 +184,6 @@ func (m mender) rename(from, name string, form note.Form) string {
 
 func warnOfAbsent(p *change.Plan) {
 	if absent := p.Before.AbsentNotes(); len(absent) > 0 {
-		p.Warn("broken-link", "", "links in %s that this sparse checkout leaves out were not looked at", fault.Count(len(absent), "note"))
+		p.Warn("broken-link", "", "links in %s that this sparse checkout leaves out were not looked at", message.Count(len(absent), lang.Notes))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -166,10 +167,10 @@ func checkLinks(p *change.Plan, file string, force bool) {
 	p.Checks = append(p.Checks, func(p *change.Plan) error {
 		linking := stillLinking(p, file)
 		if len(linking) > 0 && !force {
-			return fault.New(fault.Conflict, "%s is still linked from %s", file, fault.List(linking, 10)).
+			return fault.New(fault.Conflict, "%s is still linked from %s", file, message.List(linking, 10)).
 				WithHint("Take those links out, archive the page with --set status=archived, or use nexus rm --force.")
 		} else if len(linking) > 0 {
-			p.Warn("broken-link", "", "the links to %s in %s are now broken", file, fault.List(linking, 10))
+			p.Warn("broken-link", "", "the links to %s in %s are now broken", file, message.List(linking, 10))
 		}
 		return nil
 	})

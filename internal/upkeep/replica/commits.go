@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -127,17 +127,17 @@ const commitAction = "commit"
 // messageFor also names the files whose change has no line.
 func messageFor(commit gitstore.Commit, unlined []string) string {
 	subject, _, _ := strings.Cut(commit.Message, "\n")
-	message := fault.Clip(fmt.Sprintf("%s (by %s)", subject, commit.Author), 500)
+	text := note.Clip(fmt.Sprintf("%s (by %s)", subject, commit.Author), 500)
 	if commit.Trailer(store.IDTrailer) != "" {
-		message = fault.Clip("Amended or rebased: "+subject, 500)
+		text = note.Clip("Amended or rebased: "+subject, 500)
 	}
-	if len(note.FindSecrets([]byte(message))) > 0 {
-		message = ""
+	if len(note.FindSecrets([]byte(text))) > 0 {
+		text = ""
 	}
 	if len(unlined) > 0 {
-		message += "\nSymlink, submodule or mode: " + note.OneLine(fault.List(unlined, 10))
+		text += "\nSymlink, submodule or mode: " + note.OneLine(message.List(unlined, 10).String())
 	}
-	return note.Tidy(message)
+	return note.Tidy(text)
 }
 
 func onlyRegionDiffers(file string, a, b gitstore.Tree) bool {

@@ -8,6 +8,7 @@ import (
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitrules"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 )
 
 // These keep a pull from publishing what either clone kept out of git, or encrypted.
@@ -68,5 +69,5 @@ func (c *checkout) keepIgnoring() {
 	}
 	paths := slices.Sorted(maps.Keys(exposed))
 	c.Exclude = append(c.Exclude, paths...)
-	c.Warn("ignored", "", "the remote dropped the rule that ignored %s; a new line in .git/info/exclude keeps that out of git", fault.List(paths, 5))
+	c.Warn("ignored", "", "the remote dropped the rule that ignored %s; a new line in .git/info/exclude keeps that out of git", message.List(paths, 5))
 }

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/model/custody"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 )
 
 // RepairLog plans the return of the entries that a wrongly resolved merge lost
@@ -37,7 +38,7 @@ func (a *Audit) RepairLog(p *change.Plan) error {
 		return nil
 	}
 	slices.SortStableFunc(lost, func(x, y logfile.Entry) int { return x.Time.Compare(y.Time) })
-	p.Always, p.Message = true, fmt.Sprintf("Repair %s after a merge or a revert: %s restored", path.Base(a.layout.Log), fault.Count(len(lost), "entry"))
+	p.Always, p.Message = true, fmt.Sprintf("Repair %s after a merge or a revert: %s restored", path.Base(a.layout.Log), message.Count(len(lost), lang.Entries))
 	return p.Update(a.layout.Log, change.Generated, func(data []byte) ([]byte, error) { return logfile.Repair(data, lost), nil })
 }
 

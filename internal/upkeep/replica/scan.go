@@ -17,6 +17,7 @@ import (
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -50,10 +51,10 @@ func Outside(p *change.Plan, tx *store.Tx, skip func(path string) bool) error {
 		}
 	}
 	if len(modes) > 0 {
-		files := fault.List(modes, 10)
+		files := message.List(modes, 10)
 		p.Always = true
 		p.Warn("mode", "", "only the executable bit changed, which is committed: %s", files)
-		p.Message = cmp.Or(p.Message, change.Describe(p.Lines)) + "\nExecutable bit: " + note.OneLine(files)
+		p.Message = cmp.Or(p.Message, change.Describe(p.Lines)) + "\nExecutable bit: " + note.OneLine(files.String())
 	}
 	return p.ExcuseClips(s.base.Read)
 }
@@ -69,10 +70,10 @@ func (s scan) leaksSecret(c logfile.Change) bool {
 	}
 	secret, leaks := change.NewSecret(c.Path, s.base.Read(cmp.Or(c.From, c.Path)), s.current(c.Path))
 	if leaks {
-		s.Warnings = append(s.Warnings, fault.Finding{
-			Rule: "secret", Severity: fault.SeverityWarning, Path: c.Path, Line: secret.Line, Target: secret.Text,
-			Message: "left uncommitted, because this line holds " + secret.Text + "; take it out and sync again",
-		})
+		const format = "left uncommitted, because this line holds %s; take it out and sync again"
+		warning := fault.Warning("secret", c.Path, format, message.Stored(secret.Text))
+		warning.Line, warning.Target = secret.Line, secret.Text
+		s.Warnings = append(s.Warnings, warning)
 	}
 	return leaks
 }

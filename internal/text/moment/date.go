@@ -1,4 +1,4 @@
-package note
+package moment
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"nexus/internal/fault"
+	"nexus/internal/text/note"
 )
 
 var (
@@ -17,13 +20,13 @@ var (
 		"ноября", "November", "декабря", "December", " г.", "", " года", "")
 )
 
-// ParseDate reads a date as people write it, and returns midnight UTC of that
+// Date reads a date as people write it, and returns midnight UTC of that
 // day. A time after the date is ignored. It does not guess between day and month.
-func ParseDate(text string) (time.Time, error) {
+func Date(text string) (time.Time, error) {
 	if t, err := time.Parse(time.DateOnly, text); err == nil {
 		return t, nil
 	}
-	clean := strings.Trim(OneLine(text), "[]")
+	clean := strings.Trim(note.OneLine(text), "[]")
 	m := numericDate.FindStringSubmatch(clean)
 	if m == nil {
 		for _, layout := range dateLayouts {
@@ -31,25 +34,25 @@ func ParseDate(text string) (time.Time, error) {
 				return t, nil
 			}
 		}
-		return time.Time{}, fmt.Errorf("%q is not a date; write it as YYYY-MM-DD", text)
+		return time.Time{}, fault.New(fault.Invalid, "%q is not a date; write it as YYYY-MM-DD", text)
 	}
 	number := func(i int) int { n, _ := strconv.Atoi(m[i]); return n }
 	year, month, day := number(1), number(3), number(4)
 	switch {
 	case len(m[1]) == 4:
 	case len(m[4]) != 4:
-		return time.Time{}, fmt.Errorf("%q is ambiguous without a four-digit year; write it as YYYY-MM-DD", text)
+		return time.Time{}, fault.New(fault.Invalid, "%q is ambiguous without a four-digit year; write it as YYYY-MM-DD", text)
 	case m[2] == "." || number(1) > 12 || number(1) == month:
 		year, day = day, year
 	case month > 12:
 		year, month, day = day, year, month
 	default:
-		return time.Time{}, fmt.Errorf("%q is ambiguous: it may be %s or %s; write it as YYYY-MM-DD", text,
+		return time.Time{}, fault.New(fault.Invalid, "%q is ambiguous: it may be %s or %s; write it as YYYY-MM-DD", text,
 			fmt.Sprintf("%d-%02d-%02d", day, month, year), fmt.Sprintf("%d-%02d-%02d", day, year, month))
 	}
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	if int(t.Month()) != month || t.Day() != day {
-		return time.Time{}, fmt.Errorf("%q is not a day of the calendar; write it as YYYY-MM-DD", text)
+		return time.Time{}, fault.New(fault.Invalid, "%q is not a day of the calendar; write it as YYYY-MM-DD", text)
 	}
 	return t, nil
 }

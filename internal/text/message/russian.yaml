@@ -1,0 +1,1 @@
+# The Russian of each refusal and finding, under its English.

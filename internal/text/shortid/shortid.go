@@ -1,0 +1,14 @@
+// Package shortid names a thing by its content, so that every clone gives it the same id.
+package shortid
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// Of returns eight hex digits that depend on the texts alone. Vaults hold such ids, so they never change.
+func Of(texts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return hex.EncodeToString(sum[:4])
+}
