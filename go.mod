@@ -38,7 +38,6 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
-	gonum.org/v1/gonum v0.18.0
 	pgregory.net/rapid v1.3.0
 )
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"nexus/internal/rhythm/agenda"
+	"nexus/internal/text/checklist"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -88,11 +89,11 @@ func (p *page) dated(folder string, day time.Time, label string) string {
 	return note.LinkTo(agenda.NotePath(folder, day), label)
 }
 
-func (p *page) objectives(day time.Time) ([]agenda.Objective, error) {
+func (p *page) objectives(day time.Time) ([]checklist.Objective, error) {
 	return agenda.Of(p.snap, func(file string) ([]byte, error) { return p.snap.File(file).Read() }, day)
 }
 
-func (p *page) labels(objectives []agenda.Objective, keep func(agenda.Objective) bool) (labels []string) {
+func (p *page) labels(objectives []checklist.Objective, keep func(checklist.Objective) bool) (labels []string) {
 	for _, o := range objectives {
 		if keep(o) {
 			labels = append(labels, p.label(o))
@@ -102,7 +103,7 @@ func (p *page) labels(objectives []agenda.Objective, keep func(agenda.Objective)
 }
 
 // label keeps an objective's own Markdown, unless that could reach beyond its line.
-func (p *page) label(o agenda.Objective) string {
+func (p *page) label(o checklist.Objective) string {
 	if len(o.Text) > 600 || strings.ContainsAny(o.Text, "<$") || strings.Contains(o.Text, "%%") || strings.Contains(o.Text, "![") {
 		o.Text = note.Prose(note.Clip(note.Unescape(o.Text), 300))
 	}

@@ -3,6 +3,7 @@ package briefing
 import (
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agenda"
+	"nexus/internal/text/checklist"
 	"nexus/internal/text/lang"
 )
 
@@ -19,9 +20,9 @@ func Evening(d Day) (string, error) {
 	}
 	plans, plan := p.snap.Schema.Layout.Plans, p.Say("plan", "план")
 	p.section("Done", "Сделано")
-	p.items(p.labels(today, func(o agenda.Objective) bool { return o.Done }), 30, p.dated(plans, d.Date, plan))
+	p.items(p.labels(today, func(o checklist.Objective) bool { return o.Done }), 30, p.dated(plans, d.Date, plan))
 	p.section(agenda.NotDone[0], agenda.NotDone[1])
-	p.items(p.labels(today, agenda.Objective.Open), 30, p.dated(plans, d.Date, plan))
+	p.items(p.labels(today, checklist.Objective.Open), 30, p.dated(plans, d.Date, plan))
 
 	entries := activity.Between(d.History, p.start(d.Date), p.end())
 	p.section("The day's work", "Работа за день")
@@ -30,10 +31,10 @@ func Evening(d Day) (string, error) {
 	p.lessons(entries)
 
 	// What was not done is listed above already.
-	planned := p.labels(tomorrow, func(o agenda.Objective) bool { return o.Open() && o.Carried == 0 })
+	planned := p.labels(tomorrow, func(o checklist.Objective) bool { return o.Open() && o.Carried == 0 })
 	p.section("Tomorrow's %s", "%s на завтра", p.dated(plans, next, p.Say("plan", "План")))
 	p.items(planned, 30, p.dated(plans, next, plan))
-	if carried := p.labels(tomorrow, func(o agenda.Objective) bool { return o.Open() && o.Carried > 0 }); len(carried) > 0 {
+	if carried := p.labels(tomorrow, func(o checklist.Objective) bool { return o.Open() && o.Carried > 0 }); len(carried) > 0 {
 		p.item("%s carried over", "Перенесено: %s", p.Count(len(carried), lang.Noun{"objective", "objectives", "цель", "цели", "целей"}))
 	}
 	if p.out.Len() == 0 {

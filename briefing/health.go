@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/fault"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -26,7 +25,7 @@ func (p *page) health(h Health, entries []*vault.Entry) {
 	}
 	errors, fresh := 0, []lint.Finding{}
 	for _, f := range h.Findings {
-		if f.Severity == fault.SeverityError {
+		if f.Severity == lint.Error {
 			errors++
 		}
 		if f.Rule != "contested" && h.IsNew(f) {

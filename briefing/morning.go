@@ -6,10 +6,15 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/memory/lesson"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/rhythm/nudge"
-	"nexus/internal/team"
+	"nexus/internal/storage/action"
+	"nexus/internal/team/decision"
+	"nexus/internal/team/proposal"
+	"nexus/internal/team/task"
+	"nexus/internal/text/checklist"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
 	"nexus/lint"
@@ -40,7 +45,7 @@ func Morning(d Day, h Health) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tasks, err := team.Tasks(p.snap, d.Now)
+	tasks, err := task.All(p.snap, d.Now)
 	if err != nil {
 		return "", err
 	}
@@ -112,7 +117,7 @@ func (p *page) failures(troubles []Trouble) {
 	p.items(lines, 3, "`nexus doctor`")
 }
 
-func (p *page) waiting(entries []*vault.Entry, tasks []team.Task, findings []lint.Finding) {
+func (p *page) waiting(entries []*vault.Entry, tasks []task.Task, findings []lint.Finding) {
 	var conflicts, proposals, objections, messages, stuck []string
 	for _, f := range findings {
 		switch f.Rule {
@@ -120,14 +125,14 @@ func (p *page) waiting(entries []*vault.Entry, tasks []team.Task, findings []lin
 			conflicts = append(conflicts, p.finding(f))
 		}
 	}
-	for _, pr := range team.Waiting(p.snap) {
+	for _, pr := range proposal.Waiting(p.snap) {
 		proposals = append(proposals, p.Say("%s proposes: %s %s", "Предложение от %s: %s %s", note.Escape(pr.Agent), p.link(pr.Path), note.Code("nexus proposal approve "+pr.ID)))
 	}
-	for _, o := range team.Objections(p.snap) {
+	for _, o := range decision.Objections(p.snap) {
 		objections = append(objections, p.Say("%s objects to %s: “%s”", "Возражение от %s к %s: «%s»", note.Escape(o.Agent), p.link(o.Path), quote(o.Text)))
 	}
 	for _, e := range slices.Backward(entries) {
-		if (e.Action == "say" || e.Action == "merge") && e.For == policy.Owner {
+		if action.Of(e.Action).TellsOwner && e.For == policy.Owner {
 			messages = append(messages, p.Say("%s tells you: “%s” %s", "%s пишет вам: «%s» %s", note.Escape(e.Agent), note.Plain(e.Message, 300), note.Code("nexus log "+e.ID)))
 		}
 	}
@@ -135,7 +140,7 @@ func (p *page) waiting(entries []*vault.Entry, tasks []team.Task, findings []lin
 		switch {
 		case t.Lapsed:
 			stuck = append(stuck, p.Say("The claim of %s on %s lapsed with no result", "%s: срок работы над задачей %s истёк, результата нет", note.Escape(t.Holder), p.link(t.Path)))
-		case t.Status == team.Triage:
+		case t.Status == task.Triage:
 			stuck = append(stuck, p.Say("The task %s needs an assignee", "Задаче %s нужен исполнитель", p.link(t.Path)))
 		}
 	}
@@ -146,15 +151,15 @@ func (p *page) waiting(entries []*vault.Entry, tasks []team.Task, findings []lin
 	p.items(stuck, 3, "`nexus task ls`")
 }
 
-func (p *page) today(objectives []agenda.Objective, tasks []team.Task) {
-	lines := p.labels(objectives, agenda.Objective.Open)
-	for _, done := range p.labels(objectives, func(o agenda.Objective) bool { return o.Done }) {
+func (p *page) today(objectives []checklist.Objective, tasks []task.Task) {
+	lines := p.labels(objectives, checklist.Objective.Open)
+	for _, done := range p.labels(objectives, func(o checklist.Objective) bool { return o.Done }) {
 		lines = append(lines, "✓ "+done)
 	}
 	p.items(lines, 10, p.dated(p.snap.Schema.Layout.Plans, p.Day.Date, p.Say("plan", "план")))
 	var ready []string
 	for _, t := range tasks {
-		if t.Status == team.Ready {
+		if t.Status == task.Ready {
 			ready = append(ready, p.link(t.Path)+" ("+note.Escape(t.Assignee)+")")
 		}
 	}
@@ -166,7 +171,7 @@ func (p *page) today(objectives []agenda.Objective, tasks []team.Task) {
 func (p *page) lessons(entries []*vault.Entry) {
 	taught := map[string]bool{}
 	for _, e := range entries {
-		if e.Action == "lesson" && len(e.Changes) > 0 {
+		if action.AddLesson.Is(e.Action) && len(e.Changes) > 0 {
 			taught[e.Changes[0].Path] = true
 		}
 	}
@@ -174,10 +179,10 @@ func (p *page) lessons(entries []*vault.Entry) {
 		return
 	}
 	var lines []string
-	for _, l := range team.Lessons(p.snap) {
-		if label := note.Clip(note.Flatten(l.Text), 160); taught[l.Path] && l.Active() && l.Count > 1 {
+	for _, l := range lesson.All(p.snap) {
+		if label := note.Clip(note.Flatten(l.Text), 160); taught[l.Path] && l.Holds() && l.Count > 1 {
 			lines = append(lines, note.LinkTo(l.Path, label)+p.Say(" (taught %s)", " (уже %s)", p.Count(l.Count, lang.Noun{"time", "times", "раз", "раза", "раз"})))
-		} else if taught[l.Path] && l.Active() {
+		} else if taught[l.Path] && l.Holds() {
 			lines = append(lines, note.LinkTo(l.Path, label))
 		}
 	}

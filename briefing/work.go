@@ -8,10 +8,12 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/memory/handoff"
 	"nexus/internal/rhythm/activity"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
-	"nexus/internal/team"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/ingest"
 	"nexus/schema"
@@ -24,10 +26,7 @@ type room struct {
 	tight                           bool
 }
 
-var (
-	changes = lang.Noun{"change", "changes", "изменение", "изменения", "изменений"}
-	edits   = lang.Noun{"edit", "edits", "правка", "правки", "правок"}
-)
+var edits = lang.Noun{"edit", "edits", "правка", "правки", "правок"}
 
 func (p *page) who(agent string) string {
 	switch agent {
@@ -56,7 +55,7 @@ func (p *page) work(entries []*vault.Entry, since time.Time, r room) {
 		since = first
 	}
 	more := note.Code("nexus log --since " + since.Format(time.DateOnly))
-	p.line(fmt.Sprintf("%s: %s. %s", p.Count(sum, changes), strings.Join(totals, ", "), more))
+	p.line(fmt.Sprintf("%s: %s. %s", p.Count(sum, lang.Changes), strings.Join(totals, ", "), more))
 	if len(digest.Projects) > 2 && r.tight { // more projects, and not more to read
 		r.agents, r.files, r.events = 3, 2, 1
 	}
@@ -146,7 +145,7 @@ func (p *page) workLine(w *activity.Work, r room) string {
 	var events []string
 	handedOff := false
 	for _, e := range w.Events {
-		if e.Action == "handoff" && !handedOff {
+		if action.Handoff.Is(e.Action) && !handedOff {
 			events, handedOff = slices.Insert(events, 0, p.handoff(e)), true
 		} else if text := p.event(e); text != "" {
 			events = append(events, text)
@@ -170,30 +169,30 @@ func (p *page) event(e *vault.Entry) string {
 	if len(e.Changes) > 0 {
 		evidence = p.link(e.Changes[0].Path)
 	}
-	switch {
+	switch done := action.Of(e.Action); {
 	case e.Foreign:
 		return quote(e.Action + ": " + e.Subject())
-	case e.Action == "say" && e.For == "":
+	case done == action.Say && e.For == "":
 		return p.Say("said “%s” %s", "всем: «%s» %s", subject, evidence)
-	case e.Action == "say" && e.For != policy.Owner:
+	case done == action.Say && e.For != policy.Owner:
 		return p.Say("told %s “%s” %s", "для %s: «%s» %s", note.Escape(e.For), subject, evidence)
-	case e.Action == "done" && len(e.Changes) > 0:
-		if f := p.snap.File(e.Changes[0].Path); f != nil && f.Text("summary") != "" {
-			evidence += ": " + quote(f.Text("summary"))
-		}
-		return p.Say("finished %s", "выполнена задача %s", evidence)
-	case e.Action == "task":
-		return p.Say("added the task %s", "новая задача %s", evidence)
-	case e.Action == "cancel":
-		return p.Say("cancelled %s", "отменена задача %s", evidence)
-	case e.Action == "reject":
-		return p.Say("rejected the proposal %s", "отклонено предложение %s", evidence)
-	case e.Action == "resolve":
-		return p.Say("resolved an objection to %s", "снято возражение к %s", evidence)
-	case e.Action == "decide":
-		return p.Say("accepted %s", "принято решение %s", evidence)
-	case e.Action == "agent":
+	case done == action.ChangeAgent:
 		return subject + " " + evidence
+	case done == action.FinishTask:
+		return done.Briefed.In(p.Lang, evidence+p.result(e))
+	case done.Briefed != lang.Phrase{}:
+		return done.Briefed.In(p.Lang, evidence)
+	}
+	return ""
+}
+
+// result quotes the summary of the task that an entry finished.
+func (p *page) result(e *vault.Entry) string {
+	if len(e.Changes) == 0 {
+		return ""
+	}
+	if f := p.snap.File(e.Changes[0].Path); f != nil && f.Text("summary") != "" {
+		return ": " + quote(f.Text("summary"))
 	}
 	return ""
 }
@@ -206,14 +205,14 @@ func (p *page) handoff(e *vault.Entry) string {
 		return p.Say("hand-off: %s", "передача дел: %s", text)
 	}
 	data, _ := f.Read() // the message stands in
-	for _, h := range team.ParseHandoffs(data) {
-		if h.Agent != e.Agent || h.When != e.Time.Format("2006-01-02 15:04") {
+	for _, h := range handoff.Parse(data) {
+		if h.Agent != e.Agent || h.When != e.Time.Format(moment.Minute) {
 			continue
 		}
 		var parts []string
-		for _, part := range h.Parts() {
-			if lines := *part.Lines; len(lines) > 0 && (part.Lines != &h.Rejected || len(h.Decided) == 0) {
-				parts = append(parts, fmt.Sprintf("*%s:* %s", p.Say(part.English, part.Russian), strings.TrimRight(quote(lines[0]), ".")))
+		for _, kind := range handoff.Kinds {
+			if lines := h.Of(kind); len(lines) > 0 && (kind != handoff.Rejected || len(h.Decided) == 0) {
+				parts = append(parts, fmt.Sprintf("*%s:* %s", kind.In(p.Lang), strings.TrimRight(quote(lines[0]), ".")))
 			}
 		}
 		text = strings.Join(parts, ". ")

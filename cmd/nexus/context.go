@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"nexus/internal/door/present"
@@ -8,17 +10,20 @@ import (
 	"nexus/internal/service"
 )
 
+func init() { register(reading, 1, (*app).context) }
+
 func (a *app) context() *cobra.Command {
-	cmd := &cobra.Command{Use: "context [TOPIC]", Short: "Print what this agent must know before it starts",
+	cmd := &cobra.Command{
+		Use:   "context [TOPIC]",
+		Short: "Print what this agent must know before it starts",
 		Long: "Prints the agent's zones, rules, lessons, last hand-off, messages and objectives, and for a TOPIC the best\n" +
-			"passages. It drops the least important lines first, and never a pinned lesson."}
-	text, budget := freeText(cmd), cmd.Flags().Int("max-tokens", agentcontext.DefaultTokens, "the budget")
-	cmd.RunE = a.reading(func(s *service.Service, args []string) error {
-		topic, err := text(args)
-		if err != nil {
-			return err
-		}
-		return show(a, present.Context)(s.Context(topic, *budget))
+			"passages. It drops the least important lines first, and never a pinned lesson.",
+	}
+	var r agentcontext.Request
+	sentence(cmd, 0, &r.Topic)
+	cmd.Flags().IntVar(&r.MaxTokens, "max-tokens", agentcontext.DefaultTokens, "the budget")
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
+		return show(a, present.Context)(s.Context(ctx, r))
 	})
 	return cmd
 }

@@ -1,38 +1,55 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"nexus/internal/door/present"
+	"nexus/internal/rhythm/daynote"
 	"nexus/internal/service"
 )
 
-func dateFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("date", "", "the `day`, such as 2026-03-02 or yesterday (default: today)")
+func init() {
+	register(theDay, 1, (*app).brief)
+	register(theDay, 2, (*app).closeout)
+}
+
+func dayFlags(cmd *cobra.Command, r *daynote.Request) {
+	changeFlags(cmd, &r.Options)
+	cmd.Flags().StringVar(&r.Date, "date", "", "the `day`, such as 2026-03-02 or yesterday (default: today)")
 }
 
 func (a *app) brief() *cobra.Command {
-	cmd := &cobra.Command{Use: "brief", Short: "Write and print the morning briefing", Args: cobra.NoArgs,
-		Long: "Records outside edits, writes the day's briefing, and drafts its plan where there is none."}
-	o, date := changeFlags(cmd), dateFlag(cmd)
-	cmd.RunE = a.reading(func(s *service.Service, _ []string) error {
+	cmd := &cobra.Command{
+		Use:   "brief",
+		Short: "Write and print the morning briefing",
+		Long:  "Records outside edits, writes the day's briefing, and drafts its plan where there is none.",
+		Args:  cobra.NoArgs,
+	}
+	var r daynote.Request
+	dayFlags(cmd, &r)
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		holdsWholeVault()
-		return show(a, present.DayNote)(s.Brief(*date, *o))
+		return show(a, present.DayNote)(s.Brief(ctx, r))
 	})
 	return cmd
 }
 
 func (a *app) closeout() *cobra.Command {
-	cmd := &cobra.Command{Use: "closeout", Short: "Write and print the evening closeout", Args: cobra.NoArgs,
-		Long: "Writes the day's journal note, and puts --next and what was not ticked into tomorrow's plan."}
-	var c service.Closeout
-	o, date := changeFlags(cmd), dateFlag(cmd)
-	cmd.Flags().StringVar(&c.Journal, "journal", "", "`text` for the journal entry")
-	cmd.Flags().StringArrayVar(&c.Next, "next", nil, "an `objective` for tomorrow")
+	cmd := &cobra.Command{
+		Use:   "closeout",
+		Short: "Write and print the evening closeout",
+		Long:  "Writes the day's journal note, and puts --next and what was not ticked into tomorrow's plan.",
+		Args:  cobra.NoArgs,
+	}
+	var r daynote.CloseoutRequest
+	dayFlags(cmd, &r.Request)
+	cmd.Flags().StringVar(&r.Journal, "journal", "", "`text` for the journal entry")
+	cmd.Flags().StringArrayVar(&r.Next, "next", nil, "an `objective` for tomorrow")
 	fromFile(cmd, "journal", "next")
-	cmd.RunE = a.reading(func(s *service.Service, _ []string) error {
-		c.Date = *date
-		return show(a, present.DayNote)(s.Closeout(c, *o))
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
+		return show(a, present.DayNote)(s.Closeout(ctx, r))
 	})
 	return cmd
 }

@@ -2,33 +2,60 @@ package main
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/spf13/cobra"
 
 	"nexus/internal/door/present"
 	"nexus/internal/service"
+	"nexus/internal/team/decision"
 )
 
+func init() { register(theTeam, 6, (*app).decision) }
+
 func (a *app) decision() *cobra.Command {
-	object := &cobra.Command{Use: "object PAGE REASON", Short: "Object to a decision", Args: cobra.MinimumNArgs(1)}
-	text, o := freeText(object), changeFlags(object)
-	object.RunE = a.acting(func(s *service.Service, args []string) error {
-		reason, err := text(args[1:])
-		if err != nil {
-			return err
-		}
-		return show(a, present.Objected)(s.Object(args[0], reason, *o))
-	})
+	cmd := &cobra.Command{
+		Use:   "decision",
+		Short: "Objections that cannot be papered over",
+		Long:  "While an objection is open, no verb can accept or remove the decision's page.",
+	}
+	return group(cmd, a.decisionObject(), a.decisionResolve(), a.decisionAccept())
+}
 
-	resolve := &cobra.Command{Use: "resolve PAGE [ID]", Short: "End your objections, or as the owner anyone's", Args: cobra.RangeArgs(1, 2)}
-	why := changeFlags(resolve)
-	resolve.RunE = a.acting(func(s *service.Service, args []string) error {
-		return a.changed(s.Resolve(args[0], cmp.Or(args[1:]...), *why))
+func (a *app) decisionObject() *cobra.Command {
+	cmd := &cobra.Command{Use: "object PAGE REASON", Short: "Object to a decision", Args: cobra.MinimumNArgs(1)}
+	var r decision.ObjectRequest
+	sentence(cmd, 1, &r.Reason)
+	changeFlags(cmd, &r.Options)
+	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
+		r.Page = args[0]
+		return show(a, present.Plain[service.ObjectionResult])(s.Object(ctx, r))
 	})
+	return cmd
+}
 
-	accept := &cobra.Command{Use: "accept PAGE", Short: "Mark a decision as accepted", Args: cobra.ExactArgs(1)}
-	how := changeFlags(accept)
-	accept.RunE = a.acting(func(s *service.Service, args []string) error { return a.changed(s.AcceptDecision(args[0], *how)) })
-	return group("decision", "Objections that cannot be papered over",
-		"While an objection is open, no verb can accept or remove the decision's page.", object, resolve, accept)
+func (a *app) decisionResolve() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resolve PAGE [ID]",
+		Short: "End your objections, or as the owner anyone's",
+		Args:  cobra.RangeArgs(1, 2),
+	}
+	var r decision.ResolveRequest
+	changeFlags(cmd, &r.Options)
+	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
+		r.Page, r.ID = args[0], cmp.Or(args[1:]...)
+		return a.changed(s.Resolve(ctx, r))
+	})
+	return cmd
+}
+
+func (a *app) decisionAccept() *cobra.Command {
+	cmd := &cobra.Command{Use: "accept PAGE", Short: "Mark a decision as accepted", Args: cobra.ExactArgs(1)}
+	var r decision.AcceptRequest
+	changeFlags(cmd, &r.Options)
+	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
+		r.Page = args[0]
+		return a.changed(s.AcceptDecision(ctx, r))
+	})
+	return cmd
 }

@@ -1,22 +1,32 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"nexus/internal/memory/handoff"
 	"nexus/internal/service"
-	"nexus/internal/team"
 )
 
+func init() { register(theTeam, 2, (*app).handoff) }
+
 func (a *app) handoff() *cobra.Command {
-	cmd := &cobra.Command{Use: "handoff", Short: "Leave what the next conversation must know", Args: cobra.NoArgs,
-		Long: "Records a hand-off on the project's own notes, where nexus context finds it. Each flag can be repeated."}
-	var h team.Handoff
-	o, flags := changeFlags(cmd), cmd.Flags()
-	flags.StringArrayVar(&h.Did, "did", nil, "`text`: what was done")
-	flags.StringArrayVar(&h.Decided, "decided", nil, "`text`: what was decided, and why")
-	flags.StringArrayVar(&h.Rejected, "rejected", nil, "`text`: what was tried or considered and dropped, and why")
-	flags.StringArrayVar(&h.Next, "next", nil, "`text`: what comes next")
+	cmd := &cobra.Command{
+		Use:   "handoff",
+		Short: "Leave what the next conversation must know",
+		Long:  "Records a hand-off on the project's own notes, where nexus context finds it. Each flag can be repeated.",
+		Args:  cobra.NoArgs,
+	}
+	var r handoff.Request
+	changeFlags(cmd, &r.Options)
+	textsFlag(cmd, &r.Did, "did", "`text`: what was done")
+	textsFlag(cmd, &r.Decided, "decided", "`text`: what was decided, and why")
+	textsFlag(cmd, &r.Rejected, "rejected", "`text`: what was tried or considered and dropped, and why")
+	textsFlag(cmd, &r.Next, "next", "`text`: what comes next")
 	fromFile(cmd, "did", "decided", "rejected", "next")
-	cmd.RunE = a.acting(func(s *service.Service, _ []string) error { return a.changed(s.Handoff(h, *o)) })
+	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, _ []string) error {
+		return a.changed(s.Handoff(ctx, r))
+	})
 	return cmd
 }

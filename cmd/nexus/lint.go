@@ -1,34 +1,48 @@
 package main
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/reading/check"
 	"nexus/internal/service"
 )
 
+func init() { register(reading, 8, (*app).lint) }
+
 func (a *app) lint() *cobra.Command {
-	cmd := &cobra.Command{Use: "lint [PAGE…]", Short: "Check the vault",
+	cmd := &cobra.Command{
+		Use:   "lint [PAGE…]",
+		Short: "Check the vault",
 		Long: "Checks the vault, or the named pages and folders. Exits 1 on an error, and with --strict on a warning.\n" +
-			"--fix mends what has one right answer, within the caller's zones, as one entry."}
-	o, limit := zonedFlags(cmd), limitFlag(cmd, 20, "findings of each rule")
+			"--fix mends what has one right answer, within the caller's zones, as one entry.",
+	}
+	var r check.FixRequest
+	zonedFlags(cmd, &r.ZonedOptions)
+	limit := limitFlag(cmd, 20, "findings of each rule")
 	fix := cmd.Flags().Bool("fix", false, "mend what has one right answer")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
-	cmd.RunE = a.reading(func(s *service.Service, args []string) (err error) {
-		holdsWholeVault()
-		var report service.Report
-		if *fix {
-			a.askName(s)
-			report, err = s.Fix(args, *o)
-		} else {
-			report, err = s.Lint(args)
-		}
-		err = show(a, func(r service.Report) present.Text { return present.Report(r, limit()) })(report, err)
-		if err == nil && (report.Count(fault.SeverityError) > 0 || *strict && len(report.Findings) > 0) {
+	verdict := func(report check.Report) error {
+		if report.Count(fault.SeverityError) > 0 || *strict && len(report.Findings) > 0 {
 			return errFound
 		}
-		return err
+		return nil
+	}
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, args []string) error {
+		holdsWholeVault()
+		r.Pages = args
+		words := present.Limit(limit())
+		if !*fix {
+			report, err := s.Lint(ctx, r.Request)
+			return cmp.Or(show(a, words.Report)(report, err), verdict(report))
+		}
+		a.askName(s)
+		fixed, err := s.Fix(ctx, r)
+		return cmp.Or(show(a, words.Fix)(fixed, err), verdict(fixed.Report))
 	})
 	return cmd
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"nexus/internal/fault"
-	"nexus/internal/text/message"
 )
 
 // version is set by the release build.
@@ -71,25 +70,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.agent, "agent", "", "who acts, by `name` (NEXUS_AGENT); a person is owner")
 	flags.StringVar(&a.project, "project", "", "the project worked on, by `name` (NEXUS_PROJECT)")
 	flags.BoolVar(&a.json, "json", false, "answer in JSON")
-	cobra.EnableCommandSorting = false
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Start", []*cobra.Command{a.initCommand(), a.demo(), a.connect(), a.disconnect(), a.doctor()}},
-		{"Read", []*cobra.Command{a.context(), a.search(), a.read(), a.ls(), a.links(), a.graph(), a.log(), a.lint()}},
-		{"Change", []*cobra.Command{a.write(), a.edit(), a.apply(), a.mv(), a.rm(), a.undo(), a.ingest(), a.sync(), a.accept()}},
-		{"The day", []*cobra.Command{a.brief(), a.closeout(), a.nudge(), a.tick(), a.schedule()}},
-		{"The team", []*cobra.Command{a.say(), a.handoff(), a.lesson(), a.task(), a.proposal(), a.decision(), a.agents(), a.token()}},
-		{"Doors", []*cobra.Command{a.mcp(), a.hook(), a.serve()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
-			root.AddCommand(cmd)
-		}
-	}
-	root.AddCommand(a.mergeFile())
+	a.addCommands(root)
 	return root
 }
 
@@ -98,17 +79,4 @@ func currentVersion() string {
 		return info.Main.Version
 	}
 	return version
-}
-
-// group returns a command that only holds others.
-func group(use, short, long string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Long: long, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		var names []string
-		for _, sub := range cmd.Commands() {
-			names = append(names, sub.Name())
-		}
-		return fault.New(fault.Usage, "nexus %s needs one of: %s", use, message.List(names, len(names))).WithHint("See nexus %s --help.", use)
-	}}
-	cmd.AddCommand(commands...)
-	return cmd
 }

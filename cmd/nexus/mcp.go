@@ -1,9 +1,9 @@
 package main
 
 import (
-	"strings"
+	"context"
+	"os"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"nexus/internal/door/mcp"
@@ -11,21 +11,21 @@ import (
 	"nexus/internal/service"
 )
 
+func init() { register(doors, 1, (*app).mcp) }
+
 func (a *app) mcp() *cobra.Command {
 	cmd := &cobra.Command{Use: "mcp", Short: "Serve MCP on stdin and stdout, as one agent", Args: cobra.NoArgs}
-	cmd.RunE = a.reading(func(s *service.Service, _ []string) error {
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		if s.Agent == "" {
 			return fault.New(fault.Usage, "the server needs its agent's name").WithHint("Pass --agent NAME.")
 		}
 		// With a broken SCHEMA.md it still starts, so that each call can say what is wrong.
-		if err := s.Known(s.Agent); err != nil && !fault.Is(err, fault.Invalid) {
+		if err := s.Admit(ctx); err != nil && !fault.Is(err, fault.Invalid) {
 			return err
 		}
-		s.Door, s.Progress = service.LocalMCP, nil
-		if err := mcp.New(s, currentVersion()).Run(cmd.Context(), &sdk.StdioTransport{}); err != nil && !strings.HasSuffix(err.Error(), "EOF") {
-			return err
-		}
-		return nil
+		s.Door = service.LocalMCP
+		s.Progress = nil
+		return mcp.Serve(ctx, mcp.New(ctx, s, currentVersion()), os.Stdin, os.Stdout)
 	})
 	return cmd
 }

@@ -27,3 +27,13 @@ func holdsWholeVault() {
 	heapGrowth.Store(400)
 	debug.SetMemoryLimit(min(usersLimit, 880<<20))
 }
+
+// sparingMemory holds the heap lower during a long job, since a large index is mapped into memory beside it.
+func sparingMemory(progress func(job string, done, total int)) func(string, int, int) {
+	return func(job string, done, total int) {
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 540<<20))
+		if progress != nil {
+			progress(job, done, total)
+		}
+	}
+}

@@ -1,17 +1,31 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"nexus/internal/service"
+	"nexus/internal/upkeep/refactor"
 )
 
+func init() { register(changing, 4, (*app).mv) }
+
 func (a *app) mv() *cobra.Command {
-	cmd := &cobra.Command{Use: "mv PAGE PATH", Short: "Move a page, attachment or folder, and mend its links", Args: cobra.ExactArgs(2),
+	cmd := &cobra.Command{
+		Use:   "mv PAGE PATH",
+		Short: "Move a page, attachment or folder, and mend its links",
 		Long: "Moves a page, an attachment or a folder, and mends every link to it in the form in which it was written.\n" +
 			"A folder moves whole, and what git ignored in it stays out of git.\n" +
-			"It needs zones for both ends. Raw files, the log and owner-only files are not mended, and the answer says so."}
-	o, base := zonedFlags(cmd), cmd.Flags().String("base", "", "refuse if the page is no longer at this `rev`")
-	cmd.RunE = a.acting(func(s *service.Service, args []string) error { return a.changed(s.Move(args[0], args[1], *base, *o)) })
+			"It needs zones for both ends. Raw files, the log and owner-only files are not mended, and the answer says so.",
+		Args: cobra.ExactArgs(2),
+	}
+	var r refactor.MoveRequest
+	zonedFlags(cmd, &r.ZonedOptions)
+	baseFlag(cmd, &r.Base)
+	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
+		r.Page, r.To = args[0], args[1]
+		return a.changed(s.Move(ctx, r))
+	})
 	return cmd
 }

@@ -1,15 +1,25 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"nexus/internal/service"
+	"nexus/internal/upkeep/remove"
 )
+
+func init() { register(changing, 5, (*app).rm) }
 
 func (a *app) rm() *cobra.Command {
 	cmd := &cobra.Command{Use: "rm PAGE", Short: "Remove a page that nothing links to", Args: cobra.ExactArgs(1)}
-	o, base := zonedFlags(cmd), cmd.Flags().String("base", "", "refuse if the page is no longer at this `rev`")
-	force := cmd.Flags().Bool("force", false, "remove it although pages link to it")
-	cmd.RunE = a.acting(func(s *service.Service, args []string) error { return a.changed(s.Remove(args[0], *base, *force, *o)) })
+	var r remove.Request
+	zonedFlags(cmd, &r.ZonedOptions)
+	baseFlag(cmd, &r.Base)
+	cmd.Flags().BoolVar(&r.Force, "force", false, "remove it although pages link to it")
+	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
+		r.Page = args[0]
+		return a.changed(s.Remove(ctx, r))
+	})
 	return cmd
 }

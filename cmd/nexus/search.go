@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"os"
 
@@ -12,37 +13,42 @@ import (
 
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/reading/query"
 	"nexus/internal/service"
 	"nexus/internal/text/note"
-	"nexus/search"
 )
 
+func init() { register(reading, 2, (*app).search) }
+
 func (a *app) search() *cobra.Command {
-	cmd := &cobra.Command{Use: "search QUERY", Short: "Rank the notes that answer a question",
+	cmd := &cobra.Command{
+		Use:   "search QUERY",
+		Short: "Rank the notes that answer a question",
 		Long: "Ranks notes for a question in Russian or English; a note need not have every word.\n" +
-			`A query may hold "a phrase", -word, and tag:, type:, status:, by:, in: and since: filters.`}
-	query, filter, limit := freeText(cmd), filterFlags(cmd), limitFlag(cmd, 10, "results")
-	like := cmd.Flags().String("like", "", "find the notes most like this `page`")
+			`A query may hold "a phrase", -word, and tag:, type:, status:, by:, in: and since: filters.`,
+	}
+	var r query.Request
+	sentence(cmd, 0, &r.Query)
+	filterFlags(cmd, &r.Filter)
+	limit := limitFlag(cmd, 10, "results")
+	cmd.Flags().StringVar(&r.Like, "like", "", "find the notes most like this `page`")
 	stdin := cmd.Flags().Bool("stdin", false, "answer one query a line, with one JSON line each")
-	cmd.RunE = a.reading(func(s *service.Service, args []string) error {
-		r := service.Search{Like: *like, Filter: *filter, Limit: limit()}
-		text, err := query(args)
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
+		r.Limit = limit()
 		switch {
-		case err != nil:
-			return err
-		case *stdin && text != "":
+		case *stdin && r.Query != "":
 			return fault.New(fault.Usage, "give a query or --stdin, not both")
 		case *stdin:
-			return a.searchLines(s, r)
+			return a.searchLines(ctx, s, r)
 		}
-		return show(a, present.Search)(s.SearchOne(text, r))
+		return show(a, present.Search)(s.Search(ctx, r))
 	})
 	return cmd
 }
 
 // searchLines answers the lines that have arrived from one look at the vault,
 // and holds nothing open while it waits for more.
-func (a *app) searchLines(s *service.Service, r service.Search) error {
+func (a *app) searchLines(ctx context.Context, s *service.Service, settings query.Request) error {
 	a.json = true
 	lines := make(chan string, 256)
 	scanner := bufio.NewScanner(transform.NewReader(os.Stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
@@ -54,18 +60,11 @@ func (a *app) searchLines(s *service.Service, r service.Search) error {
 		}
 	}()
 	for line := range lines {
-		r.Queries = []string{line}
+		r := query.EachRequest{Request: settings, Queries: []string{line}}
 		for range len(lines) {
 			r.Queries = append(r.Queries, <-lines)
 		}
-		err := s.Search(r, func(answer search.Answer, err error) error {
-			if err != nil {
-				a.fail(err)
-				return nil
-			}
-			return a.encode(answer)
-		})
-		if err = cmp.Or(err, a.out.Flush()); err != nil {
+		if err := a.printEach(s.SearchEach(ctx, r)); err != nil {
 			return err
 		}
 	}
@@ -73,4 +72,15 @@ func (a *app) searchLines(s *service.Service, r service.Search) error {
 		return fault.New(fault.Invalid, "a query is over the limit of 8 KiB")
 	}
 	return scanner.Err()
+}
+
+func (a *app) printEach(outcomes []query.Outcome, err error) error {
+	for _, o := range outcomes {
+		if o.Err != nil {
+			a.fail(o.Err)
+		} else {
+			err = cmp.Or(err, a.encode(o.Answer))
+		}
+	}
+	return cmp.Or(err, a.out.Flush())
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"os/signal"
 	"sync"
@@ -17,12 +18,21 @@ import (
 	"nexus/internal/service"
 )
 
+func init() { register(doors, 3, (*app).serve) }
+
 func (a *app) serve() *cobra.Command {
-	cmd := &cobra.Command{Use: "serve", Short: "Watch the vault, show the dashboard, and serve MCP over HTTP", Args: cobra.NoArgs,
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Watch the vault, show the dashboard, and serve MCP over HTTP",
 		Long: "Records edits made in Obsidian, runs the briefing and the closeout, shows the dashboard at the link that it\n" +
-			"prints, and serves MCP at /mcp to agents with a token. Nothing else in Nexus needs it."}
+			"prints, and serves MCP at /mcp to agents with a token. Nothing else in Nexus needs it.",
+		Args: cobra.NoArgs,
+	}
 	var address web.Address
-	watching := watch.Options{Sweep: time.Minute, Report: func(text string) { a.note(time.Now().Format("15:04:05 ") + text + "\n") }}
+	watching := watch.Options{
+		Sweep:  time.Minute,
+		Report: func(text string) { a.note(time.Now().Format("15:04:05 ") + text + "\n") },
+	}
 	flags := cmd.Flags()
 	flags.StringVar(&address.Addr, "addr", "127.0.0.1:7878", "the `address` to listen on")
 	flags.StringVar(&address.Cert, "tls-cert", "", "the certificate's `file`")
@@ -31,31 +41,34 @@ func (a *app) serve() *cobra.Command {
 	flags.StringSliceVar(&address.Hosts, "host", nil, "another `name` to answer to, such as a proxy's")
 	flags.DurationVar(&watching.Quiet, "quiet", watch.DefaultQuiet, "how long after the last save an edit is recorded")
 	flags.BoolVar(&watching.Poll, "poll", false, "look at the files instead of waiting for events, as on a network drive")
-	cmd.RunE = a.reading(func(s *service.Service, _ []string) error {
+	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		if watching.Quiet < 50*time.Millisecond {
 			return fault.New(fault.Usage, "--quiet must be 50ms or more")
-		} else if _, err := s.Open(); err != nil {
+		}
+		if _, err := s.Open(ctx); err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-		defer stop()
-		watcher := watch.New(s, watching)
-		s.Warm = watcher.Snapshot
-		listener, err := web.Listen(s, address, currentVersion())
-		if err == nil {
-			err = show(a, func(l *web.Listener) present.Text {
-				return present.Text{Result: "Dashboard: " + l.URL + "\nMCP:       " + l.MCP + "\n"}
-			})(listener, nil)
-		}
-		if err = cmp.Or(err, a.out.Flush()); err != nil {
-			return err
-		}
-		var group sync.WaitGroup
-		group.Go(func() { watcher.Run(ctx) })
-		err = listener.Serve(ctx)
-		stop() // a second signal ends the process at once
-		group.Wait()
-		return err
+		return a.runServer(ctx, s, address, watching)
 	})
 	return cmd
+}
+
+func (a *app) runServer(ctx context.Context, s *service.Service, address web.Address, watching watch.Options) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	watcher := watch.New(s, watching)
+	s.Warm = watcher.Snapshot
+	addresses := func(l *web.Listener) present.Text {
+		return present.Verbatim("Dashboard: " + l.URL + "\nMCP:       " + l.MCP + "\n")
+	}
+	listener, err := web.Listen(s, address, currentVersion())
+	if err := cmp.Or(show(a, addresses)(listener, err), a.out.Flush()); err != nil {
+		return err
+	}
+	var group sync.WaitGroup
+	group.Go(func() { watcher.Run(ctx) })
+	err = listener.Serve(ctx)
+	stop() // a second signal ends the process at once
+	group.Wait()
+	return err
 }

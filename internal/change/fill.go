@@ -15,7 +15,7 @@ import (
 func (p *Plan) fill() error {
 	for _, s := range p.Steps() {
 		f := p.After.File(s.Path)
-		if f == nil || f.Place != schema.Wiki || f.Ignored || s.Role != Asked && s.Role != Granted || p.Action == "init" ||
+		if f == nil || f.Place != schema.Wiki || f.Ignored || s.Role != Asked && s.Role != Granted || p.Action.Adopts ||
 			f.Head().FrontProblem.Text != "" || f.Head().Unreadable.Text != "" {
 			continue
 		}

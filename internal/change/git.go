@@ -16,6 +16,7 @@ import (
 
 // inGit is what a plan knows of how git takes its files.
 type inGit struct {
+	// tx is the turn that the plan is made in, which has git open already. A dry run has none.
 	tx       *store.Tx
 	workTree *gitstore.WorkTree
 	// private says, of each file that is moved or mended, whether it stays out of git.
@@ -23,9 +24,6 @@ type inGit struct {
 	// excluded is what git must be told to ignore, so that it does.
 	excluded []string
 }
-
-// Within has the plan ask a turn about git, which spares opening it again.
-func (p *Plan) Within(tx *store.Tx) { p.tx = tx }
 
 // WorkTree returns what git makes of the files before the change.
 func (p *Plan) WorkTree() *gitstore.WorkTree {
@@ -116,7 +114,7 @@ func (p *Plan) checkGit() error {
 			return refusal
 		case s.Role == Mended:
 			p.private[s.Path] = true
-		case p.Action != "init":
+		case !p.Action.Adopts:
 			p.Warn("uncommitted", s.Path, "it is saved, but git ignores it, so no other clone will have it")
 		}
 	}
@@ -225,26 +223,26 @@ func (p *Plan) checkExclusions(moves []move) error {
 	return nil
 }
 
-// Named is a file that a plan was asked to change, with the rev that it starts from.
-type Named struct {
+// NamedFile is a file that a plan was asked to change, with the rev that it starts from.
+type NamedFile struct {
 	Path string `json:"path"`
 	// Base is empty where there was no file.
 	Base string `json:"base"`
 }
 
-// Named returns both ends of what a checked plan was asked to change, as far as git knows of it.
-func (p *Plan) Named() (files []Named) {
+// NamedFiles returns both ends of what a checked plan was asked to change, as far as git knows of it.
+func (p *Plan) NamedFiles() (files []NamedFile) {
 	for _, s := range p.Steps() {
 		if s.Role >= Granted && !p.private[s.Path] && !p.private[s.To] {
-			files = append(files, Named{s.Path, Rev(s.Old)})
+			files = append(files, NamedFile{s.Path, Rev(s.Old)})
 		}
 	}
 	for _, c := range p.carriedFiles() {
 		if !p.private[c.to] && !c.rides {
-			files = append(files, Named{c.from, c.rev})
+			files = append(files, NamedFile{c.from, c.rev})
 		}
 		if !p.private[c.to] && !c.rides && p.carriedFrom[c.to] == nil {
-			files = append(files, Named{Path: c.to})
+			files = append(files, NamedFile{Path: c.to})
 		}
 	}
 	return files

@@ -139,7 +139,7 @@ func (p *Plan) unload(file string) error {
 		source.New, source.To, source.Role = nil, c.to, Exact
 	}
 	for _, c := range chain {
-		p.Absent(c.to)
+		p.AssumeAbsent(c.to)
 		target := p.byPath[c.to]
 		target.New, target.From, target.Role = p.byPath[c.from].Old, c.from, Exact
 	}
@@ -153,7 +153,7 @@ func (p *Plan) moveBytes(from, to string, role Role) error {
 	}
 	// After a change of case alone, a disk that ignores case would show the old file.
 	if filename.Same(cmp.Or(source.From, from), to) {
-		p.Absent(to)
+		p.AssumeAbsent(to)
 	}
 	data, origin := source.New, source.From
 	if origin == "" && source.Old != nil && source.To == "" {

@@ -7,8 +7,10 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/model/custody"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -41,18 +43,18 @@ func (p *Plan) recordTargets(tx *store.Tx, steps []*Step) error {
 		if secret, leaks := NewSecret(v.Path, base.Read(v.Path), data); leaks {
 			to := p.carriedFrom[v.Path].to
 			p.private[to] = true
-			p.Warn("secret", to, "it holds %s, so it is moved but not committed", secret.Text)
+			p.Warn("secret", to, "it holds %s, so it is moved but not committed", message.Stored(secret.Text))
 			continue
 		}
 		outside.Notice(base, logfile.Change{Path: v.Path, Old: base.Rev(v.Path, v.ID), New: v.Rev})
 	}
-	if len(outside.Found) == 0 || p.Action == "init" {
+	if len(outside.Found) == 0 || p.Action.Adopts {
 		return nil
 	}
 	if err := outside.ExcuseClips(base.Read); err != nil {
 		return err
 	}
-	entry := &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: policy.External, Action: "sync",
+	entry := &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: policy.External, Action: action.Sync.Name,
 		Message: Describe(outside.Lines), Changes: outside.Lines}
 	layout := &p.Before.Schema.Layout
 	_, err := tx.Write(store.Change{Entry: entry, Found: outside.Found, Log: layout.Log, Archive: layout.Archive})
@@ -137,9 +139,9 @@ func (p *Plan) withhold(tx *store.Tx, s *Step, secret note.Mark) error {
 	}
 	p.private[next.Path] = len(note.Secrets(next.Path, next.New)) > 0
 	if p.private[next.Path] {
-		p.Warn("secret", next.Path, "it holds %s, so it is saved but not committed; the version before is in %s", secret.Text, kept)
+		p.Warn("secret", next.Path, "it holds %s, so it is saved but not committed; the version before is in %s", message.Stored(secret.Text), kept)
 	} else {
-		p.Warn("secret", s.Path, "the version before held %s and was never committed; it is in %s", secret.Text, kept)
+		p.Warn("secret", s.Path, "the version before held %s and was never committed; it is in %s", message.Stored(secret.Text), kept)
 	}
 	return err
 }

@@ -5,15 +5,15 @@ package change
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
-	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
@@ -54,7 +54,8 @@ type Plan struct {
 	Agent, Project string
 	Now            time.Time
 	// These go into the entry. An empty ID becomes a random one.
-	ID, Action, Message, For, ApprovedBy string
+	Action                       action.Action
+	ID, Message, For, ApprovedBy string
 	// Lines go into the entry beside those of the steps, and change no file.
 	Lines []logfile.Change
 	// Found files are on disk already, and go into the commit as they are.
@@ -63,20 +64,19 @@ type Plan struct {
 	Merge *Merge
 	// Undoes marks a plan that brings back what was there, with whatever faults it had.
 	Undoes bool
-	// Always logs the entry even if no file changes.
-	Always bool
+	// LogsAnyway logs the entry even if no file changes.
+	LogsAnyway bool
 	// Proposing plans go to the owner, so the zones of Agent do not hold.
 	Proposing bool
-	// Verb marks a change made by the verb that guards would send an agent to.
-	Verb string
 
 	Before   *vault.Snapshot
 	After    *vault.Draft
 	Warnings []fault.Finding
 
 	// Checks run with the guards, once the whole plan is known.
-	Checks []func(*Plan) error
+	Checks []Stage
 
+	notes  []message.Message
 	steps  []*Step
 	byPath map[string]*Step
 	moving
@@ -96,7 +96,7 @@ func NewPlan(before *vault.Snapshot, agent, project string, now time.Time) *Plan
 // Trial starts another plan by the same agent on the same snapshot.
 func (p *Plan) Trial() *Plan {
 	trial := NewPlan(p.Before, p.Agent, p.Project, p.Now)
-	trial.Within(p.tx)
+	trial.tx = p.tx
 	return trial
 }
 
@@ -147,12 +147,21 @@ func (p *Plan) Put(file string, data []byte, role Role) error {
 	return nil
 }
 
+// Rewrite is Put for a page that was written anew, and so need not repeat the fields that Nexus filled in.
+func (p *Plan) Rewrite(file string, data []byte) error {
+	if err := p.Put(file, data, Asked); err != nil {
+		return err
+	}
+	p.byPath[file].whole = true
+	return nil
+}
+
 // MakeExecutable marks a file that the plan has put.
 func (p *Plan) MakeExecutable(file string) { p.byPath[file].executable = true }
 
-// Written adds a change that is on disk already, as if it were still to be made.
+// AddWritten adds a change that is on disk already, as if it were still to be made.
 // The plan's Before must hold the recorded bytes.
-func (p *Plan) Written(file string, recorded, onDisk []byte) error {
+func (p *Plan) AddWritten(file string, recorded, onDisk []byte) error {
 	s := &Step{Path: file, Old: recorded, New: recorded, written: true, onDisk: onDisk}
 	p.steps, p.byPath[file] = append(p.steps, s), s
 	return p.Put(file, onDisk, Asked)
@@ -183,8 +192,8 @@ func (p *Plan) SetRegion(file, title, text string) error {
 	})
 }
 
-// Absent takes the snapshot's word that there is no such file, whatever the disk would show under that name.
-func (p *Plan) Absent(file string) {
+// AssumeAbsent takes the snapshot's word that there is no such file, whatever the disk would show under that name.
+func (p *Plan) AssumeAbsent(file string) {
 	if _, known := p.byPath[file]; !known && p.Before.File(file) == nil {
 		p.byPath[file] = &Step{Path: file}
 		p.steps = append(p.steps, p.byPath[file])
@@ -215,41 +224,16 @@ func (p *Plan) Warn(rule, file, format string, args ...any) {
 	p.Warnings = append(p.Warnings, fault.Warning(rule, file, format, args...))
 }
 
-// Occupant returns the file that is at a path, or would be the same file on
-// Windows or macOS, or "".
-func (p *Plan) Occupant(file string) string {
-	if f, _ := p.After.Resolve("", "/"+file); f != nil && filename.Same(f.Path, file) {
-		return f.Path
-	}
-	return ""
-}
-
-// Free returns file, or file with a number if that name is taken.
-func (p *Plan) Free(file string) string {
-	return filename.Free(file, func(file string) bool { return p.Occupant(file) != "" || len(p.After.Under(file)) > 0 })
-}
-
-// Spell gives a new file's folders the case that this plan already gave them.
-func (p *Plan) Spell(file string) string {
-	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		if len(p.After.Under(folder)) > 0 {
-			break
-		}
-		prefix := filename.Fold(folder) + "/"
-		for _, s := range p.steps {
-			if s.Old == nil && s.New != nil && strings.HasPrefix(filename.Fold(s.Path), prefix) {
-				names := strings.Split(s.Path, "/")
-				return path.Join(names[:strings.Count(prefix, "/")]...) + file[len(folder):]
-			}
-		}
-	}
-	return file
+// Tell adds a line to the answer in words, for what its list of files does not say.
+func (p *Plan) Tell(format string, args ...any) {
+	p.notes = append(p.notes, message.New(format, args...))
 }
 
 // CheckBase refuses a change that was made from another version of a file than
 // the one that the plan started from. An empty base allows any.
 func (p *Plan) CheckBase(file, base string) error {
-	if base = strings.ToLower(strings.TrimSpace(base)); base == "" {
+	base = strings.ToLower(strings.TrimSpace(base))
+	if base == "" {
 		return nil
 	}
 	s, err := p.step(file)
@@ -258,9 +242,12 @@ func (p *Plan) CheckBase(file, base string) error {
 	}
 	switch data := p.Origin(s).Old; {
 	case len(base) < 7 || len(base) > 40 || strings.Trim(base, "0123456789abcdef") != "":
-		return fault.New(fault.Usage, "%q is not a rev", base).WithHint("Pass the rev that nexus read gave, or its first 7 characters or more.")
+		return fault.New(fault.Usage, "%q is not a rev", base).
+			WithHint("Pass the rev that %s gave, or its first 7 characters or more.", message.Verb("read"))
 	case data == nil:
-		return fault.New(fault.Conflict, "%s is gone since you read it", file).WithHint("See nexus log --in %s. To create it anew, leave out --base.", file)
+		return fault.New(fault.Conflict, "%s is gone since you read it", file).
+			WithHint("See %s.", message.Verb("log").With("in", file)).
+			WithHint("To create it anew, leave out %s.", message.Flag("base"))
 	case !note.SameRev(note.Rev(data), base):
 		return fault.New(fault.Conflict, "%s has changed since you read it at rev %s", file, note.ShortRev(base)).
 			WithHint("Read it again, and make your change to what it says now.")

@@ -9,13 +9,11 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
-	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
-	"nexus/internal/text/note"
 )
 
-// Action says what the step does, as zones see it. They judge the diff, whatever the verb.
-func (s *Step) Action() policy.Action {
+// Effect says what the step does, as zones see it. They judge the diff, whatever the verb.
+func (s *Step) Effect() policy.Action {
 	switch {
 	case s.Old == nil:
 		return policy.Create
@@ -27,20 +25,20 @@ func (s *Step) Action() policy.Action {
 	return policy.Change
 }
 
-// May returns nil if agent's zones allow an action on a file in this plan's project.
-func (p *Plan) May(agent, file string, action policy.Action) error {
+// May returns nil if agent's zones allow an effect on a file in this plan's project.
+func (p *Plan) May(agent, file string, effect policy.Action) error {
 	who, err := p.Before.Team.Active(agent)
 	if err != nil {
 		return err
 	}
-	return who.Allows(&p.Before.Schema.Layout, p.Project, file, action)
+	return who.Allows(&p.Before.Schema.Layout, p.Project, file, effect)
 }
 
 // Permits returns nil if agent could make the whole change itself.
 func (p *Plan) Permits(agent string) error {
 	for _, s := range p.Steps() {
 		if s.Role >= Exact {
-			if err := p.May(agent, s.Path, s.Action()); err != nil {
+			if err := p.May(agent, s.Path, s.Effect()); err != nil {
 				return err
 			}
 		}
@@ -79,50 +77,31 @@ func (p *Plan) mayMove(agent, from, to string) error {
 	return cmp.Or(p.May(agent, from, policy.Delete), p.May(agent, to, policy.Create))
 }
 
-// checkFiles holds each new file to the rules for names, and each file to its size limit.
-func (p *Plan) checkFiles() error {
-	for _, s := range p.Steps() {
-		switch {
-		case len(s.New) > note.MaxSourceBytes:
-			return fault.New(fault.Invalid, "%s is over the limit of 90 MiB", s.Path)
-		case len(s.New) > note.MaxBytes && len(s.New) > len(p.Origin(s).Old) && filename.IsNote(s.Path):
-			return fault.New(fault.Invalid, "%s would be over the limit of 16 MiB for a note", s.Path).WithHint("Split it.")
-		case s.Old == nil && s.New != nil:
-			if err := p.checkNewPath(s.Path); err != nil {
-				return err
-			}
-		}
+// CheckZone refuses what the zones are sure to refuse. It comes before other checks,
+// whose advice an agent could not follow there anyway.
+func (p *Plan) CheckZone(file string, effect policy.Action) error {
+	if p.Proposing {
+		return p.May(policy.Owner, file, effect)
 	}
-	for _, c := range p.carriedFiles() {
-		if err := p.checkNewPath(c.to); err != nil {
-			return err
-		}
-	}
-	for _, folder := range p.Folders() {
-		if err := p.checkNewPath(folder.To); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.May(p.Agent, file, effect)
 }
 
-func (p *Plan) checkNewPath(file string) error {
-	for _, folder := range filename.FoldersAbove(file) {
-		if other := p.Occupant(folder); other != "" {
-			return fault.New(fault.Invalid, "cannot create %s: %s is a file", file, other)
-		}
-	}
-	// Neither a folder that is there already, nor a name within one that moves, is this change's fault.
-	if p.Undoes || slices.ContainsFunc(p.Folders(), func(f logfile.Folder) bool { return filename.Under(file, f.To) }) && p.isMoved(file) {
+// checkZones lets through what was approved, whose approver has been judged, and what is only proposed.
+func (p *Plan) checkZones() error {
+	if p.ApprovedBy != "" || p.Proposing {
 		return nil
 	}
-	known := path.Dir(file)
-	for known != "." && len(p.Before.Under(known)) == 0 {
-		known = path.Dir(known)
+	return p.Permits(p.Agent)
+}
+
+// CheckRemovable refuses to move or remove a symlink, or a file outside the zones.
+func (p *Plan) CheckRemovable(file string) error {
+	resolved, err := p.FollowSymlink(file)
+	if err != nil {
+		return err
 	}
-	added := strings.TrimPrefix(file, known+"/")
-	if why := filename.Unfit(added); why != "" {
-		return fault.New(fault.Invalid, "cannot create %s: %s", file, why).WithHint("This name would do: %s", path.Join(known, filename.Mend(added)))
+	if resolved != file {
+		return fault.New(fault.Invalid, "%s is a symlink, which Nexus does not move or remove", file)
 	}
-	return nil
+	return p.CheckZone(file, policy.Delete)
 }

@@ -76,11 +76,15 @@ func WordedIn(findings []Finding, v message.Voice) []Finding {
 
 // Union adds to a list the findings that it does not have yet.
 func Union(findings, more []Finding) []Finding {
+	have := map[string]bool{}
+	for _, f := range findings {
+		have[f.String()] = true
+	}
 	for _, f := range more {
-		isSame := func(have Finding) bool { return have.Target == f.Target && have.String() == f.String() }
-		if !slices.ContainsFunc(findings, isSame) {
+		if !have[f.String()] {
 			findings = append(findings, f)
 		}
+		have[f.String()] = true
 	}
 	return findings
 }
@@ -90,4 +94,26 @@ func Sort(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule))
 	})
+}
+
+// plain is the shape of lint.Finding, which has no parts and so can be compared.
+type plain = struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Path     string   `json:"path"`
+	Line     int      `json:"line"`
+	Message  string   `json:"message"`
+	Target   string   `json:"target"`
+}
+
+// Plain returns findings as the public packages give them.
+func Plain[F ~plain](findings []Finding) []F {
+	if findings == nil {
+		return nil
+	}
+	out := make([]F, len(findings))
+	for i, f := range findings {
+		out[i] = F{f.Rule, f.Severity, f.Path, f.Line, f.Message, f.Target}
+	}
+	return out
 }

@@ -1,13 +1,16 @@
 package service_test
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"nexus/internal/fixture/testvault"
-	"nexus/internal/service"
 	"nexus/internal/storage/disk"
+	"nexus/internal/upkeep/outside"
+	"nexus/internal/upkeep/refactor"
+	"nexus/internal/upkeep/undo"
 )
 
 // These matter most where the disk ignores case, as under Wine.
@@ -24,7 +27,9 @@ func TestAMoveThatChangesOnlyCase(t *testing.T) {
 		v.Page("hermes", "wiki/box/tea.md", "![[cup.png]]\n", "type=concept")
 		v.Save("wiki/box/я/cup.png", "picture")
 		v.Save("wiki/box/.gitkeep", "")
-		sync := func() service.Synced { return testvault.Must(v.As("").Sync(service.Options{})) }
+		sync := func() outside.SyncResult {
+			return testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
+		}
 		sync()
 		isSpelled := func(want, not string) {
 			t.Helper()
@@ -35,9 +40,9 @@ func TestAMoveThatChangesOnlyCase(t *testing.T) {
 				t.Errorf("mv %s %s: git and the disk disagree on %v", c.page, c.to, changes)
 			}
 		}
-		moved := testvault.Must(v.As("hermes").Move(c.page, c.to, "", service.Options{}))
+		moved := testvault.Must(v.As("hermes").Move(context.Background(), refactor.MoveRequest{Page: c.page, To: c.to}))
 		isSpelled(c.after, c.before)
-		testvault.Must(v.As("hermes").Undo(moved.ID, service.Options{}))
+		testvault.Must(v.As("hermes").Undo(context.Background(), undo.Request{ID: moved.ID}))
 		isSpelled(c.before, c.after)
 	}
 }

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -12,11 +13,18 @@ import (
 	"testing"
 	"time"
 
-	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/fixture/testvault"
+	"nexus/internal/memory/handoff"
+	"nexus/internal/memory/lesson"
+	"nexus/internal/rhythm/daynote"
 	"nexus/internal/service"
-	"nexus/internal/team"
+	"nexus/internal/team/say"
+	"nexus/internal/upkeep/edit"
+	"nexus/internal/upkeep/ingest"
+	"nexus/internal/upkeep/outside"
+	"nexus/internal/upkeep/refactor"
+	"nexus/internal/upkeep/undo"
 	"nexus/lint"
 )
 
@@ -52,9 +60,9 @@ func newFleet(t *testing.T, seed uint64) *fleet {
 	return f
 }
 
-func (f *fleet) sync(clone int) service.Synced {
+func (f *fleet) sync(clone int) outside.SyncResult {
 	f.Helper()
-	synced, err := f.clones[clone].As("").SyncRemote(f.Context(), service.Options{})
+	synced, err := f.clones[clone].As("").Sync(context.Background(), outside.SyncRequest{Remote: true})
 	f.clones[clone].Check(err)
 	return synced
 }
@@ -107,33 +115,38 @@ func (f *fleet) step() {
 	clone := f.IntN(len(f.clones))
 	v, page := f.clones[clone], f.somePage(clone)
 	v.Now = v.Now.Add(time.Duration(f.IntN(3)*f.IntN(200)) * time.Minute)
-	owner, agent, none := v.As("owner"), v.As(pickOne(f.Rand, "hermes@atlas", "codex@atlas", "hermes")), service.Options{}
+	owner, agent := v.As("owner"), v.As(pickOne(f.Rand, "hermes@atlas", "codex@atlas", "hermes"))
+	ctx := f.Context()
 	switch f.IntN(20) {
 	case 0, 1:
 		file := fmt.Sprintf("wiki/concepts/%s/%s.md", pickOne(f.Rand, "a", "b"), f.mark(clone))
-		f.acknowledged(owner.Write(change.Write{Path: file, Content: f.line(clone) + "\n", Set: []string{"summary=New"}}, none))
+		write := edit.WriteRequest{Path: file, Content: f.line(clone) + "\n", Set: []string{"summary=New"}}
+		f.acknowledged(owner.Write(ctx, write))
 	case 2, 3:
-		f.acknowledged(owner.Edit(change.Edit{Page: page, Append: new(f.line(clone))}, none))
+		f.acknowledged(owner.Edit(ctx, edit.Request{Page: page, Append: new(f.line(clone))}))
 	case 4:
-		f.acknowledged(owner.Edit(change.Edit{Page: page, Append: new("[[" + strings.TrimSuffix(path.Base(f.somePage(clone)), ".md") + "]]")}, none))
+		link := "[[" + strings.TrimSuffix(path.Base(f.somePage(clone)), ".md") + "]]"
+		f.acknowledged(owner.Edit(ctx, edit.Request{Page: page, Append: &link}))
 	case 5, 6:
-		f.acknowledged(agent.Handoff(team.Handoff{Did: []string{f.line(clone)}, Next: []string{"Go on"}}, none))
+		lines := handoff.Lines{Did: []string{f.line(clone)}, Next: []string{"Go on"}}
+		f.acknowledged(agent.Handoff(ctx, handoff.Request{Lines: lines}))
 	case 7, 8:
 		f.editByHand(clone, page)
 	case 9:
 		f.move(clone, page)
-	case 10:
-		f.acknowledged(agent.Say(f.mark(clone)+strings.Repeat(" word", f.IntN(2)*3000), "", none)) // which now and then rotates the log
-		f.acknowledged(v.As("hermes").Say(strings.Repeat(" more", f.IntN(2)*3000+1), "", none))
+	case 10: // which now and then rotates the log
+		f.acknowledged(agent.Say(ctx, say.Request{Text: f.mark(clone) + strings.Repeat(" word", f.IntN(2)*3000)}))
+		f.acknowledged(v.As("hermes").Say(ctx, say.Request{Text: strings.Repeat(" more", f.IntN(2)*3000+1)}))
 	case 11:
-		testvault.Must(agent.AddLesson(team.Lesson{Text: f.line(clone)}, none))
+		testvault.Must(agent.AddLesson(ctx, lesson.AddRequest{Text: f.line(clone)}))
 	case 12:
-		testvault.Must(agent.Closeout(service.Closeout{Journal: f.line(clone), Next: []string{f.line(clone)}}, none))
+		closeout := daynote.CloseoutRequest{Journal: f.line(clone), Next: []string{f.line(clone)}}
+		testvault.Must(agent.Closeout(ctx, closeout))
 	case 13:
-		testvault.Must(agent.Brief("", none))
+		testvault.Must(agent.Brief(ctx, daynote.Request{}))
 	case 14:
 		text := strings.NewReader(f.line(clone))
-		testvault.Must(owner.Ingest(f.Context(), service.Ingest{Targets: []string{"-"}, Input: text, Name: "notes.md"}, none))
+		testvault.Must(owner.Ingest(ctx, ingest.Request{Sources: []string{"-"}, Stdin: text, Name: "notes.md"}))
 	case 15:
 		f.undoAnAppend(clone, page)
 	default:
@@ -176,13 +189,13 @@ func (f *fleet) move(clone int, page string) {
 			f.changes(clone, path.Base(file.Path))
 		}
 	}
-	f.acknowledged(f.clones[clone].As("owner").Move(page, to, "", service.Options{}))
+	f.acknowledged(f.clones[clone].As("owner").Move(context.Background(), refactor.MoveRequest{Page: page, To: to}))
 }
 
 func (f *fleet) undoAnAppend(clone int, page string) {
 	owner := f.clones[clone].As("owner")
-	appended := testvault.Must(owner.Edit(change.Edit{Page: page, Append: new("Soon undone")}, service.Options{}))
-	f.acknowledged(owner.Undo(appended.ID, service.Options{}))
+	appended := testvault.Must(owner.Edit(context.Background(), edit.Request{Page: page, Append: new("Soon undone")}))
+	f.acknowledged(owner.Undo(context.Background(), undo.Request{ID: appended.ID}))
 }
 
 // converge lets the clones sync until none has anything to give or take.

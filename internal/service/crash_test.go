@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -12,15 +13,19 @@ import (
 	"testing"
 	"time"
 
+	"nexus/internal/change"
 	"nexus/internal/fixture/testvault"
-	"nexus/internal/service"
 	"nexus/internal/storage/disk"
+	"nexus/internal/upkeep/batch"
+	"nexus/internal/upkeep/outside"
 )
 
 const manyFiles = `[{"op": "write", "path": "wiki/concepts/new.md", "content": "# New", "set": {"summary": "New"}},
 	{"op": "edit", "page": "kept", "append": "More"}, {"op": "mv", "page": "moved", "path": "wiki/entities/there.md"}, {"op": "rm", "page": "gone"},
 	{"op": "mv", "page": "wiki/box/", "path": "wiki/crate"}, {"op": "mv", "page": "one.bin", "path": "wiki/three.bin"},
 	{"op": "mv", "page": "two.bin", "path": "wiki/one.bin"}, {"op": "mv", "page": "three.bin", "path": "wiki/two.bin"}]`
+
+var bigOne = batch.Request{JSON: []byte(manyFiles), ZonedOptions: change.ZonedOptions{Options: change.Options{Message: "The big one"}}}
 
 // TestMain lets the test binary stand in for a process that dies at one step of a transaction.
 func TestMain(m *testing.M) {
@@ -33,7 +38,7 @@ func TestMain(m *testing.M) {
 				os.Exit(9)
 			}
 		}
-		testvault.Must(v.As("hermes").Apply(manyFiles, service.Options{Message: "The big one"}))
+		testvault.Must(v.As("hermes").Apply(context.Background(), bigOne))
 		return
 	}
 	m.Run()
@@ -50,7 +55,7 @@ func busyVault(t *testing.T) *testvault.Vault {
 	for _, file := range []string{"wiki/box/photo.bin", "wiki/box/private.bin", "wiki/one.bin", "wiki/two.bin"} {
 		start.Save(file, "Bytes of "+file)
 	}
-	testvault.Must(start.As("").Sync(service.Options{}))
+	testvault.Must(start.As("").Sync(context.Background(), outside.SyncRequest{}))
 	return start
 }
 
@@ -69,7 +74,7 @@ func atEachStep(t *testing.T, settings string, check func(v *testvault.Vault, be
 	start := busyVault(t)
 	start.Save(".git/config", start.Read(".git/config")+settings)
 	whole := copyOf(t, start)
-	testvault.Must(whole.As("hermes").Apply(manyFiles, service.Options{}))
+	testvault.Must(whole.As("hermes").Apply(t.Context(), batch.Request{JSON: []byte(manyFiles)}))
 	for step := 0; ; step++ {
 		v := copyOf(t, start)
 		child := exec.Command(os.Args[0])
@@ -115,7 +120,7 @@ func TestEditAfterACrashIsKept(t *testing.T) {
 	atEachStep(t, "", func(v *testvault.Vault, _, _ map[string]string) {
 		const kept, mine = "wiki/concepts/kept.md", "A person's words\n"
 		v.Save(kept, mine)
-		testvault.Must(v.As("").Sync(service.Options{}))
+		testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
 		if v.Read(kept) != mine || v.Git("status", "--porcelain") != "" {
 			t.Fatalf("the page says %q", v.Read(kept))
 		}
@@ -140,7 +145,7 @@ func TestSaveAtEachStepIsKept(t *testing.T) {
 				saved = true
 			}
 		}
-		testvault.Must(v.As("hermes").Apply(manyFiles, service.Options{}))
+		testvault.Must(v.As("hermes").Apply(t.Context(), batch.Request{JSON: []byte(manyFiles)}))
 		if !saved {
 			return
 		}

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -10,10 +11,15 @@ import (
 	"strings"
 	"testing"
 
-	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/service"
+	"nexus/internal/upkeep/batch"
+	"nexus/internal/upkeep/edit"
+	"nexus/internal/upkeep/outside"
+	"nexus/internal/upkeep/refactor"
+	"nexus/internal/upkeep/remove"
+	"nexus/internal/upkeep/undo"
 )
 
 // tangle is a vault of notes that share names and link to each other in every form.
@@ -60,7 +66,7 @@ func newTangle(t *testing.T, seed uint64) tangle {
 		}
 		g.Save(from, strings.ReplaceAll(text, "\n", pickOne(g.Rand, "\n", "\r\n")))
 	}
-	testvault.Must(g.As("").Sync(service.Options{}))
+	testvault.Must(g.As("").Sync(context.Background(), outside.SyncRequest{}))
 	return g
 }
 
@@ -92,7 +98,7 @@ func TestMoveKeepsEveryLinkOnItsFile(t *testing.T) {
 			if g.IntN(5) == 0 && strings.Contains(from, "/") {
 				from, to = path.Dir(from), fmt.Sprint("moved", g.IntN(1000))
 			}
-			if _, err := g.As("owner").Move(from, to, "", service.Options{}); !fault.Is(err, fault.Conflict) {
+			if _, err := g.As("owner").Move(context.Background(), refactor.MoveRequest{Page: from, To: to}); !fault.Is(err, fault.Conflict) {
 				g.Check(err)
 			}
 			if after, _ := g.targets(); !maps.Equal(before, after) {
@@ -114,13 +120,17 @@ func TestUndoRestoresEveryByte(t *testing.T) {
 			_, paths := g.targets()
 			state, page := g.Files(), pickOne(g.Rand, paths...)
 			result, err := []func() (service.Result, error){
-				func() (service.Result, error) { return owner.Move(page, g.path(), "", service.Options{}) },
-				func() (service.Result, error) { return owner.Remove(page, "", true, service.Options{}) },
 				func() (service.Result, error) {
-					return owner.Edit(change.Edit{Page: page, Append: new("More"), Set: []string{"k=v: w"}}, service.Options{})
+					return owner.Move(context.Background(), refactor.MoveRequest{Page: page, To: g.path()})
 				},
 				func() (service.Result, error) {
-					return owner.Write(change.Write{Path: fmt.Sprintf("wiki/concepts/p%d.md", i), Content: "# P", Set: []string{"summary=P"}}, service.Options{})
+					return owner.Remove(t.Context(), remove.Request{Page: page, Force: true})
+				},
+				func() (service.Result, error) {
+					return owner.Edit(context.Background(), edit.Request{Page: page, Append: new("More"), Set: []string{"k=v: w"}})
+				},
+				func() (service.Result, error) {
+					return owner.Write(context.Background(), edit.WriteRequest{Path: fmt.Sprintf("wiki/concepts/p%d.md", i), Content: "# P", Set: []string{"summary=P"}})
 				},
 			}[g.IntN(4)]()
 			if !fault.Is(err, fault.Conflict) && (err != nil || result.ID != "") {
@@ -129,7 +139,7 @@ func TestUndoRestoresEveryByte(t *testing.T) {
 			}
 		}
 		for i, id := range slices.Backward(ids) {
-			testvault.Must(owner.Undo(id, service.Options{}))
+			testvault.Must(owner.Undo(context.Background(), undo.Request{ID: id}))
 			got := g.Files()
 			for _, file := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(states[i]))) {
 				if got[file] != states[i][file] {
@@ -151,7 +161,7 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 			want["n/"+file] = "Text of " + file
 			v.Save("n/"+file, want["n/"+file])
 		}
-		testvault.Must(v.As("").Sync(service.Options{}))
+		testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
 		shuffled := func() map[string]string {
 			files := v.Files()
 			maps.DeleteFunc(files, func(file, _ string) bool { return !strings.HasPrefix(file, "n/") })
@@ -183,15 +193,15 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 				want, ops = next, append(ops, op)
 			}
 		}
-		result, err := v.As("owner").Apply("["+strings.Join(ops, ",")+"]", service.Options{})
+		result, err := v.As("owner").Apply(t.Context(), batch.Request{JSON: []byte("[" + strings.Join(ops, ",") + "]")})
 		got := shuffled()
-		if err != nil || !maps.Equal(got, want) || len(testvault.Must(v.As("").Sync(service.Options{})).Changes) > 0 {
+		if err != nil || !maps.Equal(got, want) || len(testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{})).Changes) > 0 {
 			t.Fatalf("seed %d, %s: %v\ngot  %q\nwant %q", seed, ops, err, got, want)
 		}
 		if result.ID != "" {
-			_, err = v.As("owner").Undo(result.ID, service.Options{})
+			_, err = v.As("owner").Undo(context.Background(), undo.Request{ID: result.ID})
 		}
-		if err != nil || !maps.Equal(shuffled(), before) || len(testvault.Must(v.As("").Sync(service.Options{})).Changes) > 0 {
+		if err != nil || !maps.Equal(shuffled(), before) || len(testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{})).Changes) > 0 {
 			t.Fatalf("seed %d, undo of %s: %v\ngot  %q\nwant %q", seed, ops, err, shuffled(), before)
 		}
 	}

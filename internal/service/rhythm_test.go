@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"regexp"
@@ -10,9 +11,12 @@ import (
 	"time"
 
 	"nexus/internal/fixture/testvault"
+	"nexus/internal/memory/handoff"
+	"nexus/internal/memory/lesson"
 	"nexus/internal/rhythm/agentcontext"
-	"nexus/internal/service"
-	"nexus/internal/team"
+	"nexus/internal/rhythm/daynote"
+	"nexus/internal/rhythm/schedule"
+	"nexus/internal/team/say"
 )
 
 var showBriefings = flag.Bool("briefings", false, "print the six weeks' briefings")
@@ -26,10 +30,10 @@ type weeks struct {
 	written map[string][]string
 }
 
-func (w *weeks) tick(at time.Time, want ...string) {
+func (w *weeks) tick(at time.Time, want ...schedule.Job) {
 	w.t.Helper()
 	w.Now = at
-	if ran := testvault.Must(w.As("").Tick(false)).Ran; !slices.Equal(ran, want) {
+	if ran := testvault.Must(w.As("").Tick(context.Background(), daynote.TickRequest{})).Ran; !slices.Equal(ran, want) {
 		w.t.Fatalf("at %s ran %q, want %q", at, ran, want)
 	}
 }
@@ -48,10 +52,10 @@ func (w *weeks) work(date string, n int) {
 		for i := range 40 {
 			w.Append("claude-code@atlas", "atlas", fmt.Sprint("Line ", i))
 		}
-		testvault.Must(w.As("claude-code@atlas").Handoff(team.Handoff{Decided: []string{"Raster tiles"}, Next: []string{"Shrink them"}}, service.Options{}))
+		testvault.Must(w.As("claude-code@atlas").Handoff(context.Background(), handoff.Request{Lines: handoff.Lines{Decided: []string{"Raster tiles"}, Next: []string{"Shrink them"}}}))
 	case 15:
-		testvault.Must(w.As("owner").AddLesson(team.Lesson{Text: "Use kilometres"}, service.Options{}))
-		testvault.Must(w.As("codex").Say("May I drop the old data?", "owner", service.Options{}))
+		testvault.Must(w.As("owner").AddLesson(context.Background(), lesson.AddRequest{Text: "Use kilometres"}))
+		testvault.Must(w.As("codex").Say(w.t.Context(), say.Request{Text: "May I drop the old data?", For: "owner"}))
 	case 21: // the person, in Obsidian
 		w.Save("plans/"+date+".md", strings.Replace(w.Read("plans/"+date+".md"), "[ ]", "[x]", 1))
 		w.Save("wiki/projects/beacon.md", w.Read("wiki/projects/beacon.md")+"Back to this: [[nowhere]].\n")
@@ -84,7 +88,7 @@ func TestSixWeeks(t *testing.T) {
 			w := &weeks{testvault.New(t, t.TempDir(), "Europe/Berlin", language), t, map[string][]string{}}
 			w.Page("hermes", "wiki/projects/atlas.md", "# Atlas\n")
 			w.Page("hermes", "wiki/projects/beacon.md", "# Beacon\n")
-			testvault.Must(w.As("").Closeout(service.Closeout{Next: []string{"Order maps"}}, service.Options{}))
+			testvault.Must(w.As("").Closeout(context.Background(), daynote.CloseoutRequest{Next: []string{"Order maps"}}))
 			days := map[string]int{"en": 42, "ru": 18}[language] // the later weeks have no other words
 			if testing.Short() {
 				days = 8
@@ -138,7 +142,7 @@ func (w *weeks) check(date, previous string, expected []string) {
 	if len(expected) == 0 {
 		return
 	}
-	if again := testvault.Must(w.As("").Brief("", service.Options{})); again.Content != text || again.ID != "" {
+	if again := testvault.Must(w.As("").Brief(context.Background(), daynote.Request{})); again.Content != text || again.ID != "" {
 		w.t.Errorf("a second run changed %v:\n%s\n%s", again.Changes, text, again.Content)
 	}
 }
@@ -149,7 +153,7 @@ func TestBriefingDoesNotGrowWithTheVault(t *testing.T) {
 	for i := range 400 {
 		v.Save(fmt.Sprintf("wiki/projects/p%d.md", i), fmt.Sprintf("---\nstatus: active\ndue: 2026-01-01\n---\n[[missing %d]]\n", i%50))
 	}
-	if text := testvault.Must(v.As("").Brief("", service.Options{})).Content; len(text) > 4000 {
+	if text := testvault.Must(v.As("").Brief(context.Background(), daynote.Request{})).Content; len(text) > 4000 {
 		t.Fatalf("%d bytes:\n%s", len(text), text)
 	}
 }
@@ -158,13 +162,13 @@ func TestContextFitsItsBudget(t *testing.T) {
 	t.Parallel()
 	v := testvault.New(t, t.TempDir(), "UTC", "ru")
 	s := v.As("claude-code@atlas")
-	testvault.Must(s.AddLesson(team.Lesson{Text: "Всегда в километрах", Pinned: true}, service.Options{}))
+	testvault.Must(s.AddLesson(context.Background(), lesson.AddRequest{Text: "Всегда в километрах", Pin: true}))
 	for i := range 25 {
-		testvault.Must(s.AddLesson(team.Lesson{Text: fmt.Sprint(strings.Repeat("Длинный урок 今天下雨 ", 5), i)}, service.Options{}))
-		testvault.Must(s.Handoff(team.Handoff{Rejected: []string{fmt.Sprint("Тупик номер ", i)}, Next: []string{fmt.Sprint("Шаг ", i)}}, service.Options{}))
+		testvault.Must(s.AddLesson(context.Background(), lesson.AddRequest{Text: fmt.Sprint(strings.Repeat("Длинный урок 今天下雨 ", 5), i)}))
+		testvault.Must(s.Handoff(context.Background(), handoff.Request{Lines: handoff.Lines{Rejected: []string{fmt.Sprint("Тупик номер ", i)}, Next: []string{fmt.Sprint("Шаг ", i)}}}))
 	}
 	for _, budget := range []int{100, 150, 300, 700, 2000} {
-		c := testvault.Must(s.Context("", budget))
+		c := testvault.Must(s.Context(t.Context(), agentcontext.Request{MaxTokens: budget}))
 		if agentcontext.Tokens(c.Content) > budget || len(c.Content) > 4*budget || len(c.Dropped) == 0 ||
 			!strings.Contains(c.Content, "Всегда в километрах") || budget >= 300 && !strings.Contains(c.Content, "Шаг 24") {
 			t.Errorf("for %d tokens:\n%s", budget, c.Content)

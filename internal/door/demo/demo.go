@@ -16,13 +16,21 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/reading/check"
+	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/agenda"
+	"nexus/internal/rhythm/daynote"
 	"nexus/internal/service"
+	"nexus/internal/text/message"
+	"nexus/internal/upkeep/adopt"
+	"nexus/internal/upkeep/edit"
+	"nexus/internal/upkeep/ingest"
 	"nexus/search"
 )
 
 // week is the story as it unfolds. After an error its steps do nothing.
 type week struct {
+	ctx   context.Context
 	root  string
 	today time.Time
 	now   time.Time
@@ -31,18 +39,18 @@ type week struct {
 }
 
 // Run builds the vault in a folder that is new or empty, and tells out what happens.
-func Run(s *service.Service, program string, out io.Writer) (vault string, err error) {
+func Run(ctx context.Context, s *service.Service, program string, out io.Writer) (vault string, err error) {
 	if have, _ := os.ReadDir(s.Root); len(have) > 0 {
 		return "", fault.New(fault.Conflict, "%s is not empty", s.Root).WithHint("Name a new folder: nexus demo DIR")
 	}
 	real := s.Now()
-	w := &week{root: s.Root, now: real.AddDate(0, 0, -6), out: out}
-	made, err := w.as("", "").Init(service.Init{Program: program}, service.Options{})
+	w := &week{ctx: ctx, root: s.Root, now: real.AddDate(0, 0, -6), out: out}
+	made, err := w.as("", "").Init(w.ctx, adopt.Request{Program: program})
 	if err != nil {
 		return "", err
 	}
 	w.root = made.Vault
-	v, err := w.as("", "").Open()
+	v, err := w.as("", "").Open(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -61,7 +69,7 @@ func (w *week) as(agent, project string) *service.Service {
 	if agent != "" {
 		w.now = w.now.Add(17 * time.Minute)
 	}
-	return &service.Service{Root: w.root, Agent: agent, Project: project, Now: func() time.Time { return now }}
+	return &service.Service{Root: w.root, Caller: change.Caller{Agent: agent, Project: project}, Now: func() time.Time { return now }}
 }
 
 func must[T any](w *week) func(T, error) T {
@@ -83,24 +91,25 @@ func (w *week) date(days int) string { return w.today.AddDate(0, 0, days).Format
 func (w *week) day(ago int, work func(), journal string, next ...string) {
 	start := w.today.AddDate(0, 0, -ago)
 	w.now = start.Add(5*time.Hour + 30*time.Minute)
-	must[service.DayNote](w)(w.as("", "").Brief("", service.Options{}))
+	must[daynote.Note](w)(w.as("", "").Brief(w.ctx, daynote.Request{}))
 	w.now = start.Add(9 * time.Hour)
 	work()
 	w.now = start.Add(22 * time.Hour)
-	must[service.DayNote](w)(w.as("", "").Closeout(service.Closeout{Journal: journal, Next: next}, service.Options{}))
+	must[daynote.Note](w)(w.as("", "").Closeout(w.ctx, daynote.CloseoutRequest{Journal: journal, Next: next}))
 }
 
 func (w *week) write(s *service.Service, path, why, content string, fields ...string) {
-	w.did(s.Write(change.Write{Path: path, Content: content, Set: fields}, service.Options{Message: why}))
+	w.did(s.Write(w.ctx, edit.WriteRequest{Path: path, Content: content, Set: fields, ZonedOptions: change.ZonedOptions{Options: change.Options{Message: why}}}))
 }
 
 func (w *week) add(s *service.Service, page, why, text string, fields ...string) {
-	w.did(s.Edit(change.Edit{Page: page, Append: &text, Set: fields}, service.Options{Message: why}))
+	w.did(s.Edit(w.ctx, edit.Request{Page: page, Append: &text, Set: fields, ZonedOptions: change.ZonedOptions{Options: change.Options{Message: why}}}))
 }
 
 func (w *week) ingest(s *service.Service, name, text string) (path string) {
-	answer := must[service.Ingested](w)(s.Ingest(context.Background(), service.Ingest{Targets: []string{"-"}, Input: strings.NewReader(text), Name: name},
-		service.Options{Message: "Take in " + strings.ReplaceAll(name, "-", " ")}))
+	r := ingest.Request{Content: text, Name: name}
+	r.Message = "Take in " + strings.ReplaceAll(name, "-", " ")
+	answer := must[service.IngestResult](w)(s.Ingest(w.ctx, r))
 	for _, source := range answer.Sources {
 		path = source.Path
 	}
@@ -122,14 +131,14 @@ func (w *week) show(title, command string, t present.Text) {
 
 func (w *week) tour() {
 	reader := w.as("", "")
-	_, refusal := w.as("codex", "").Edit(change.Edit{Page: "atlas", Set: []string{"status=done"}}, service.Options{DryRun: true})
+	_, refusal := w.as("codex", "").Edit(w.ctx, edit.Request{Page: "atlas", Set: []string{"status=done"}, ZonedOptions: change.ZonedOptions{Options: change.Options{DryRun: true}}})
 	if !fault.Is(refusal, fault.Denied) {
 		w.did(service.Result{}, fmt.Errorf("codex was not stopped at its zone: %w", refusal))
 	}
-	w.show("An agent steps outside its zones", "edit atlas --set status=done --agent codex", present.Text{Result: present.Refusal(refusal)})
+	w.show("An agent steps outside its zones", "edit atlas --set status=done --agent codex", present.Verbatim(present.Refusal(refusal, message.Voice{})))
 	for _, question := range []string{"why did we drop vector tiles?", "сколько места занимают карты"} {
-		w.show("A search", fmt.Sprintf("search %q -n 2", question), present.Search(must[search.Answer](w)(reader.SearchOne(question, service.Search{Limit: 2}))))
+		w.show("A search", fmt.Sprintf("search %q -n 2", question), present.Search(must[search.Answer](w)(reader.Search(w.ctx, query.Request{Query: question, Limit: 2}))))
 	}
-	w.show("A check of the vault", "lint", present.Report(must[service.Report](w)(reader.Lint(nil)), 5))
-	w.show("This morning's briefing", "brief", present.DayNote(must[service.DayNote](w)(reader.Brief("", service.Options{}))))
+	w.show("A check of the vault", "lint", present.Limit(5).Report(must[check.Report](w)(reader.Lint(w.ctx, check.Request{}))))
+	w.show("This morning's briefing", "brief", present.DayNote(must[daynote.Note](w)(reader.Brief(w.ctx, daynote.Request{}))))
 }

@@ -4,16 +4,20 @@ import (
 	"time"
 
 	"nexus/internal/change"
+	"nexus/internal/memory/handoff"
+	"nexus/internal/memory/lesson"
 	"nexus/internal/service"
-	"nexus/internal/team"
+	"nexus/internal/team/decision"
+	"nexus/internal/team/task"
+	"nexus/internal/upkeep/edit"
 )
 
 // story is a made-up team that builds a hiking map for phones with no signal.
 func (w *week) story() {
 	hermes := func() *service.Service { return w.as("hermes", "") }
 	coder := func() *service.Service { return w.as("claude-code", "atlas") }
-	plain, tasked := service.Options{}, must[service.Tasked](w)
-	var measure service.Tasked
+	tasked := must[service.TaskResult](w)
+	var measure service.TaskResult
 
 	w.day(5, func() {
 		notes := w.ingest(hermes(), "field-test-notes", "# Field test notes\n\nThere was no signal for six of the nine hours on the ridge.\n"+
@@ -36,25 +40,25 @@ func (w *week) story() {
 			"| Format | One region | Battery an hour |\n|---|---|---|\n| Raster | 410 MB | 5% |\n| Vector | 62 MB | 14% |\n",
 			"type=decision", "status=draft", "summary=Raster tiles cost storage and save battery", "sources="+sizes)
 		w.add(coder(), "atlas", "Link the decision", "\n## Tiles\n![[raster-tiles#Decision]]\n\nNext to [[trail-reports]], the main open question is storage.")
-		w.did(coder().Handoff(team.Handoff{Did: []string{"Measured both tile formats on three phones"}, Decided: []string{"Raster tiles, because they keep within the battery budget"},
-			Rejected: []string{"Vector tiles: 14% of battery an hour on the oldest phone"}, Next: []string{"Shrink a region to under 250 MB"}}, plain))
+		w.did(coder().Handoff(w.ctx, handoff.Request{Lines: handoff.Lines{Did: []string{"Measured both tile formats on three phones"}, Decided: []string{"Raster tiles, because they keep within the battery budget"},
+			Rejected: []string{"Vector tiles: 14% of battery an hour on the oldest phone"}, Next: []string{"Shrink a region to under 250 MB"}}}))
 		w.tick("Choose a tile format")
 	}, "", "Find out how much room walkers have")
 
 	w.day(3, func() {
-		measure = tasked(hermes().AddTask("Find out how much free storage walkers have", "", team.TaskFields{For: new("codex")}, plain))
-		tasked(w.as("hermes", "atlas").AddTask("Split regions to fit that storage", "", team.TaskFields{For: new("claude-code"), After: &[]string{measure.Task.ID}}, plain))
+		measure = tasked(hermes().AddTask(w.ctx, task.AddRequest{Title: "Find out how much free storage walkers have", Terms: task.Terms{For: new("codex")}}))
+		tasked(w.as("hermes", "atlas").AddTask(w.ctx, task.AddRequest{Title: "Split regions to fit that storage", Terms: task.Terms{For: new("claude-code"), After: &[]string{measure.Task.ID}}}))
 		w.write(w.as("antigravity", ""), "wiki/incubations/paper-fallback.md", "An idea for a flat battery", "# Paper fallback\n\nBefore a walk, [[atlas]] could print the route on one sheet.\n"+
 			"Paper has no [[battery-budget]], and could carry reports back through [[conflict-free sync]].\n", "summary=Print the route before the walk", "status=draft")
-		must[service.Learned](w)(w.as("owner", "").AddLesson(team.Lesson{Text: "Give distances in kilometres, never in miles.", Wrong: []string{"miles"}, Pinned: true}, plain))
+		must[service.LessonResult](w)(w.as("owner", "").AddLesson(w.ctx, lesson.AddRequest{Text: "Give distances in kilometres, never in miles.", Wrong: []string{"miles"}, Pin: true}))
 	}, "")
 
 	w.day(2, func() {
 		codex := func() *service.Service { return w.as("codex", "") }
-		claimed := tasked(codex().ClaimTask(measure.Task.ID, 2*time.Hour, plain))
+		claimed := tasked(codex().ClaimTask(w.ctx, task.ClaimRequest{ID: measure.Task.ID, Lease: 2 * time.Hour}))
 		w.write(codex(), "wiki/queries/free-storage.md", "Answer the storage question", "# Сколько места есть для карт\n\nУ половины опрошенных свободно меньше 1 ГБ. Карта одного региона занимает 410 МБ\n"+
 			"([[raster-tiles]]), поэтому в [[atlas]] регионы стоит делить на части.\n", "summary=У половины туристов свободно меньше 1 ГБ")
-		tasked(codex().FinishTask(claimed.Task.ID, claimed.Task.Claim, "Half of them have under 1 GB free", []string{"free-storage"}, plain))
+		tasked(codex().FinishTask(w.ctx, task.FinishRequest{ID: claimed.Task.ID, Claim: claimed.Task.Claim, Summary: "Half of them have under 1 GB free", Pages: []string{"free-storage"}}))
 		w.tick("Find out how much room walkers have")
 	}, "Storage is tighter than we thought.", "Settle the objection to raster tiles")
 
@@ -62,11 +66,10 @@ func (w *week) story() {
 		w.ingest(hermes(), "contour-data-licence", "# Contour data licence\n\nThe elevation data may be shipped in an app if the map credits its publisher on screen.\n")
 		w.add(coder(), "atlas", "Shrink the regions", "Dropping zoom 15 brings a region to 190 MB; see [[free-storage]].")
 		w.add(coder(), "atlas", "Shrink the regions", "A region is now about 40 miles across.")
-		must[service.Objected](w)(w.as("codex", "").Object("raster-tiles", "Three regions fill the free storage of half our walkers", plain))
-		w.did(coder().Edit(change.Edit{Page: "battery-budget", Replace: new("Redrawing the map costs 14%."), With: new("With [[raster-tiles]] the map costs 5%.")},
-			service.Options{Message: "Bring the battery figure up to date", Propose: true}))
-		must[service.Learned](w)(coder().AddLesson(team.Lesson{Text: "Measure battery on the oldest phone: new ones hide the cost of drawing."}, plain))
-		w.did(coder().Handoff(team.Handoff{Did: []string{"Shrank a region from 410 to 190 MB"}, Decided: []string{"No zoom 15, since paths are clear at 14"},
-			Rejected: []string{"Stronger compression: contour lines smear"}, Next: []string{"Split regions along valleys"}}, plain))
+		must[service.ObjectionResult](w)(w.as("codex", "").Object(w.ctx, decision.ObjectRequest{Page: "raster-tiles", Reason: "Three regions fill the free storage of half our walkers"}))
+		w.did(coder().Edit(w.ctx, edit.Request{Page: "battery-budget", Replace: new("Redrawing the map costs 14%."), With: new("With [[raster-tiles]] the map costs 5%."), ZonedOptions: change.ZonedOptions{Options: change.Options{Message: "Bring the battery figure up to date"}, Propose: true}}))
+		must[service.LessonResult](w)(coder().AddLesson(w.ctx, lesson.AddRequest{Text: "Measure battery on the oldest phone: new ones hide the cost of drawing."}))
+		w.did(coder().Handoff(w.ctx, handoff.Request{Lines: handoff.Lines{Did: []string{"Shrank a region from 410 to 190 MB"}, Decided: []string{"No zoom 15, since paths are clear at 14"},
+			Rejected: []string{"Stronger compression: contour lines smear"}, Next: []string{"Split regions along valleys"}}}))
 	}, "Regions are half the size. The store listing slipped again.", "Review the battery proposal")
 }

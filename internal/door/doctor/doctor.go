@@ -2,25 +2,25 @@
 package doctor
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/hosts"
+	"nexus/internal/host"
+	"nexus/internal/reading/check"
+	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/schedule"
 	"nexus/internal/service"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/upkeep/connect"
 	"nexus/vault"
 )
 
@@ -48,11 +48,13 @@ func (r Report) Failed() bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Status == Error })
 }
 
-func (r Report) String() (text string) {
+// Text gives each check a line.
+func (r Report) Text() present.Text {
+	var text string
 	for _, c := range r.Checks {
 		text += fmt.Sprintf("%-7s %-8s %s\n", c.Status, c.Name, note.OneLine(c.Message))
 	}
-	return text
+	return present.Verbatim(text)
 }
 
 type doctor struct {
@@ -75,23 +77,25 @@ func (d *doctor) failed(name string, err error) bool {
 // Run makes every check.
 func Run(ctx context.Context, s *service.Service) Report {
 	d := &doctor{s: s}
-	v, err := s.Open()
+	v, err := s.Open(ctx)
 	if d.failed("schema", err) {
 		return d.Report
 	}
 	d.say("schema", OK, "SCHEMA.md is sound; days follow %s", v.Schema.Location)
 	d.policies(v)
-	d.git(v)
-	d.log()
-	d.cache()
+	d.git(ctx, v)
+	d.log(ctx)
+	d.cache(ctx)
 	d.runs(v)
-	connections, err := hosts.Connections.Read(s.Root)
+	connections, err := connect.Connections.Read(s.Root)
 	if !d.failed("hosts", err) && len(connections) == 0 {
 		d.say("hosts", Warning, "no host was connected from this clone; see nexus connect")
 	}
 	for _, c := range connections {
-		d.server(ctx, c)
-		d.hooks(c)
+		if h, err := host.Find(c.Host); !d.failed("hosts", err) {
+			d.server(ctx, h, c)
+			d.hooks(h, c)
+		}
 	}
 	return d.Report
 }
@@ -109,8 +113,8 @@ func (d *doctor) policies(v *vault.Vault) {
 	}
 }
 
-func (d *doctor) log() {
-	report, err := d.s.Lint(nil)
+func (d *doctor) log(ctx context.Context) {
+	report, err := d.s.Lint(ctx, check.Request{})
 	if d.failed("log", err) {
 		return
 	}
@@ -124,8 +128,8 @@ func (d *doctor) log() {
 	}
 }
 
-func (d *doctor) cache() {
-	if _, err := d.s.SearchOne("nexus", service.Search{Limit: 1}); d.failed("cache", err) {
+func (d *doctor) cache(ctx context.Context) {
+	if _, err := d.s.Search(ctx, query.Request{Query: "nexus", Limit: 1}); d.failed("cache", err) {
 		return
 	}
 	probe, err := os.CreateTemp(store.Store{Root: d.s.Root}.Cache(""), "probe")
@@ -148,7 +152,7 @@ func (d *doctor) runs(v *vault.Vault) {
 		d.say("schedule", Warning, "tick has not run since %s", when(runs.Tick))
 	default:
 		text := "the last tick was at " + when(runs.Tick)
-		for _, job := range []string{schedule.Brief, schedule.Closeout} {
+		for _, job := range []schedule.Job{schedule.Brief, schedule.Closeout} {
 			if day, ran := runs.Done[job]; ran {
 				text += fmt.Sprintf("; the last %s was of %s", job, day.Format(time.DateOnly))
 			}
@@ -164,52 +168,5 @@ func (d *doctor) runs(v *vault.Vault) {
 		if t.Error != "" && t.Told.IsZero() {
 			d.say("schedule", Warning, "%s failed on %s: %s", t.Job, t.Day.Format(time.DateOnly), t.Error)
 		}
-	}
-}
-
-var toolNoun = lang.Noun{"tool", "tools"}
-
-// server starts the command that the host would, shakes hands and lists its tools. It calls none, which would use up the agent's messages.
-func (d *doctor) server(ctx context.Context, c hosts.Connection) {
-	command, err := c.Server()
-	if err == nil && command == nil {
-		d.say("mcp", Warning, "%s: its config.yaml was left to you, so it is not checked", c.Host)
-		return
-	}
-	var stderr bytes.Buffer
-	var tools *sdk.ListToolsResult
-	if err == nil {
-		cmd := exec.Command(command[0], command[1:]...)
-		cmd.Dir, cmd.Stderr, cmd.WaitDelay = c.Dir, &stderr, time.Second
-		tools, err = handshake(ctx, cmd)
-	}
-	if err != nil {
-		d.say("mcp", Error, "%s in %s: %v %s; run nexus connect again", c.Host, c.Dir, err, note.Clip(stderr.String(), 300))
-		return
-	}
-	d.say("mcp", OK, "%s in %s: the server answers as %s, with %s", c.Host, c.Dir, c.Agent, message.Count(len(tools.Tools), toolNoun))
-}
-
-func handshake(ctx context.Context, cmd *exec.Cmd) (*sdk.ListToolsResult, error) {
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
-	defer cancel()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "nexus-doctor"}, nil).Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer session.Close()
-	return session.ListTools(ctx, nil)
-}
-
-func (d *doctor) hooks(c hosts.Connection) {
-	fired, err := hosts.Fired.Read(d.s.Root)
-	if d.failed("hooks", err) || len(hosts.Events(c.Host)) == 0 {
-		return
-	}
-	silent := slices.DeleteFunc(hosts.Events(c.Host), func(event string) bool { return fired[hosts.FiredKey(c.Host, c.Agent, event)] != "" })
-	if len(silent) > 0 {
-		d.say("hooks", Warning, "%s as %s: never fired: %s; the host may wait for you to trust them", c.Host, c.Agent, strings.Join(silent, ", "))
-	} else {
-		d.say("hooks", OK, "%s as %s: each has fired", c.Host, c.Agent)
 	}
 }

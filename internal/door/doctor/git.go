@@ -15,8 +15,8 @@ import (
 	"nexus/vault"
 )
 
-func (d *doctor) git(v *vault.Vault) {
-	tx, err := store.Store{Root: d.s.Root}.Begin(context.TODO())
+func (d *doctor) git(ctx context.Context, v *vault.Vault) {
+	tx, err := store.Store{Root: d.s.Root}.Begin(ctx)
 	if d.failed("git", err) {
 		return
 	}

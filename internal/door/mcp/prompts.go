@@ -7,6 +7,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"nexus/internal/reading/query"
+	"nexus/internal/service"
 	"nexus/internal/text/note"
 )
 
@@ -36,30 +38,41 @@ const reviewPrompt = `Review the wiki.
 
 %s`
 
-func (srv server) prompts() {
-	srv.prompt("ingest", "Take a source in, and update the wiki from it", "source", func(source string) (string, error) {
-		return fmt.Sprintf(ingestPrompt, cmp.Or(source, "(ask which)")), nil
-	})
-	srv.prompt("query", "Answer a question from the vault", "question", func(question string) (string, error) {
-		return fmt.Sprintf(queryPrompt, cmp.Or(question, "(ask what)")), nil
-	})
-	srv.prompt("wiki-review", "Check the likeliest pairs of pages for contradictions", "", func(string) (string, error) {
-		pairs, err := srv.s.ReviewPairs(8)
-		var list string
-		for _, p := range pairs {
-			list += "- " + note.OneLine(p.A.Path) + " and " + note.OneLine(p.B.Path) + "\n"
-		}
-		return fmt.Sprintf(reviewPrompt, cmp.Or(list, "No two pages are alike enough to compare.")), err
-	})
+// prompt is a text that a user can hand to the agent. It takes one argument at most.
+type prompt struct {
+	name, description, argument string
+	text                        func(ctx context.Context, s *service.Service, argument string) (string, error)
 }
 
-func (srv server) prompt(name, description, argument string, text func(string) (string, error)) {
-	p := &sdk.Prompt{Name: name, Description: description}
-	if argument != "" {
-		p.Arguments = []*sdk.PromptArgument{{Name: argument}}
+var prompts = []prompt{
+	{"ingest", "Take a source in, and update the wiki from it", "source", filled(ingestPrompt, "(ask which)")},
+	{"query", "Answer a question from the vault", "question", filled(queryPrompt, "(ask what)")},
+	{"wiki-review", "Check the likeliest pairs of pages for contradictions", "", review},
+}
+
+func filled(format, ifLeftOut string) func(context.Context, *service.Service, string) (string, error) {
+	return func(_ context.Context, _ *service.Service, argument string) (string, error) {
+		return fmt.Sprintf(format, cmp.Or(argument, ifLeftOut)), nil
 	}
-	srv.AddPrompt(p, func(_ context.Context, r *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
-		content, err := text(r.Params.Arguments[argument])
-		return &sdk.GetPromptResult{Messages: []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: content}}}}, err
+}
+
+func review(ctx context.Context, s *service.Service, _ string) (string, error) {
+	pairs, err := s.ReviewPairs(ctx, query.PairsRequest{Limit: 8})
+	var list string
+	for _, p := range pairs {
+		list += "- " + note.OneLine(p.A.Path) + " and " + note.OneLine(p.B.Path) + "\n"
+	}
+	return fmt.Sprintf(reviewPrompt, cmp.Or(list, "No two pages are alike enough to compare.")), err
+}
+
+func (p prompt) addTo(server *sdk.Server, s *service.Service) {
+	definition := &sdk.Prompt{Name: p.name, Description: p.description}
+	if p.argument != "" {
+		definition.Arguments = []*sdk.PromptArgument{{Name: p.argument}}
+	}
+	server.AddPrompt(definition, func(ctx context.Context, r *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
+		text, err := p.text(ctx, s, r.Params.Arguments[p.argument])
+		said := &sdk.PromptMessage{Role: "user", Content: &sdk.TextContent{Text: text}}
+		return &sdk.GetPromptResult{Messages: []*sdk.PromptMessage{said}}, err
 	})
 }

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,107 +11,163 @@ import (
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/upkeep/adopt"
+	"nexus/internal/upkeep/connect"
+	"nexus/internal/upkeep/outside"
 )
 
 // Change words the answer to a change.
 func Change(r service.Result) Text {
-	t := Text{Remarks: Findings(r.Warnings)}
-	if r.DryRun {
-		t.Result = r.Diff
-		t.remark("Dry run: %s would change. Nothing was written.", message.Count(len(r.Changes), lang.Files))
-		return t
-	}
-	if r.ID == "" {
-		t.line("Nothing changed.")
-		return t
-	}
-	changes := slices.Compact(slices.Clone(r.Changes))
-	if asked := slices.DeleteFunc(slices.Clone(changes), func(c change.Changed) bool { return c.Kind == logfile.Generated }); len(asked) > 0 {
-		changes = asked
-	}
-	t.Result = lines(changes[:min(len(changes), maxListed)], func(c change.Changed) string {
-		if c.From != "" {
-			return line("%s %s → %s", c.Kind, c.From, c.Path)
-		}
-		return line("%s %s %s", c.Kind, c.Path, after("rev ", note.ShortRev(c.Rev)))
-	})
-	if more := len(changes) - maxListed; more > 0 {
-		t.line("… and %d more; nexus log %s lists all", more, r.ID)
-	}
-	if t.line("logged as %s", r.ID); r.Proposal != nil {
-		t.Result += "proposal " + proposal(*r.Proposal)
+	t := changed(r.Result)
+	if r.Proposal != nil && r.ID != "" {
+		t.Result.add("proposal ")
+		proposalLine(&t.Result, *r.Proposal)
 	}
 	return t
+}
+
+// Plain is Change for an answer whose own keys its plan has told of.
+func Plain[A interface{ Change() service.Result }](answer A) Text { return Change(answer.Change()) }
+
+func changed(r change.Result) Text {
+	t := Text{Remarks: Findings(r.Warnings)}
+	switch {
+	case r.DryRun:
+		t.Result.add(r.Diff)
+		t.Remarks.line("Dry run: %s would change. Nothing was written.", message.Count(len(r.Changes), lang.Files))
+	case r.ID == "":
+		t.Result.line("Nothing changed.")
+	default:
+		t.Result = changedFiles(r)
+		t.Result.line("logged as %s", r.ID)
+	}
+	for _, told := range r.Notes {
+		t.Result.line("%s", told)
+	}
+	return t
+}
+
+// changedFiles leaves out what Nexus generated, unless there is nothing else.
+func changedFiles(r change.Result) (p Passage) {
+	changes := slices.Compact(slices.Clone(r.Changes))
+	isGenerated := func(c change.Changed) bool { return c.Kind == logfile.Generated }
+	if asked := slices.DeleteFunc(slices.Clone(changes), isGenerated); len(asked) > 0 {
+		changes = asked
+	}
+	shown, more := first(changes, maxListed)
+	for _, c := range shown {
+		if c.From != "" {
+			p.line("%s %s → %s", c.Kind, c.From, c.Path)
+		} else {
+			p.line("%s %s %s", c.Kind, c.Path, after("rev ", note.ShortRev(c.Rev)))
+		}
+	}
+	if more > 0 {
+		p.line("… and %d more; %s lists all", more, message.Verb("log").On("id", r.ID))
+	}
+	return p
 }
 
 // Init says what init found and made.
-func Init(r service.Initialized) Text {
-	t := Change(r.Result)
-	if !r.DryRun {
-		t.Result = ""
+func Init(r adopt.Result) Text {
+	t := changed(r.Result)
+	if r.DryRun {
+		t.Result = append(t.Result, survey(r.Found)...)
+		return t
 	}
-	if f := r.Found; f != nil && f.Kind != "new" {
-		kind := map[string]string{"llm-wiki": "an LLM wiki", "obsidian": "a folder of notes"}[f.Kind]
-		t.line("Found %s with %s and %s.", kind, message.Count(f.Pages, lang.Pages), message.Count(f.Sources, lang.Sources))
-		for _, row := range []struct {
-			label string
-			items []string
-		}{{"wiki", f.Wiki}, {"sources", f.Raw}, {"templates", f.Templates}, {"index", []string{f.Index}}, {"log", []string{f.Log}},
-			{"fields", f.Fields}, {"tags", f.Tags}, {"warn only", f.Softened}} {
-			if len(row.items) > 0 {
-				t.line("  %-10s %s", row.label, message.List(row.items, 12).String())
-			}
+	t.Result = survey(r.Found)
+	if r.ID == "" {
+		t.Result.line("%s is a vault already. Nothing changed.", r.Vault)
+		return t
+	}
+	var extended []string
+	added := 0
+	for _, c := range r.Changes {
+		if c.Kind == logfile.Changed {
+			extended = append(extended, c.Path)
+		} else if c.Kind != logfile.Accepted {
+			added++
 		}
 	}
-	switch {
-	case r.DryRun:
-	case r.ID == "":
-		t.line("%s is a vault already. Nothing changed.", r.Vault)
-	default:
-		var appended []string
-		added := 0
-		for _, c := range r.Changes {
-			if c.Kind == logfile.Changed {
-				appended = append(appended, c.Path)
-			} else if c.Kind != logfile.Accepted {
-				added++
-			}
-		}
-		t.line("%s is a vault: added %s%s.", r.Vault, message.Count(added, lang.Files), after(", appended to ", strings.Join(appended, ", ")))
-		t.line(`Open it in Obsidian with "Open folder as vault", and plug in an agent with nexus connect.`)
-	}
+	appended := after(", appended to ", strings.Join(extended, ", "))
+	t.Result.line("%s is a vault: added %s%s.", r.Vault, message.Count(added, lang.Files), appended)
+	t.Result.line(`Open it in Obsidian with "Open folder as vault", and plug in an agent with nexus connect.`)
 	return t
 }
 
-// Ingested says where sources went, and which pages to update.
-func Ingested(r service.Ingested) Text {
+var folderKinds = map[adopt.Kind]string{adopt.LLMWiki: "an LLM wiki", adopt.Notes: "a folder of notes"}
+
+func survey(found *adopt.Survey) (p Passage) {
+	if found == nil || found.Kind == adopt.NewVault {
+		return nil
+	}
+	pages, sources := message.Count(found.Pages, lang.Pages), message.Count(found.Sources, lang.Sources)
+	p.line("Found %s with %s and %s.", folderKinds[found.Kind], pages, sources)
+	row := func(label string, items ...string) {
+		if len(items) > 0 {
+			p.line("  %-10s %s", label, message.List(items, 12))
+		}
+	}
+	row("wiki", found.Wiki...)
+	row("sources", found.Raw...)
+	row("templates", found.Templates...)
+	row("index", found.Index)
+	row("log", found.Log)
+	row("fields", found.Fields...)
+	row("tags", found.Tags...)
+	row("warn only", found.Softened...)
+	return p
+}
+
+// Ingest says where sources went, and which pages to update.
+func Ingest(r service.IngestResult) Text {
 	t := Change(r.Result)
 	for _, source := range r.Sources {
-		if source.Duplicate && strings.Count(t.Result, "\n") < 2*maxListed {
-			t.line("%s is in the vault already, as %s", source.Origin, source.Path)
+		if source.Duplicate && len(t.Result) < 2*maxListed {
+			t.Result.line("%s is in the vault already, as %s", source.Origin, source.Path)
 		}
 	}
 	if len(r.Related) > 0 {
-		t.line("The closest wiki pages, which may need updating:")
+		t.Result.line("The closest wiki pages, which may need updating:")
 	}
 	for _, page := range r.Related {
-		t.line("  %s — %s", page.Path, page.Title)
+		t.Result.line("  %s — %s", page.Path, page.Title)
 	}
 	return t
 }
 
-// Synced says what sync recorded.
-func Synced(r service.Synced) Text {
-	t := Change(r.Result)
+// Sync says what sync recorded.
+func Sync(r outside.SyncResult) Text {
+	t := changed(r.Result)
 	if r.Remote != "" && !r.DryRun {
 		if r.ID == "" {
-			t.Result = ""
+			t.Result = nil
 		}
-		t.line(map[[2]bool]string{{true, true}: "Pulled from and pushed to %s.", {true, false}: "Pulled from %s.", {false, true}: "Pushed to %s.",
-			{false, false}: "Level with %s."}[[2]bool{r.Pulled, r.Pushed}], r.Remote)
+		t.Result.line("%s %s.", exchange(r), r.Remote)
 	}
 	if len(r.Entries) > 1 {
-		t.line("%d entries in all; nexus log lists them", len(r.Entries))
+		t.Result.line("%d entries in all; nexus log lists them", len(r.Entries))
 	}
 	return t
+}
+
+func exchange(r outside.SyncResult) string {
+	switch {
+	case r.Pulled && r.Pushed:
+		return "Pulled from and pushed to"
+	case r.Pulled:
+		return "Pulled from"
+	case r.Pushed:
+		return "Pushed to"
+	}
+	return "Level with"
+}
+
+// Connection says what connect or disconnect changed, and what is left to do.
+func Connection(o connect.Outcome) Text {
+	text := o.Diff
+	if text == "" && len(o.Files) > 0 {
+		text = "changed " + strings.Join(o.Files, "\nchanged ") + "\n"
+	}
+	return Verbatim(cmp.Or(text, "Nothing changed.\n") + strings.Join(append(o.Notes, ""), "\n"))
 }

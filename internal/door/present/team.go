@@ -4,111 +4,140 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/memory/lesson"
 	"nexus/internal/service"
-	"nexus/internal/team"
+	"nexus/internal/team/proposal"
+	"nexus/internal/team/roster"
+	"nexus/internal/team/task"
+	"nexus/internal/team/token"
 	"nexus/internal/text/message"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 )
 
-// list words the items, or says that there are none.
-func list[T any](items []T, none string, each func(T) string) Text {
-	const most = 200
-	t := Text{Result: lines(items[:min(most, len(items))], each)}
-	if len(items) == 0 {
-		t.remark("%s", none)
-	} else if len(items) > most {
-		t.remark("Showing %d of %d; --json lists all.", most, len(items))
-	}
-	return t
-}
-
-func lesson(l team.Lesson) string {
+func lessonLine(p *Passage, l lesson.Lesson) {
 	var marks []string
-	for _, mark := range []struct {
-		holds bool
-		text  string
-	}{{l.Pinned, "pinned"}, {l.Count > 1, fmt.Sprintf("taught %d times", l.Count)}, {l.For != "", "for " + l.For}, {l.In != "", "in " + l.In},
-		{len(l.Wrong) > 0, fmt.Sprintf("wrong: %q", l.Wrong)}, {!l.Active(), "retired"}} {
-		if mark.holds {
-			marks = append(marks, mark.text)
-		}
+	if l.Pinned {
+		marks = append(marks, "pinned")
 	}
-	return line("%s %s", l.ID, l.Text+after(" — ", strings.Join(marks, ", ")))
+	if l.Count > 1 {
+		marks = append(marks, fmt.Sprintf("taught %d times", l.Count))
+	}
+	if l.For != "" {
+		marks = append(marks, "for "+l.For)
+	}
+	if l.In != "" {
+		marks = append(marks, "in "+l.In)
+	}
+	if len(l.Wrong) > 0 {
+		marks = append(marks, fmt.Sprintf("wrong: %q", l.Wrong))
+	}
+	if !l.Holds() {
+		marks = append(marks, "retired")
+	}
+	p.line("%s %s", l.ID, l.Text+after(" — ", strings.Join(marks, ", ")))
 }
 
 // Lessons gives each lesson a line.
-func Lessons(l service.Lessons) Text { return list(l.Lessons, "There are no lessons yet.", lesson) }
+func Lessons(l lesson.List) Text { return list(l.Lessons, "There are no lessons yet.", lessonLine) }
 
-// Learned shows a lesson, and the pages that it contradicts.
-func Learned(l service.Learned) Text {
-	t := Change(l.Result)
-	t.Result += "lesson " + lesson(l.Lesson)
-	if len(l.Pages) > 0 {
-		t.Result += "These say so now:\n" + Findings(l.Pages)
+// Lesson shows a lesson that was changed, and the pages that it contradicts.
+func Lesson(r service.LessonResult) Text {
+	t := Change(r.Result)
+	t.Result.add("lesson ")
+	lessonLine(&t.Result, r.Lesson)
+	if len(r.Pages) > 0 {
+		t.Result.line("These say so now:")
+		t.Result = append(t.Result, Findings(r.Pages)...)
 	}
 	return t
 }
 
-func task(t team.Task) string {
+func taskLine(p *Passage, t task.Task) {
 	text := fmt.Sprintf("%s %s%s: %s", t.ID, t.Status, after(" for ", t.Assignee), t.Title)
 	switch {
 	case t.Lapsed:
 		text += " (the claim of " + t.Holder + " lapsed)"
-	case t.Status == team.InProgress && !t.Until.IsZero():
-		text += " (lease until " + t.Until.Format("2006-01-02 15:04") + ")"
-	case t.Status == team.Scheduled:
-		text += " (from " + t.At.Format("2006-01-02 15:04") + ")"
-	case t.Status == team.Todo:
+	case t.Status == task.InProgress && !t.Until.IsZero():
+		text += " (lease until " + t.Until.Format(moment.Minute) + ")"
+	case t.Status == task.Scheduled:
+		text += " (from " + t.At.Format(moment.Minute) + ")"
+	case t.Status == task.Todo:
 		text += " (after " + strings.Join(t.After, ", ") + ")"
 	}
-	return line("%s", text+after(" — ", t.Summary)+after(" Pages: ", strings.Join(t.Pages, ", ")))
+	p.line("%s", text+after(" — ", t.Summary)+after(" Pages: ", strings.Join(t.Pages, ", ")))
 }
 
 // Tasks gives each task a line.
-func Tasks(t service.Tasks) Text { return list(t.Tasks, "No task matches.", task) }
+func Tasks(l task.List) Text { return list(l.Tasks, "No task matches.", taskLine) }
 
-// Tasked shows a task, and for a claim all that its holder needs.
-func Tasked(r service.Tasked) Text {
+// Task shows a task that was changed, and for a claim all that its holder needs.
+func Task(r service.TaskResult) Text {
 	t := Text{Remarks: Findings(r.Warnings)}
 	if r.DryRun {
 		t = Change(r.Result)
 	}
-	t.Result += "task " + task(r.Task)
+	t.Result.add("task ")
+	taskLine(&t.Result, r.Task)
 	if r.Task.Claim != "" {
-		t.line("claim %s (pass it as --claim to heartbeat and done)", r.Task.Claim)
+		t.Result.line("claim %s (pass it as %s to heartbeat and done)", r.Task.Claim, message.Flag("claim"))
 	}
 	if r.Task.Details != "" {
-		t.Result += note.Tidy(r.Task.Details) + "\n"
+		t.Result.add(note.Tidy(r.Task.Details) + "\n")
 	}
-	t.Result += lines(r.Task.Inputs, func(before team.Task) string { return "after " + task(before) })
+	for _, before := range r.Task.Inputs {
+		t.Result.add("after ")
+		taskLine(&t.Result, before)
+	}
 	return t
 }
 
-func proposal(p team.Proposal) string {
-	return line("%s %s, by %s: %s (%s)", p.ID, p.Status, p.Agent, p.Message, message.List(p.Paths, 3).String())
+func proposalLine(p *Passage, pr proposal.Proposal) {
+	p.line("%s %s, by %s: %s (%s)", pr.ID, string(pr.Status), pr.Agent, pr.Message, message.List(pr.Paths, 3))
 }
 
 // Proposals gives each proposal a line.
-func Proposals(p service.Proposals) Text { return list(p.Proposals, "No proposal waits.", proposal) }
+func Proposals(l proposal.List) Text { return list(l.Proposals, "No proposal waits.", proposalLine) }
 
 // Proposal shows a proposal's diff.
-func Proposal(s service.Shown) Text {
-	return Text{Result: proposal(s.Proposal) + "\n" + note.Tidy(s.Proposal.Diff) + "\n"}
-}
-
-// Objected names a new objection.
-func Objected(o service.Objected) Text {
-	t := Change(o.Result)
-	t.line("objection %s is open", o.Objection.ID)
+func Proposal(d proposal.Detail) (t Text) {
+	proposalLine(&t.Result, d.Proposal)
+	t.Result.add("\n" + note.Tidy(d.Proposal.Diff) + "\n")
 	return t
 }
 
 // Agents gives each agent its status, role and zones.
-func Agents(a service.Agents) Text {
-	return list(a.Agents, "There are no agents; add one with nexus agent add.", func(p policy.Policy) string {
-		return line("%s (%s)%s", p.Name, p.Status+after(", succeeded by ", p.Successor), after(": ", cmp.Or(p.Problem, p.Role))) +
-			line("    write %s", cmp.Or(strings.Join(p.Write, " "), "nothing")+after("; add ", strings.Join(p.Add, " "))+after("; deny ", strings.Join(p.Deny, " ")))
+func Agents(l roster.List) Text {
+	return list(l.Agents, "There are no agents; add one with nexus agent add.", func(p *Passage, agent policy.Policy) {
+		status := agent.Status + after(", succeeded by ", agent.Successor)
+		p.line("%s (%s)%s", agent.Name, status, after(": ", cmp.Or(agent.Problem, agent.Role)))
+		zones := cmp.Or(strings.Join(agent.Write, " "), "nothing") +
+			after("; add ", strings.Join(agent.Add, " ")) +
+			after("; deny ", strings.Join(agent.Deny, " "))
+		p.line("    write %s", zones)
 	})
+}
+
+// NewToken shows a token, this once.
+func NewToken(issued token.Issued) (t Text) {
+	t.Result.line("%s", issued.Token)
+	t.Remarks.line("It is not shown again. Send it as Authorization: Bearer TOKEN. Its id is %s.", issued.ID)
+	return t
+}
+
+// Tokens gives each token a line.
+func Tokens(l token.List) Text { return tokenLines("", l) }
+
+// RevokedTokens names those that were ended.
+func RevokedTokens(l token.List) Text { return tokenLines("revoked ", l) }
+
+func tokenLines(lead string, l token.List) (t Text) {
+	for _, key := range l.Tokens {
+		t.Result.add(lead)
+		t.Result.line("%s %s %s %s", key.ID, key.Created.Format(time.DateOnly), key.Agent, key.Project)
+	}
+	return t
 }

@@ -4,6 +4,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"maps"
@@ -14,9 +15,11 @@ import (
 
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/rhythm/daynote"
 	"nexus/internal/service"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
+	"nexus/internal/upkeep/outside"
 )
 
 // DefaultQuiet is how long after the last save a sitting counts as over.
@@ -57,7 +60,7 @@ type Watcher struct {
 func New(s *service.Service, o Options) *Watcher {
 	w := &Watcher{Options: o, s: *s, wake: make(chan struct{}, 1), seed: maphash.MakeSeed(), saved: map[string]time.Time{},
 		polling: o.Poll, lastTrouble: map[string]string{}}
-	w.s.Typing, w.s.Progress = w.typing, nil
+	w.s.Progress = nil
 	if o.Poll {
 		return w
 	}
@@ -120,9 +123,9 @@ func (w *Watcher) untilDue() (wait time.Duration, pending, polling bool) {
 
 // Run records edits and runs what is due, until ctx ends. It then records what is left.
 func (w *Watcher) Run(ctx context.Context) {
-	seen := w.digest()
-	w.sync()
-	w.tick()
+	seen := w.digest(ctx)
+	w.sync(ctx)
+	w.tick(ctx)
 	ticks, looked := time.NewTicker(30*time.Second), time.Now()
 	defer ticks.Stop()
 	for {
@@ -132,42 +135,41 @@ func (w *Watcher) Run(ctx context.Context) {
 			every = w.Quiet / 3
 		}
 		if look := time.Until(looked.Add(every)); look <= 0 {
-			if now := w.digest(); now != seen {
+			if now := w.digest(ctx); now != seen {
 				seen = now
 				w.note("")
 			}
 			looked = time.Now()
 			continue
 		} else if pending && wait <= 0 {
-			seen = w.digest()
-			w.sync()
+			seen = w.digest(ctx)
+			w.sync(ctx)
 			continue
 		} else if !pending || look < wait {
 			wait = look
 		}
 		select {
 		case <-ctx.Done():
-			w.stop()
+			w.stop(ctx)
 			return
 		case <-ticks.C:
-			w.tick()
+			w.tick(ctx)
 		case <-w.wake:
 		case <-time.After(wait):
 		}
 	}
 }
 
-func (w *Watcher) stop() {
+func (w *Watcher) stop(ctx context.Context) {
 	if w.events != nil {
 		w.events.close()
 	}
-	w.s.Typing = nil
-	w.sync()
+	w.record(context.WithoutCancel(ctx), outside.SyncRequest{}) // what is still being typed, too
 }
 
 // digest stands for the state of the files and the policies.
-func (w *Watcher) digest() uint64 {
-	snap, err := w.s.Snapshot()
+func (w *Watcher) digest(ctx context.Context) uint64 {
+	snap, err := w.s.Snapshot(ctx)
 	if err != nil {
 		return 0
 	}
@@ -181,33 +183,40 @@ func (w *Watcher) digest() uint64 {
 	return h.Sum64()
 }
 
-func (w *Watcher) sync() {
+func (w *Watcher) sync(ctx context.Context) {
 	w.mu.Lock()
 	maps.DeleteFunc(w.saved, func(_ string, at time.Time) bool { return time.Since(at) >= w.Quiet })
 	if w.first = (time.Time{}); len(w.saved) > 0 {
 		w.first = time.Now()
 	}
 	w.mu.Unlock()
-	synced, err := w.s.Sync(service.Options{})
+	w.record(ctx, outside.SyncRequest{Typing: w.typing})
+}
+
+func (w *Watcher) record(ctx context.Context, r outside.SyncRequest) {
+	synced, err := w.s.Sync(ctx, r)
+	if errors.Is(err, context.Canceled) { // stop records it
+		return
+	}
 	if fault.Is(err, fault.Busy) {
 		w.note("")
 	}
-	trouble := present.Findings(synced.Warnings)
+	trouble := present.Findings(synced.Warnings).String()
 	if err != nil {
-		trouble = present.Refusal(err)
+		trouble = present.Refusal(err, message.Voice{})
 	} else if synced.ID != "" {
 		w.Report(fmt.Sprintf("recorded %s as %s", message.Count(len(synced.Changes), lang.Changes), synced.ID))
 	}
 	w.trouble("sync", trouble)
 }
 
-func (w *Watcher) tick() {
-	ticked, err := w.s.Tick(false)
+func (w *Watcher) tick(ctx context.Context) {
+	ticked, err := w.s.Tick(ctx, daynote.TickRequest{})
 	for _, n := range ticked.Notes {
 		w.Report("wrote " + n.Path)
 	}
-	if err != nil {
-		w.trouble("tick", present.Refusal(err))
+	if err != nil && ctx.Err() == nil {
+		w.trouble("tick", present.Refusal(err, message.Voice{}))
 	} else {
 		w.trouble("tick", "")
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"nexus/internal/fixture/testvault"
+	"nexus/vault"
 )
 
 func TestLostEventIsFoundBySweeping(t *testing.T) {
@@ -39,10 +40,11 @@ func TestLostEventIsFoundBySweeping(t *testing.T) {
 func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
 	w := New(v.As(""), Options{Quiet: time.Hour, Report: func(string) {}})
-	defer w.stop()
+	defer w.stop(t.Context())
+	take := func() (*vault.Snapshot, error) { return v.As("").Snapshot(t.Context()) }
 	for i := range 50 {
 		path := fmt.Sprintf("notes/%d/deep/n.md", i)
-		if v.Save(path, "text"); testvault.Must(w.Snapshot(v.As("").Snapshot)).File(path) == nil {
+		if v.Save(path, "text"); testvault.Must(w.Snapshot(take)).File(path) == nil {
 			t.Fatalf("%s is not in the snapshot", path)
 		}
 	}

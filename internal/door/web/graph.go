@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"sync"
 
-	"gonum.org/v1/gonum/spatial/r2"
-
 	"nexus/internal/reading/linkgraph"
 	"nexus/internal/text/shortid"
 )
@@ -29,7 +27,7 @@ type drawing struct {
 type layouts struct {
 	sync.Mutex
 	key    string
-	places []r2.Vec
+	places []vector
 }
 
 type graphView struct {
@@ -38,7 +36,10 @@ type graphView struct {
 }
 
 func (srv *Server) graph(r *request) error {
-	g := linkgraph.Of(r.snap)
+	g, err := srv.owner.Graph(r.Context(), linkgraph.Request{})
+	if err != nil {
+		return err
+	}
 	v := graphView{Pages: len(g.Nodes), Links: len(g.Edges), Lonely: len(g.Orphans)}
 	for _, hub := range g.Hubs {
 		v.Hubs = append(v.Hubs, g.Node(hub))
@@ -50,7 +51,10 @@ func (srv *Server) graph(r *request) error {
 }
 
 func (srv *Server) graphJSON(r *request) error {
-	g := linkgraph.Of(r.snap)
+	g, err := srv.owner.Graph(r.Context(), linkgraph.Request{})
+	if err != nil {
+		return err
+	}
 	d, at := drawing{Nodes: make([]point, len(g.Nodes)), Edges: make([][2]int, len(g.Edges))}, map[string]int{}
 	for i, node := range g.Nodes {
 		d.Nodes[i].Node, at[node.Path] = node, i
@@ -69,7 +73,7 @@ func (srv *Server) graphJSON(r *request) error {
 		srv.layout.key, srv.layout.places = key, arrange(len(d.Nodes), d.Edges)
 	}
 	for i, place := range srv.layout.places {
-		d.Nodes[i].X, d.Nodes[i].Y = float32(place.X), float32(place.Y)
+		d.Nodes[i].X, d.Nodes[i].Y = float32(place.x), float32(place.y)
 	}
 	srv.layout.Unlock()
 	return sendJSON(r, d)

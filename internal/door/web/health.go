@@ -1,11 +1,10 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
-	"slices"
 
 	"nexus/internal/fault"
+	"nexus/internal/reading/check"
 )
 
 type ruleView struct {
@@ -17,28 +16,24 @@ type ruleView struct {
 
 type healthView struct {
 	Errors, Warnings, Files int
-	Rules                   []*ruleView
+	Rules                   []ruleView
 }
 
+const findingsOfRule = 200
+
 func (srv *Server) health(r *request) error {
-	report, err := srv.owner.Lint(nil)
+	report, err := srv.owner.Lint(r.Context(), check.Request{})
 	if err != nil {
 		return err
 	}
-	v := healthView{Errors: report.Count(fault.SeverityError), Warnings: report.Count(fault.SeverityWarning), Files: report.Files}
-	byName := map[string]*ruleView{}
-	for _, f := range report.Findings {
-		rule := byName[f.Rule]
-		if rule == nil {
-			rule = &ruleView{Name: f.Rule, Severity: f.Severity}
-			byName[f.Rule], v.Rules = rule, append(v.Rules, rule)
-		}
-		if rule.Total++; rule.Total <= 200 {
-			rule.Findings = append(rule.Findings, f)
-		}
+	v := healthView{
+		Errors:   report.Count(fault.SeverityError),
+		Warnings: report.Count(fault.SeverityWarning),
+		Files:    report.Files,
 	}
-	slices.SortFunc(v.Rules, func(a, b *ruleView) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Name, b.Name))
-	})
+	for _, all := range report.ByRule() {
+		shown := fault.WordedIn(all[:min(len(all), findingsOfRule)], r.voice())
+		v.Rules = append(v.Rules, ruleView{all[0].Rule, all[0].Severity, len(all), shown})
+	}
 	return show(r, http.StatusOK, "health", r.lang.Say("Health", "Состояние"), v)
 }

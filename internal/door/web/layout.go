@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/spatial/r2"
-
 	"nexus/internal/parallel"
 )
 
@@ -15,7 +13,7 @@ const coreSize = 1500
 
 // arrange lays out the best connected pages by force. Each other page goes near
 // a neighbour, and pages with none go on the rim.
-func arrange(n int, edges [][2]int) []r2.Vec {
+func arrange(n int, edges [][2]int) []vector {
 	neighbours, order := make([][]int, n), make([]int, n)
 	for _, e := range edges {
 		if e[0] != e[1] {
@@ -32,16 +30,12 @@ func arrange(n int, edges [][2]int) []r2.Vec {
 	for _, i := range queue {
 		placed[i] = true
 	}
-	around := func(radius, turns float64) r2.Vec {
-		sin, cos := math.Sincos(2 * math.Pi * turns)
-		return r2.Vec{X: radius * cos, Y: radius * sin}
-	}
 	for next := 0; ; {
 		for ; len(queue) > 0; queue = queue[1:] {
 			for _, i := range neighbours[queue[0]] {
 				if !placed[i] {
 					anchor := leastConnected(neighbours, placed, i)
-					places[i], placed[i], queue = r2.Add(places[anchor], around(0.015+0.05*random.Float64(), random.Float64())), true, append(queue, i)
+					places[i], placed[i], queue = places[anchor].plus(around(0.015+0.05*random.Float64(), random.Float64())), true, append(queue, i)
 				}
 			}
 		}
@@ -63,14 +57,13 @@ func leastConnected(neighbours [][]int, placed []bool, i int) int {
 		func(a, b int) int { return len(neighbours[a]) - len(neighbours[b]) })
 }
 
-// forceLayout lets pages repel and links pull. gonum's own layout has no bound
-// on a step, and flies apart on a real wiki's hubs.
-func forceLayout(core []int, neighbours [][]int, random *rand.Rand) []r2.Vec {
+// forceLayout lets pages repel and links pull. Each step is bounded, or it would fly apart on a real wiki's hubs.
+func forceLayout(core []int, neighbours [][]int, random *rand.Rand) []vector {
 	const rounds = 120
-	size, places, inCore := math.Sqrt(float64(len(core))), make([]r2.Vec, len(neighbours)), make([]bool, len(neighbours))
-	next := make([]r2.Vec, len(core))
+	size, places, inCore := math.Sqrt(float64(len(core))), make([]vector, len(neighbours)), make([]bool, len(neighbours))
+	next := make([]vector, len(core))
 	for k, i := range core {
-		next[k], inCore[i] = r2.Vec{X: size * random.NormFloat64(), Y: size * random.NormFloat64()}, true
+		next[k], inCore[i] = vector{random.NormFloat64(), random.NormFloat64()}.times(size), true
 	}
 	for round := range rounds {
 		now := slices.Clone(next)
@@ -78,26 +71,27 @@ func forceLayout(core []int, neighbours [][]int, random *rand.Rand) []r2.Vec {
 			places[i] = now[k]
 		}
 		parallel.Each(len(core), func(k int) {
-			force := r2.Scale(-0.6, now[k]) // towards the centre
+			force := now[k].times(-0.6) // towards the centre
 			for _, other := range now {
-				away := r2.Sub(now[k], other)
-				force = r2.Add(force, r2.Scale(1/(r2.Norm2(away)+0.01), away))
+				away := now[k].minus(other)
+				force = force.plus(away.times(1 / (away.squaredLength() + 0.01)))
 			}
 			for _, j := range neighbours[core[k]] {
-				if link := r2.Sub(places[j], now[k]); inCore[j] {
-					force = r2.Add(force, r2.Scale(r2.Norm(link)/float64(len(neighbours[j])+len(neighbours[core[k]])), link))
+				if inCore[j] {
+					link := places[j].minus(now[k])
+					force = force.plus(link.times(link.length() / float64(len(neighbours[j])+len(neighbours[core[k]]))))
 				}
 			}
 			longest := size / 3 * math.Pow(1-float64(round)/rounds, 2)
-			next[k] = r2.Add(now[k], r2.Scale(min(1, longest/r2.Norm(force)), force))
+			next[k] = now[k].plus(force.times(min(1, longest/force.length())))
 		})
 	}
 	reach := 0.0
 	for _, at := range next {
-		reach = max(reach, r2.Norm(at))
+		reach = max(reach, at.length())
 	}
 	for k, i := range core {
-		places[i] = r2.Scale(0.9/reach, next[k])
+		places[i] = next[k].times(0.9 / reach)
 	}
 	return places
 }

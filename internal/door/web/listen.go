@@ -17,6 +17,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/service"
+	"nexus/internal/team/token"
 )
 
 // Address is where and how to listen.
@@ -44,7 +45,7 @@ func Listen(s *service.Service, a Address, version string) (*Listener, error) {
 		return nil, fault.New(fault.Usage, "%q is not an address: %v", a.Addr, err).WithHint("Write it as 127.0.0.1:7878.")
 	}
 	name, _, _ := net.SplitHostPort(a.Addr)
-	o := Options{Secret: service.NewSecret(), Hosts: a.Hosts, Public: !address.IP.IsLoopback(), Version: version}
+	o := Options{Secret: token.NewSecret(), Hosts: a.Hosts, Public: !address.IP.IsLoopback(), Version: version}
 	if machine, err := os.Hostname(); o.Public && err == nil {
 		o.Hosts = append(o.Hosts, machine, cmp.Or(name, machine))
 	}

@@ -49,10 +49,10 @@ func TestLayoutKeepsNeighboursNear(t *testing.T) {
 	places := arrange(70, edges)
 	var linked, unlinked float64
 	for i := range 30 {
-		linked += math.Hypot(places[i].X-places[(i+1)%30].X, places[i].Y-places[(i+1)%30].Y)
-		unlinked += math.Hypot(places[i].X-places[i+30].X, places[i].Y-places[i+30].Y)
+		linked += math.Hypot(places[i].x-places[(i+1)%30].x, places[i].y-places[(i+1)%30].y)
+		unlinked += math.Hypot(places[i].x-places[i+30].x, places[i].y-places[i+30].y)
 	}
-	if !(linked < unlinked/1.5) || math.Hypot(places[69].X, places[69].Y) < 0.9 {
+	if !(linked < unlinked/1.5) || math.Hypot(places[69].x, places[69].y) < 0.9 {
 		t.Fatalf("linked pages are %.1f apart in all, and others %.1f", linked, unlinked)
 	}
 }

@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"nexus/internal/fault"
-	"nexus/internal/service"
-	"nexus/internal/team"
+	"nexus/internal/reading/history"
+	"nexus/internal/reading/linkgraph"
+	"nexus/internal/team/decision"
+	"nexus/internal/text/arguments"
 	"nexus/vault"
 )
 
@@ -30,7 +32,7 @@ func (r *request) named() (*vault.File, error) {
 		f, _ = r.snap.Resolve("", name)
 	}
 	if f == nil || f.Rev == "" {
-		return nil, fault.New(fault.NotFound, "%s", r.lang.Say("There is no page %s.", "Страницы %s нет.", name))
+		return nil, fault.New(fault.NotFound, "There is no page %s.", name)
 	}
 	return f, nil
 }
@@ -61,9 +63,9 @@ type pageView struct {
 	Titled            bool
 	Body              template.HTML
 	Download, Picture string
-	Objections        []team.Objection
-	Links             service.Links
-	History           []service.Logged
+	Objections        []decision.Objection
+	Links             linkgraph.Links
+	History           []history.Logged
 }
 
 func (srv *Server) page(r *request) error {
@@ -71,7 +73,7 @@ func (srv *Server) page(r *request) error {
 	if err != nil {
 		return err
 	}
-	v := pageView{File: f, Download: fileURL(f.Path), Objections: team.ObjectionsTo(f)}
+	v := pageView{File: f, Download: fileURL(f.Path), Objections: decision.ObjectionsTo(f)}
 	if f.IsNote() {
 		data, err := f.Read()
 		if err != nil {
@@ -82,15 +84,15 @@ func (srv *Server) page(r *request) error {
 	} else if pictures[strings.ToLower(path.Ext(f.Path))] != "" {
 		v.Picture = v.Download
 	}
-	if v.Links, err = srv.owner.Links(f.Path); err != nil {
+	if v.Links, err = srv.owner.Links(r.Context(), linkgraph.LinksRequest{Page: f.Path}); err != nil {
 		return err
 	}
 	v.Links.In = v.Links.In[:min(len(v.Links.In), 100)]
-	history, err := srv.owner.Log(service.LogQuery{In: []string{f.Path}, Limit: 10})
+	log, err := srv.owner.Log(r.Context(), history.Request{In: arguments.Of(f.Path), Limit: 10})
 	if err != nil {
 		return err
 	}
-	slices.Reverse(history.Entries)
-	v.History = history.Entries
+	slices.Reverse(log.Entries)
+	v.History = log.Entries
 	return show(r, http.StatusOK, "page", f.Title(), v)
 }

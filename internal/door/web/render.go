@@ -14,6 +14,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
@@ -44,6 +45,11 @@ type request struct {
 	lang lang.Lang
 }
 
+// voice words refusals and findings in the vault's language.
+func (r *request) voice() message.Voice {
+	return message.Voice{Language: r.lang, Door: message.NoFlags{}}
+}
+
 type handler func(*request) error
 
 var statuses = map[fault.Code]int{fault.Usage: http.StatusBadRequest, fault.NotFound: http.StatusNotFound, fault.Denied: http.StatusForbidden,
@@ -54,19 +60,19 @@ func (srv *Server) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, req *http.Request) {
 		r := &request{Request: req, w: w, lang: "en"}
 		var err error
-		if r.snap, err = srv.owner.Snapshot(); err == nil {
+		if r.snap, err = srv.owner.Snapshot(req.Context()); err == nil {
 			r.lang = lang.Lang(r.snap.Schema.Language)
 			err = h(r)
 		}
 		if err == nil {
 			return
 		}
-		refusal := fault.From(err)
+		refusal := fault.From(err) // a program is answered in English
 		if strings.HasPrefix(r.URL.Path, "/api/") {
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(statuses[refusal.Code])
 			_ = sendJSON(r, map[string]*fault.Error{"error": refusal}) // the client has gone
-		} else if err := show(r, statuses[refusal.Code], "refusal", r.lang.Say("That did not work", "Не получилось"), refusal); err != nil {
+		} else if err := show(r, statuses[refusal.Code], "refusal", r.lang.Say("That did not work", "Не получилось"), refusal.WordedIn(r.voice())); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nexus/internal/service"
+	"nexus/internal/reading/query"
 	"nexus/search"
 )
 
@@ -19,7 +19,7 @@ func (srv *Server) find(r *request) (v searchView, err error) {
 	v.Query = r.FormValue("q")
 	n, _ := strconv.Atoi(r.FormValue("n"))
 	if strings.TrimSpace(v.Query) != "" || strings.HasPrefix(r.URL.Path, "/api/") {
-		v.Answer, err = srv.owner.SearchOne(v.Query, service.Search{Limit: cmp.Or(min(max(n, 0), 100), 10)})
+		v.Answer, err = srv.owner.Search(r.Context(), query.Request{Query: v.Query, Limit: cmp.Or(min(max(n, 0), 100), 10)})
 	}
 	return v, err
 }

@@ -15,8 +15,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/change"
 	"nexus/internal/door/mcp"
 	"nexus/internal/service"
+	"nexus/internal/team/token"
 	"nexus/internal/text/note"
 	"nexus/internal/text/shortid"
 )
@@ -42,15 +44,16 @@ type Server struct {
 
 // New returns the server of a vault.
 func New(s *service.Service, o Options) *Server {
-	owner := *s
-	owner.Agent, owner.Project, owner.Door, owner.Progress = policy.Owner, "", service.HTTP, nil
-	srv := &Server{Options: o, owner: &owner, pages: http.NewServeMux()}
+	owner := s.As(change.Caller{Agent: policy.Owner})
+	owner.Door = service.HTTP
+	owner.Progress = nil
+	srv := &Server{Options: o, owner: owner, pages: http.NewServeMux()}
 	for pattern, handler := range map[string]handler{
 		"GET /{$}": srv.today, "GET /activity": srv.activity, "GET /entry/{id}": srv.entry, "GET /search": srv.search, "GET /api/search": srv.searchJSON,
 		"GET /page/{path...}": srv.page, "GET /file/{path...}": srv.file, "GET /graph": srv.graph, "GET /api/graph": srv.graphJSON,
 		"GET /health": srv.health, "GET /team": srv.team,
-		"POST /proposal/{id}/approve": srv.act((*service.Service).Approve), "POST /proposal/{id}/reject": srv.act((*service.Service).Reject),
-		"POST /nudge/{id}/dismiss": srv.act((*service.Service).Dismiss),
+		"POST /proposal/{id}/approve": act(srv.approve), "POST /proposal/{id}/reject": act(srv.reject),
+		"POST /nudge/{id}/dismiss": act(srv.dismiss),
 	} {
 		srv.pages.Handle(pattern, srv.serve(handler))
 	}
@@ -128,25 +131,23 @@ func (srv *Server) token(r *http.Request) string {
 	return bearer(r)
 }
 
-func (srv *Server) isOwner(token string) bool {
-	if token == "" || subtle.ConstantTimeCompare([]byte(token), []byte(srv.Secret)) == 1 {
-		return token != ""
+func (srv *Server) isOwner(secret string) bool {
+	if secret == "" || subtle.ConstantTimeCompare([]byte(secret), []byte(srv.Secret)) == 1 {
+		return secret != ""
 	}
-	key, known := srv.owner.Bearer(token)
-	return known && key.Agent == policy.Owner
+	holder, known := token.Holder(srv.owner.Root, secret)
+	return known && holder.Agent == policy.Owner
 }
 
 // mcp keeps no session: each request is whoever its token says, so a revoked token stops at once.
 func (srv *Server) mcp(w http.ResponseWriter, r *http.Request) {
-	key, known := srv.owner.Bearer(bearer(r))
+	holder, known := token.Holder(srv.owner.Root, bearer(r))
 	if !known {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		http.Error(w, "Send a token from nexus token add, as Authorization: Bearer TOKEN.", http.StatusUnauthorized)
 		return
 	}
-	s := *srv.owner
-	s.Agent, s.Project = key.Agent, key.Project
-	server := sync.OnceValue(func() *sdk.Server { return mcp.New(&s, srv.Version) })
+	server := sync.OnceValue(func() *sdk.Server { return mcp.New(r.Context(), srv.owner.As(holder), srv.Version) })
 	sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server() }, &sdk.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBody, DisableLocalhostProtection: true, // knownHost has seen to that
 	}).ServeHTTP(w, r)

@@ -1,35 +1,36 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
-	"slices"
 
-	policy "nexus/agents-policy"
-	"nexus/internal/team"
+	"nexus/internal/team/roster"
+	"nexus/internal/team/task"
 )
 
 type column struct {
 	Title string
 	Total int
-	Tasks []team.Task
+	Tasks []task.Task
 }
 
 type teamView struct {
-	Agents []policy.Policy
-	Board  []column
+	roster.List
+	Board []column
 }
 
+const tasksOfColumn = 30
+
 func (srv *Server) team(r *request) error {
-	all, err := srv.owner.Tasks("", nil)
-	if err != nil {
+	agents, agentsErr := srv.owner.Agents(r.Context(), roster.ListRequest{})
+	tasks, tasksErr := srv.owner.Tasks(r.Context(), task.ListRequest{All: true})
+	if err := cmp.Or(agentsErr, tasksErr); err != nil {
 		return err
 	}
-	v := teamView{Agents: r.snap.Team}
-	for _, status := range team.Statuses {
-		tasks := slices.DeleteFunc(slices.Clone(all.Tasks), func(t team.Task) bool { return t.Status != status })
-		if len(tasks) > 0 {
-			v.Board = append(v.Board, column{team.StatusTitle(r.lang, status), len(tasks), tasks[max(0, len(tasks)-30):]})
-		}
+	v := teamView{List: agents}
+	for _, c := range tasks.Board() {
+		newest := c.Tasks[max(0, len(c.Tasks)-tasksOfColumn):]
+		v.Board = append(v.Board, column{c.Title.In(r.lang), len(c.Tasks), newest})
 	}
 	return show(r, http.StatusOK, "team", r.lang.Say("Team", "Команда"), v)
 }

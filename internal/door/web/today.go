@@ -1,15 +1,17 @@
 package web
 
 import (
+	"context"
 	"html/template"
 	"net/http"
 	"time"
 
+	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/rhythm/agenda"
+	"nexus/internal/rhythm/daynote"
 	"nexus/internal/rhythm/nudge"
 	"nexus/internal/service"
-	"nexus/internal/team"
+	"nexus/internal/team/proposal"
 )
 
 type objective struct {
@@ -22,7 +24,7 @@ type todayView struct {
 	Briefing  template.HTML
 	Plan      string
 	Goals     []objective
-	Proposals []team.Proposal
+	Proposals []proposal.Proposal
 	Nudges    []nudgeView
 }
 
@@ -32,50 +34,44 @@ type nudgeView struct {
 }
 
 func (srv *Server) today(r *request) error {
-	layout := &r.snap.Schema.Layout
-	v := todayView{Day: r.snap.Schema.Day(srv.owner.Now())}
-	if day, found := agenda.Previous(r.snap, layout.Briefings, v.Day.AddDate(0, 0, 1)); found {
-		file := agenda.NotePath(layout.Briefings, day)
-		data, err := r.snap.Read(file)
-		if err != nil {
-			return err
-		}
-		v.Briefing = renderNote(r.snap, file, data)
-	}
-	objectives, err := agenda.Of(r.snap, r.snap.Read, v.Day)
+	today, err := srv.owner.Today(r.Context(), daynote.TodayRequest{})
 	if err != nil {
 		return err
 	}
-	v.Plan = agenda.NotePath(layout.Plans, v.Day)
-	for _, o := range objectives {
+	v := todayView{
+		Day:       today.Day,
+		Briefing:  renderNote(r.snap, today.BriefingPath, today.Briefing),
+		Plan:      today.PlanPath,
+		Proposals: today.Proposals,
+	}
+	for _, o := range today.Objectives {
 		v.Goals = append(v.Goals, objective{renderNote(r.snap, v.Plan, []byte(o.Label(r.lang))), o.Open()})
 	}
-	for _, waiting := range team.Waiting(r.snap) {
-		proposal, err := team.ShowProposal(r.snap, waiting.ID)
-		if err != nil {
-			return err
-		}
-		if v.Proposals = append(v.Proposals, proposal); len(v.Proposals) == 20 {
-			break
-		}
-	}
-	nudges, err := srv.owner.Nudges()
-	if err != nil {
-		return err
-	}
-	for _, n := range nudge.Best(nudges.Nudges, 7) {
+	for _, n := range today.Nudges {
 		v.Nudges = append(v.Nudges, nudgeView{n, renderNote(r.snap, "", []byte(n.Markdown))})
 	}
 	return show(r, http.StatusOK, "today", r.lang.Say("Today", "Сегодня"), v)
 }
 
+func (srv *Server) approve(ctx context.Context, id string, o change.Options) (service.Result, error) {
+	return srv.owner.Approve(ctx, proposal.SettleRequest{ID: id, Options: o})
+}
+
+func (srv *Server) reject(ctx context.Context, id string, o change.Options) (service.Result, error) {
+	return srv.owner.Reject(ctx, proposal.SettleRequest{ID: id, Options: o})
+}
+
+func (srv *Server) dismiss(ctx context.Context, id string, o change.Options) (service.Result, error) {
+	return srv.owner.Dismiss(ctx, nudge.DismissRequest{ID: id, Options: o})
+}
+
 // act runs a verb on the thing that the address names, and goes back to Today.
-func (srv *Server) act(verb func(*service.Service, string, service.Options) (service.Result, error)) handler {
+func act(verb func(ctx context.Context, id string, o change.Options) (service.Result, error)) handler {
 	return func(r *request) error {
 		if err := r.ParseForm(); err != nil {
 			return fault.New(fault.Usage, "the form cannot be read: %v", err)
 		}
-		if _, err := verb(srv.owner, r.PathValue("id"), service.Options{Message: r.PostFormValue("reason")}); err != nil {
+		if _, err := verb(r.Context(), r.PathValue("id"), change.Options{Message: r.PostFormValue("reason")}); err != nil {
 			return err
 		}
 		http.Redirect(r.w, r.Request, "/", http.StatusSeeOther)

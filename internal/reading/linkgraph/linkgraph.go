@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"nexus/internal/team"
+	"nexus/internal/model/notekind"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -40,11 +40,14 @@ type Edge struct {
 
 const hubCount = 10
 
-// Of returns the graph of a snapshot.
-func Of(snap *vault.Snapshot) Graph {
+// Request asks for the graph.
+type Request struct{}
+
+// Graph returns that of a snapshot.
+func (Request) Graph(snap *vault.Snapshot) (Graph, error) {
 	g := among(snap, slices.Collect(snap.Pages()))
 	g.Hubs, g.Orphans = paths(snap.Hubs(hubCount)), paths(Orphans(snap))
-	return g
+	return g, nil
 }
 
 func paths(files []*vault.File) []string {
@@ -58,7 +61,7 @@ func paths(files []*vault.File) []string {
 // Orphans returns the pages that nothing links to.
 func Orphans(snap *vault.Snapshot) (orphans []*vault.File) {
 	for page := range snap.Pages() {
-		if snap.Backlinks(page) == 0 && !team.IsHandoffs(snap, page.Path) {
+		if snap.Backlinks(page) == 0 && !notekind.IsHandoffs(snap, page.Path) {
 			orphans = append(orphans, page)
 		}
 	}

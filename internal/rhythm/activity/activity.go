@@ -9,8 +9,9 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
+	"nexus/internal/model/notekind"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
-	"nexus/internal/team"
 	"nexus/internal/text/filename"
 	"nexus/schema"
 	"nexus/vault"
@@ -39,7 +40,7 @@ func Counts(v *vault.Vault, e *vault.Entry, c logfile.Change) bool {
 
 // IsWork reports whether an entry tells of somebody's work.
 func IsWork(v *vault.Vault, e *vault.Entry) bool {
-	return e.Action == "say" || e.Foreign || slices.ContainsFunc(e.Changes, func(c logfile.Change) bool { return Counts(v, e, c) })
+	return action.Of(e.Action).IsWork || e.Foreign || slices.ContainsFunc(e.Changes, func(c logfile.Change) bool { return Counts(v, e, c) })
 }
 
 // ProjectOf returns the project that a changed file belongs to, or else the one that its writer worked on.
@@ -92,9 +93,6 @@ type Digest struct {
 	Totals   []Total
 }
 
-var events = []string{"say", "handoff", "lesson", "lesson-retire", "task", "task-edit", "claim", "done", "cancel", "propose", "reject",
-	"object", "resolve", "decide", "agent"}
-
 // Of condenses entries, which come oldest first.
 func Of(snap *vault.Snapshot, entries []*vault.Entry) Digest {
 	work, totals := map[[2]string]*Work{}, map[string]int{}
@@ -113,7 +111,7 @@ func Of(snap *vault.Snapshot, entries []*vault.Entry) Digest {
 			continue
 		}
 		totals[cmp.Or(policy.Base(e.Agent), policy.External)]++
-		if e.Foreign || slices.Contains(events, e.Action) {
+		if e.Foreign || action.Of(e.Action).IsEvent {
 			project := e.Project
 			if len(e.Changes) > 0 {
 				project = ProjectOf(snap, e, e.Changes[0].Path)
@@ -143,7 +141,7 @@ func Of(snap *vault.Snapshot, entries []*vault.Entry) Digest {
 
 // settles reports whether a line of an approval only marks the proposal's own note.
 func settles(snap *vault.Snapshot, e *vault.Entry, c logfile.Change) bool {
-	return e.Action == "approve" && team.IsRecord(snap, c.Path)
+	return action.Approve.Is(e.Action) && notekind.IsKept(snap, c.Path)
 }
 
 // Subject returns the file that an entry with changes is chiefly about.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"nexus/internal/change"
+	"nexus/internal/text/checklist"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
 )
@@ -14,14 +15,14 @@ import (
 // Close plans the next day's objectives: those left open on a day, and next.
 func Close(p *change.Plan, day time.Time, next []string) error {
 	tomorrow := day.AddDate(0, 0, 1)
-	add, settled, err := leftOver(p, day, tomorrow)
+	open, settled, err := leftOver(p, day, tomorrow)
 	for _, line := range note.Lines(next...) {
-		add = append(add, Objective{Text: note.Prose(strings.TrimPrefix(line, "[ ] "))})
+		open = append(open, checklist.Objective{Text: note.Prose(strings.TrimPrefix(line, "[ ] "))})
 	}
-	if err != nil || len(add) == 0 && p.Before.File(NotePath(p.Before.Schema.Layout.Plans, tomorrow)) == nil {
+	if err != nil || len(open) == 0 && p.Before.File(NotePath(p.Before.Schema.Layout.Plans, tomorrow)) == nil {
 		return err
 	}
-	return Add(p, tomorrow, add, settled)
+	return add(p, tomorrow, open, settled)
 }
 
 // Open plans a day's objectives for its first briefing. It makes up for a
@@ -32,12 +33,12 @@ func Open(p *change.Plan, day time.Time) error {
 		return nil
 	}
 	last, _ := Previous(p.Before, layout.Plans, day)
-	add, settled, err := leftOver(p, last, day)
-	return cmp.Or(err, Add(p, day, add, settled))
+	open, settled, err := leftOver(p, last, day)
+	return cmp.Or(err, add(p, day, open, settled))
 }
 
 // leftOver returns the objectives of one day that go on to a later one, and those that are settled.
-func leftOver(p *change.Plan, day, to time.Time) (open, settled []Objective, err error) {
+func leftOver(p *change.Plan, day, to time.Time) (open, settled []checklist.Objective, err error) {
 	layout := &p.Before.Schema.Layout
 	objectives, err := Of(p.Before, p.Read, day)
 	if err != nil || len(objectives) == 0 {
@@ -47,12 +48,12 @@ func leftOver(p *change.Plan, day, to time.Time) (open, settled []Objective, err
 	// What a closeout has carried, and the owner then took out, stays out.
 	listed := map[string]bool{}
 	if earlier, _ := note.Region(journal); Days(day, to) == 1 && p.Before.File(NotePath(layout.Plans, to)) != nil {
-		for _, o := range Parse([]byte(strings.ReplaceAll(notDone(earlier), "\n- ", "\n- [ ] "))) {
+		for _, o := range checklist.Parse([]byte(strings.ReplaceAll(notDone(earlier), "\n- ", "\n- [ ] "))) {
 			listed[o.Key()] = true
 		}
 	}
-	open = slices.DeleteFunc(Carry(objectives, Days(day, to)), func(o Objective) bool { return listed[o.Key()] })
-	return open, slices.DeleteFunc(objectives, Objective.Open), err
+	open = slices.DeleteFunc(checklist.Carry(objectives, Days(day, to)), func(o checklist.Objective) bool { return listed[o.Key()] })
+	return open, slices.DeleteFunc(objectives, checklist.Objective.Open), err
 }
 
 // NotDone heads the objectives that a closeout carries over.

@@ -10,10 +10,18 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/memory/handoff"
+	"nexus/internal/memory/lesson"
+	"nexus/internal/model/life"
+	"nexus/internal/model/policyfile"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agenda"
-	"nexus/internal/team"
+	"nexus/internal/storage/action"
+	"nexus/internal/team/decision"
+	"nexus/internal/team/proposal"
+	"nexus/internal/team/task"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -25,13 +33,20 @@ import (
 // DefaultTokens is the budget when none is given.
 const DefaultTokens = 2000
 
-// Request says for whom a context is made.
+// Request asks for what the caller must know before it acts.
 type Request struct {
-	Agent, Project, Topic string
-	// Passages are the best for Topic.
-	Passages  []search.Result
-	MaxTokens int
-	Now       time.Time
+	Topic     string `json:"topic,omitempty"`
+	Project   string `json:"project,omitempty" jsonschema:"if not your own"`
+	MaxTokens int    `json:"max_tokens,omitempty"`
+}
+
+// Input is what a context is made from.
+type Input struct {
+	change.Caller
+	Snapshot *vault.Snapshot
+	Now      time.Time
+	// Passages are the best for the request's topic.
+	Passages []search.Result
 }
 
 // Context is the text, with its estimated cost and what did not fit.
@@ -69,7 +84,7 @@ func quoted(s, where string) string {
 }
 
 type builder struct {
-	Request
+	Input
 	snap     *vault.Snapshot
 	who      policy.Policy
 	sections []*section
@@ -83,14 +98,18 @@ func (b *builder) section(title, how string) *section {
 func text(s string) string { return note.Clip(note.OneLine(s), 600) }
 
 // Build returns the context. It writes nothing.
-func Build(snap *vault.Snapshot, r Request) (Context, error) {
-	b := &builder{Request: r, snap: snap}
-	var known bool
-	if b.who, known = snap.Team.Find(r.Agent); !known && r.Agent != "" {
-		_, err := snap.Team.Active(r.Agent)
+func (r Request) Build(in Input) (Context, error) {
+	if r.MaxTokens < 0 {
+		return Context{}, fault.New(fault.Usage, "a budget of %d tokens holds nothing", r.MaxTokens)
+	}
+	snap := in.Snapshot
+	who, known := snap.Team.Find(in.Agent)
+	if !known && in.Agent != "" {
+		_, err := snap.Team.Active(in.Agent)
 		return Context{}, err
 	}
-	log, err := readRecent(snap, r.Agent)
+	b := &builder{Input: in, snap: snap, who: who}
+	log, err := readRecent(snap, in.Agent)
 	if err != nil {
 		return Context{}, err
 	}
@@ -104,8 +123,8 @@ func Build(snap *vault.Snapshot, r Request) (Context, error) {
 		return Context{}, err
 	}
 	b.others(log)
-	topic := b.section("On "+note.Clip(note.OneLine(r.Topic), 60), "nexus search")
-	for _, p := range r.Passages {
+	topic := b.section("On "+note.Clip(note.OneLine(strings.TrimSpace(r.Topic)), 60), "nexus search")
+	for _, p := range in.Passages {
 		topic.add(urgent+4, "- %s: %s", text(strings.TrimSuffix(p.Path+"#"+p.Heading, "#")), text(p.Snippet))
 	}
 	return fit(b.sections, cmp.Or(r.MaxTokens, DefaultTokens)), nil
@@ -132,7 +151,7 @@ func (b *builder) identity() {
 	for _, rule := range Rules(b.snap.Schema) {
 		rules.add(high, "- %s", note.OneLine(rule))
 	}
-	standing := b.section("Standing instructions", ".agents/"+b.who.Name+".md")
+	standing := b.section("Standing instructions", policyfile.Path(b.who.Name))
 	for paragraph := range strings.SplitSeq(note.Tidy(b.who.Instructions), "\n\n") {
 		if paragraph != "" {
 			standing.add(urgent+4, "%s", paragraph)
@@ -142,8 +161,8 @@ func (b *builder) identity() {
 
 func (b *builder) lessons() {
 	s := b.section("Lessons", "nexus lesson ls")
-	for _, l := range team.Lessons(b.snap) {
-		if !l.Active() || !l.Concerns(b.Agent) || !l.Pinned && !b.worksIn(l.In) {
+	for _, l := range lesson.All(b.snap) {
+		if !l.Holds() || !l.Concerns(b.Agent) || !l.Pinned && !b.worksIn(l.In) {
 			continue
 		}
 		line := note.OneLine(l.Text)
@@ -168,32 +187,32 @@ func (b *builder) worksIn(in string) bool {
 	if page := b.snap.ProjectPage(b.Project); page != nil && filename.Under(page.Path, in) {
 		return true
 	}
-	if other := b.snap.ProjectAt(path.Join(in, "x.md")); b.Project != "" && other != "" && other != "x" && !filename.Same(other, b.Project) {
+	if other := b.snap.ProjectAt(in); b.Project != "" && other != "" && !filename.Same(other, b.Project) {
 		return false
 	}
 	allows := func(file string) bool {
 		return b.who.Allows(&b.snap.Schema.Layout, b.Project, file, policy.Create) == nil
 	}
-	return allows(in) || allows(path.Join(in, "x.md")) ||
+	return allows(in) || allows(path.Join(in, "any.md")) ||
 		slices.ContainsFunc(slices.Concat(b.who.Write, b.who.Add), func(zone string) bool { return filename.Under(zone, in) })
 }
 
 func (b *builder) handoffs() error {
-	var all []team.Handoff
-	file := team.HandoffsPath(b.snap, b.Project, b.Agent)
+	var all []handoff.Handoff
+	file := handoff.Path(b.snap, b.Project, b.Agent)
 	if f := b.snap.File(file); f != nil {
 		data, err := f.Read()
 		if err != nil {
 			return err
 		}
-		all = team.ParseHandoffs(data)
+		all = handoff.Parse(data)
 	}
 	if len(all) > 0 {
 		h := all[len(all)-1]
 		last := b.section(fmt.Sprintf("Last hand-off, by %s, %s", h.Agent, h.When), "nexus read "+text(file))
-		for _, part := range h.Parts() {
-			for i, line := range *part.Lines {
-				last.add(urgent, "- %s: %s", part.English, quoted(line, last.how))
+		for _, kind := range handoff.Kinds {
+			for i, line := range h.Of(kind) {
+				last.add(urgent, "- %s: %s", kind.English, quoted(line, last.how))
 				last.items[len(last.items)-1].rank = urgent + 3*i // so that a long list of one kind pushes out no other
 			}
 		}
@@ -207,10 +226,10 @@ func (b *builder) handoffs() error {
 	}
 	earlier, seen := b.section("Earlier decisions and dead ends", "nexus read "+text(file)), map[string]bool{}
 	for _, h := range slices.Backward(all) {
-		for _, part := range h.Parts()[1:3] {
-			for _, line := range *part.Lines {
+		for _, kind := range []handoff.Kind{handoff.Decided, handoff.Rejected} {
+			for _, line := range h.Of(kind) {
 				if !seen[line] {
-					earlier.add(high, "- %s, %s: %s", part.English, h.When[:10], quoted(line, earlier.how))
+					earlier.add(high, "- %s, %s: %s", kind.English, h.When[:10], quoted(line, earlier.how))
 				}
 				seen[line] = true
 			}
@@ -218,7 +237,7 @@ func (b *builder) handoffs() error {
 	}
 	decisions := b.section("Decision pages", "nexus ls --type decision")
 	for page := range b.snap.Pages() {
-		if b.Project != "" && team.IsDecision(page) && filename.Same(page.Project(), b.Project) && page.Status() != "archived" {
+		if b.Project != "" && decision.IsPage(page) && filename.Same(page.Project(), b.Project) && life.Of(page.Status()).Holds() {
 			decisions.add(medium, "- %s (%s): %s", text(page.Path), text(page.Status()), text(cmp.Or(page.Summary(), page.Title())))
 		}
 	}
@@ -230,24 +249,13 @@ func (b *builder) messages(log recent) {
 	s := b.section("Said to you", "nexus log")
 	for _, e := range slices.Backward(log.entries) {
 		switch {
-		case !IsFor(&e, b.Agent):
+		case !isFor(&e, b.Agent):
 		case log.unseen[e.ID]:
-			s.add(urgent, "- %s", Message(&e))
+			s.add(urgent, "- %s", wordMessage(&e))
 		case b.Now.Sub(e.Time) <= 7*24*time.Hour:
-			s.add(medium, "- %s", Message(&e))
+			s.add(medium, "- %s", wordMessage(&e))
 		}
 	}
-}
-
-// IsFor reports whether an entry is a message to an agent.
-func IsFor(e *vault.Entry, agent string) bool {
-	return e.For != "" && (e.For == agent || e.For == policy.Base(agent)) && e.Agent != agent && slices.Contains([]string{"say", "reject", "cancel"}, e.Action)
-}
-
-// Message words an entry for the agent that it is for.
-func Message(e *vault.Entry) string {
-	did := map[string]string{"reject": " rejected your proposal", "cancel": " cancelled your task"}[e.Action]
-	return fmt.Sprintf("%s, %s%s: %s", e.Time.Format("2006-01-02 15:04"), e.Agent, did, quoted(e.Message, "nexus log "+e.ID))
 }
 
 func (b *builder) today() error {
@@ -261,24 +269,24 @@ func (b *builder) today() error {
 			plan.add(high, "- %s", text(note.Unescape(o.Label("en"))))
 		}
 	}
-	tasks, err := team.Tasks(b.snap, b.Now)
+	tasks, err := task.All(b.snap, b.Now)
 	mine := b.section("Tasks", "nexus task ls")
 	for _, t := range tasks {
-		own := policy.Base(t.Assignee) == policy.Base(b.Agent)
+		own := t.IsFor(b.Agent)
 		switch {
 		case t.Lapsed:
 			mine.add(high, "- %s, the claim of %s lapsed: %s", t.ID, t.Holder, text(t.Title))
-		case own && (t.Status == team.Ready || t.Status == team.InProgress):
+		case own && (t.Status == task.Ready || t.Status == task.InProgress):
 			mine.add(urgent+2, "- %s, %s: %s", t.ID, t.Status, text(t.Title))
-		case t.Status == team.Ready:
+		case t.Status == task.Ready:
 			mine.add(low, "- %s, ready for %s: %s", t.ID, t.Assignee, text(t.Title))
 		}
 	}
 	open := b.section("Waiting", "nexus proposal ls, nexus lint")
-	for _, o := range team.Objections(b.snap) {
+	for _, o := range decision.Objections(b.snap) {
 		open.add(high+4, "- %s objects to %s: %s", o.Agent, text(o.Path), text(o.Text))
 	}
-	for _, p := range team.Waiting(b.snap) {
+	for _, p := range proposal.Waiting(b.snap) {
 		open.add(medium, "- Proposal %s by %s: %s", text(p.ID), text(p.Agent), text(p.Message))
 	}
 	return err
@@ -288,7 +296,7 @@ func (b *builder) today() error {
 func (b *builder) others(log recent) {
 	s, seen := b.section("Since your last entry", "nexus log"), map[string]bool{}
 	for _, e := range slices.Backward(log.entries) {
-		if !log.unseen[e.ID] || !activity.IsWork(b.snap.Vault, &e) || IsFor(&e, b.Agent) || e.Action == "lesson" || e.Action == "claim" {
+		if !log.unseen[e.ID] || !activity.IsWork(b.snap.Vault, &e) || isFor(&e, b.Agent) || action.Of(e.Action).IsNoNews {
 			continue
 		}
 		line, project := e.Subject(), e.Project
@@ -301,7 +309,7 @@ func (b *builder) others(log recent) {
 			}
 		}
 		rank := low
-		if filename.Same(project, b.Project) || e.Action == "say" && e.For == "" {
+		if filename.Same(project, b.Project) || action.Say.Is(e.Action) && e.For == "" {
 			rank = medium
 		}
 		s.add(rank, "- %s %s %s: %s", e.Time.Format("01-02"), e.Agent, text(e.Action), note.Clip(note.OneLine(line), 240))

@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nexus/internal/model/life"
 	"nexus/internal/parallel"
-	"nexus/internal/team"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
@@ -31,7 +31,7 @@ func (p pair) sorted() pair {
 }
 
 func (f *finder) links() {
-	live := slices.DeleteFunc(slices.Clone(f.pages), func(page *vault.File) bool { return page.Status() == "archived" })
+	live := slices.DeleteFunc(slices.Clone(f.pages), func(page *vault.File) bool { return !life.Of(page.Status()).Holds() })
 	seen := map[pair]bool{}
 	fresh := func(p pair) bool {
 		linked := func(from, to *vault.File) bool {
@@ -104,7 +104,7 @@ func mentions(pages []*vault.File) []pair {
 	for _, page := range pages {
 		updated[page] = page.Updated().Unix()
 		for _, name := range append([]string{page.Title()}, page.List("aliases")...) {
-			if phrase := team.PhraseOf(name); len(phrase) > 0 && len(phrase) <= longest && utf8.RuneCountInString(name) > 3 {
+			if phrase := words.Terms(name); len(phrase) > 0 && len(phrase) <= longest && utf8.RuneCountInString(name) > 3 {
 				if key := strings.Join(phrase, " "); !slices.Contains(named[key], page) {
 					named[key], starts[phrase[0]] = append(named[key], page), true
 				}

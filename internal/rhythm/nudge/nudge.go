@@ -10,10 +10,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"nexus/internal/change"
-	"nexus/internal/fault"
-	"nexus/internal/rhythm/agenda"
-	"nexus/internal/team"
+	"nexus/internal/model/notekind"
+	"nexus/internal/storage/action"
+	"nexus/internal/text/checklist"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
 	"nexus/internal/text/shortid"
@@ -41,7 +40,7 @@ type Input struct {
 	*vault.Snapshot
 	// History is the whole log, and Objectives are those of Day.
 	History    []vault.Entry
-	Objectives []agenda.Objective
+	Objectives []checklist.Objective
 	Day        time.Time
 }
 
@@ -89,15 +88,13 @@ func (f *finder) add(d draft, english, russian string, args ...any) {
 	f.found = append(f.found, n)
 }
 
-const dismissAction = "dismiss"
-
 func (n Nudge) mark() string { return n.ID + "/" + n.facts }
 
 // Find returns the nudges that are not dismissed, best first.
 func Find(in Input) []Nudge {
 	f := &finder{Input: in, l: lang.Lang(in.Schema.Language), found: []Nudge{}}
 	for page := range in.Pages() {
-		if !team.IsHandoffs(in.Snapshot, page.Path) {
+		if !notekind.IsHandoffs(in.Snapshot, page.Path) {
 			f.pages = append(f.pages, page)
 		}
 	}
@@ -109,7 +106,7 @@ func Find(in Input) []Nudge {
 	f.links()
 	dismissed := map[string]bool{}
 	for i := range in.History {
-		if e := &in.History[i]; e.Action == dismissAction {
+		if e := &in.History[i]; action.Dismiss.Is(e.Action) {
 			mark, _, _ := strings.Cut(e.Message, " ")
 			dismissed[mark] = true
 		}
@@ -135,14 +132,4 @@ func Best(all []Nudge, n int) []Nudge {
 	best = append(best, rest...)[:min(n, len(all))]
 	slices.SortStableFunc(best, func(a, b Nudge) int { return b.rank - a.rank })
 	return best
-}
-
-// Dismiss plans the log entry that keeps a nudge away, in every clone, until its facts change.
-func Dismiss(p *change.Plan, all []Nudge, id string) error {
-	i := slices.IndexFunc(all, func(n Nudge) bool { return n.ID == id })
-	if i < 0 {
-		return fault.New(fault.NotFound, "there is no nudge %q", id).WithHint("See nexus nudge ls.")
-	}
-	p.Always, p.Action, p.Message = true, dismissAction, all[i].mark()+" "+all[i].Message+"\n"+p.Message
-	return nil
 }

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"time"
 
+	"nexus/internal/model/life"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agenda"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
-	"nexus/internal/team"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/internal/text/shortid"
 	"nexus/internal/upkeep/ingest"
@@ -56,14 +58,10 @@ func (f *finder) lastActive() map[string]time.Time {
 	}
 	for _, page := range f.pages { // for work that is older than the log
 		if updated, dated := page.Date("updated"); dated {
-			touch(page.Project(), dayOf(updated))
+			touch(page.Project(), moment.DateOf(updated))
 		}
 	}
 	return last
-}
-
-func dayOf(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
 }
 
 // stalled returns the day on which each stalled project was last worked on.
@@ -86,7 +84,7 @@ func (f *finder) stalled() map[string]time.Time {
 	return stalled
 }
 
-func settled(page *vault.File) bool { return !team.Live(page) || page.Status() == "accepted" }
+func settled(page *vault.File) bool { return life.Of(page.Status()).IsSettled() }
 
 func (f *finder) dependencies(stalled map[string]time.Time) {
 	for _, page := range f.pages {
@@ -124,7 +122,7 @@ func (f *finder) due() {
 		if !dated || settled(page) {
 			continue
 		}
-		late := agenda.Days(dayOf(due), f.Day)
+		late := agenda.Days(moment.DateOf(due), f.Day)
 		d := draft{kind: "due", path: page.Path, facts: fmt.Sprint(due.Format(time.DateOnly), late > 0), rank: 1100 - min(max(late, -late), 99),
 			command: []string{"edit", page.Path, "--set", f.Schema.Key("status") + "=done"}}
 		switch {
@@ -166,7 +164,7 @@ func (f *finder) uncompiled() {
 		for _, c := range e.Changes {
 			if when, known := arrived[c.From]; c.From != "" && known {
 				arrived[c.Path] = when
-			} else if c.Kind == logfile.Created && e.Action != "init" && f.Schema.Layout.Place(c.Path) == schema.Raw {
+			} else if c.Kind == logfile.Created && !action.Of(e.Action).Adopts && f.Schema.Layout.Place(c.Path) == schema.Raw {
 				arrived[c.Path] = f.Schema.Day(e.Time)
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/shortid"
 )
@@ -135,7 +136,8 @@ func run(stdin string, command ...string) (string, error) {
 		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(exit.Stderr))
 	}
 	if err != nil {
-		return "", fault.New(fault.Failed, "%s failed: %v", command[0], err).WithHint("Choose another with --scheduler, or set up what nexus schedule print shows.")
+		return "", fault.New(fault.Failed, "%s failed: %v", command[0], err).
+			WithHint("Choose another with %s, or set up what nexus schedule print shows.", message.Flag("scheduler"))
 	}
 	return string(out), nil
 }

@@ -6,19 +6,26 @@ import (
 	"slices"
 	"time"
 
+	"nexus/internal/fault"
 	"nexus/internal/storage/local"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/schema"
 )
 
-// The daily jobs.
+// Job is something that runs each day.
+type Job string
+
+// The jobs. Tick stands for both, when the vault cannot be opened to see which is due.
 const (
-	Brief    = "brief"
-	Closeout = "closeout"
+	Brief    Job = "brief"
+	Closeout Job = "closeout"
+	Tick     Job = "tick"
 )
 
 // Run is one job on one working day.
 type Run struct {
-	Job string    `json:"job"`
+	Job Job       `json:"job"`
 	Day time.Time `json:"day"`
 }
 
@@ -26,6 +33,8 @@ type Run struct {
 type Trouble struct {
 	Run
 	Error string `json:"error,omitempty"`
+	// Russian is the error for a briefing in that language, which the failed run may not have been able to read.
+	Russian string `json:"error_ru,omitempty"`
 	// Told is the day of the briefing that reported it.
 	Told time.Time `json:"told,omitzero"`
 }
@@ -36,9 +45,9 @@ type Runs struct {
 	First time.Time `json:"first,omitzero"`
 	Tick  time.Time `json:"tick,omitzero"`
 	// Done is the last day on which each job ran, and Checked the last day that was looked at for missed runs.
-	Done     map[string]time.Time `json:"done"`
-	Checked  time.Time            `json:"checked,omitzero"`
-	Troubles []Trouble            `json:"troubles"`
+	Done     map[Job]time.Time `json:"done"`
+	Checked  time.Time         `json:"checked,omitzero"`
+	Troubles []Trouble         `json:"troubles"`
 }
 
 // State is where Runs are kept.
@@ -50,9 +59,9 @@ const catchUp = 31
 // pending lists the runs whose time has come and that have not been done, in the order of their times.
 func (r *Runs) pending(rules *schema.Schema, now time.Time) (runs []Run) {
 	today := rules.Day(now)
-	times := map[string]time.Duration{Brief: rules.Brief, Closeout: rules.Closeout}
+	times := map[Job]time.Duration{Brief: rules.Brief, Closeout: rules.Closeout}
 	for day := today.AddDate(0, 0, -catchUp); !day.After(today) && !r.First.IsZero(); day = day.AddDate(0, 0, 1) {
-		for _, job := range []string{Brief, Closeout} {
+		for _, job := range []Job{Brief, Closeout} {
 			// A day in the future is left by a clock that was wrong, and holds nothing up.
 			done := r.Done[job]
 			if times[job] >= 0 && (!day.Before(r.First) || day.Equal(today)) && (day.After(done) || day.Equal(today) && done.After(today.AddDate(0, 0, 1))) &&
@@ -93,9 +102,13 @@ func (t Trouble) is(run Run) bool { return t.Job == run.Job && t.Day.Equal(run.D
 // Finish records how a run went. One that failed is due again at the next tick.
 func (r *Runs) Finish(run Run, err error) {
 	if err == nil {
-		local.Put(&r.Done, run.Job, run.Day)
+		if r.Done == nil {
+			r.Done = map[Job]time.Time{}
+		}
+		r.Done[run.Job] = run.Day
 	} else if !slices.ContainsFunc(r.Troubles, func(t Trouble) bool { return t.is(run) && t.Error != "" }) {
-		r.Troubles = append(r.Troubles, Trouble{Run: run, Error: err.Error()})
+		russian := fault.From(err).In(message.Voice{Language: lang.Russian})
+		r.Troubles = append(r.Troubles, Trouble{Run: run, Error: err.Error(), Russian: russian})
 	}
 }
 

@@ -18,6 +18,18 @@ func (f Flag) In(v Voice) string {
 
 func (f Flag) String() string { return "--" + string(f) }
 
+// Flags are several flags, with commas between them.
+type Flags []Flag
+
+// In implements Part.
+func (flags Flags) In(v Voice) string {
+	names := make([]string, len(flags))
+	for i, f := range flags {
+		names[i] = f.In(v)
+	}
+	return strings.Join(names, ", ")
+}
+
 // Switch is the advice to turn a flag on, as the start of a sentence: "Add --propose".
 type Switch Flag
 

@@ -50,7 +50,7 @@ func (s *Survey) Block() string {
 		}
 		fields = append(fields, fmt.Sprintf("%s: %s", note.Text(key), value))
 	}
-	if section("fields", fields); s.Kind == "new" {
+	if section("fields", fields); s.Kind == NewVault {
 		out.WriteString(standardFields)
 	}
 	line(`%-28s # the taxonomy; empty allows any tag; "ai" also allows "ai/agents"`, "tags: "+note.Items(s.Tags...).String())

@@ -14,8 +14,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/team"
+	"nexus/internal/model/policyfile"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 )
@@ -40,13 +41,9 @@ func Text(rules *schema.Schema, name string) string {
 	return strings.ReplaceAll(out.String(), "\r\n", "\n")
 }
 
-// Folders returns the folders of a vault. One that was adopted gets none that it has no use for yet.
-func Folders(rules *schema.Schema, adopted bool) []string {
-	l := rules.Layout
+// standardFolders returns those of a new vault.
+func standardFolders(l *schema.Layout) []string {
 	folders := []string{l.Raw[0], l.Wiki[0]}
-	if adopted {
-		return folders
-	}
 	for _, name := range []string{"projects", "concepts", "entities", "decisions", "queries", "incubations"} {
 		folders = append(folders, path.Join(l.Wiki[0], name))
 	}
@@ -84,7 +81,7 @@ func Scaffold(p *change.Plan, block string) error {
 	s.gitRules(block != "")
 	if len(p.Before.Team) == 0 { // an agent that the owner removed stays removed
 		for _, agent := range agentsFor(s.l, &rules.Layout) {
-			s.create(".agents/"+agent.Name+".md", string(team.PolicyFile(agent)))
+			s.create(policyfile.Path(agent.Name), string(policyfile.Text(agent)))
 		}
 	}
 	if block != "" {
@@ -115,7 +112,7 @@ func (s *scaffold) update(file string, edit func(data []byte) []byte) {
 	}
 	s.err = s.p.Update(file, change.Granted, func(data []byte) ([]byte, error) {
 		if m := note.NotText(data); m.Text != "" && !bytes.Equal(edit(data), data) {
-			return nil, fault.New(fault.Invalid, "line %d: %s", m.Line, m.Text).WithHint("Nexus has to add to this file.")
+			return nil, fault.New(fault.Invalid, "line %d: %s", m.Line, message.Stored(m.Text)).WithHint("Nexus has to add to this file.")
 		}
 		return edit(data), nil
 	})

@@ -15,10 +15,19 @@ import (
 	"nexus/vault"
 )
 
+// Kind is what a folder held before init.
+type Kind string
+
+// The kinds.
+const (
+	NewVault Kind = "new"
+	LLMWiki  Kind = "llm-wiki"
+	Notes    Kind = "obsidian"
+)
+
 // Survey is what init found in a folder, and the settings that follow from it.
 type Survey struct {
-	// Kind is "new", "llm-wiki" or "obsidian".
-	Kind      string   `json:"kind"`
+	Kind      Kind     `json:"kind"`
 	Pages     int      `json:"pages"`
 	Sources   int      `json:"sources"`
 	Wiki      []string `json:"wiki"`
@@ -43,7 +52,7 @@ const minPages = 3
 
 // New returns the settings of a new vault.
 func New(timezone, language string) *Survey {
-	return &Survey{Kind: "new", Wiki: []string{"wiki"}, Raw: []string{"raw"}, Index: "index.md", Log: "log.md", minLinks: 2,
+	return &Survey{Kind: NewVault, Wiki: []string{"wiki"}, Raw: []string{"raw"}, Index: "index.md", Log: "log.md", minLinks: 2,
 		Templates: []string{}, Fields: []string{}, Tags: []string{}, Softened: []string{}, timezone: timezone, language: language}
 }
 
@@ -65,7 +74,7 @@ func (s *Survey) Look(snap *vault.Snapshot) {
 		}
 	}
 	pages := s.chooseWiki(folders)
-	if s.Pages = len(pages); s.Kind == "new" {
+	if s.Pages = len(pages); s.Kind == NewVault {
 		return
 	}
 	s.findFields(snap, pages)
@@ -114,14 +123,14 @@ func (s *Survey) findFiles(snap *vault.Snapshot) {
 		s.Index = slices.MinFunc(indexes, shallowest)
 	}
 	if len(logs) > 0 || len(snap.Under(s.Raw[0])) > 0 {
-		s.Kind = "llm-wiki"
+		s.Kind = LLMWiki
 	}
 }
 
 func (s *Survey) chooseWiki(folders map[string][]*vault.File) []*vault.File {
 	names := slices.Sorted(maps.Keys(folders))
 	if i := slices.IndexFunc(names, func(name string) bool { return filename.Fold(name) == "wiki" }); i >= 0 {
-		s.Kind, s.Wiki = "llm-wiki", names[i:i+1]
+		s.Kind, s.Wiki = LLMWiki, names[i:i+1]
 		return folders[names[i]]
 	}
 	byType := slices.ContainsFunc(names, func(name string) bool {
@@ -132,7 +141,7 @@ func (s *Survey) chooseWiki(folders map[string][]*vault.File) []*vault.File {
 		pages = append(pages, folders[name]...)
 	}
 	if len(pages) < minPages && !byType {
-		s.Kind = "new"
+		s.Kind = NewVault
 		return nil
 	}
 	// Notes at the top are pages only where that is how the vault is kept.
@@ -145,9 +154,9 @@ func (s *Survey) chooseWiki(folders map[string][]*vault.File) []*vault.File {
 	}
 	switch {
 	case byType && names[0] == ".":
-		s.Kind, s.Wiki, s.projects = "llm-wiki", names, "projects"
+		s.Kind, s.Wiki, s.projects = LLMWiki, names, "projects"
 	case byType:
-		s.Kind, s.Wiki, s.projects = "llm-wiki", names, "projects"
+		s.Kind, s.Wiki, s.projects = LLMWiki, names, "projects"
 		for _, name := range []string{"entities", "concepts", "projects", "decisions", "queries", "incubations"} {
 			if !slices.Contains(s.Wiki, name) {
 				s.Wiki = append(s.Wiki, name)
@@ -155,8 +164,8 @@ func (s *Survey) chooseWiki(folders map[string][]*vault.File) []*vault.File {
 		}
 	default:
 		s.Wiki = append([]string{"wiki"}, names...) // agents' new pages get a folder of their own
-		if s.Kind == "new" {
-			s.Kind, s.minLinks = "obsidian", 0
+		if s.Kind == NewVault {
+			s.Kind, s.minLinks = Notes, 0
 		}
 	}
 	return pages
@@ -174,7 +183,7 @@ func (s *Survey) Soften(findings []fault.Finding) {
 		}
 		return len(files)
 	}
-	if s.Kind == "new" {
+	if s.Kind == NewVault {
 		return
 	}
 	for _, rule := range []string{"frontmatter", "unknown-tag", "missing-source", "unreadable"} {

@@ -1,12 +1,14 @@
 package indexpage_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 
 	"nexus/internal/fixture/testvault"
-	"nexus/internal/service"
+	"nexus/internal/upkeep/outside"
+	"nexus/internal/upkeep/remove"
 )
 
 func TestPagesThatPeopleListAreNotRepeated(t *testing.T) {
@@ -24,9 +26,9 @@ func TestLargeIndexBecomesCatalogues(t *testing.T) {
 	for i := range 900 {
 		v.Save(fmt.Sprintf("wiki/concepts/p%d.md", i), "---\ntype: concept\nsummary: "+strings.Repeat("слово ", 30)+"\n---\n")
 	}
-	testvault.Must(v.As("").Sync(service.Options{}))
+	testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
 	v.Page("hermes", "wiki/concepts/p450a.md", "# New\n")
-	testvault.Must(v.As("hermes").Remove("p7", "", false, service.Options{}))
+	testvault.Must(v.As("hermes").Remove(t.Context(), remove.Request{Page: "p7"}))
 	listed := ""
 	for path, text := range v.Files() {
 		if strings.HasPrefix(path, "mocs/") {

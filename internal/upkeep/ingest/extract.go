@@ -3,6 +3,7 @@ package ingest
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -25,7 +26,7 @@ import (
 const extractTime = time.Minute
 
 // extract runs a parser of hostile input. Whatever becomes of it, the source is still stored.
-func (s *Source) extract(read func() (title, text string, err error)) {
+func (s *Source) extract(ctx context.Context, read func() (title, text string, err error)) {
 	type result struct {
 		title, text string
 		err         error
@@ -44,6 +45,8 @@ func (s *Source) extract(read func() (title, text string, err error)) {
 	var r result
 	select {
 	case r = <-done:
+	case <-ctx.Done():
+		r.err = ctx.Err()
 	case <-time.After(extractTime):
 		r.err = errors.New("reading it took over a minute")
 	}
@@ -57,8 +60,8 @@ func (s *Source) extract(read func() (title, text string, err error)) {
 	}
 }
 
-func (s *Source) readHTML() {
-	s.extract(func() (title, text string, err error) {
+func (s *Source) readHTML(ctx context.Context) {
+	s.extract(ctx, func() (title, text string, err error) {
 		contentType := s.ContentType
 		if note.NotText(s.Data).Text == "" { // the library would judge by the first kilobyte alone
 			contentType = "text/html; charset=utf-8"
@@ -90,8 +93,8 @@ func (s *Source) readHTML() {
 	})
 }
 
-func (s *Source) readPDF() {
-	s.extract(func() (title, text string, err error) {
+func (s *Source) readPDF(ctx context.Context) {
+	s.extract(ctx, func() (title, text string, err error) {
 		reader, err := pdf.NewReader(bytes.NewReader(s.Data), int64(len(s.Data)))
 		if err != nil {
 			return "", "", err

@@ -101,15 +101,15 @@ func Public(addr netip.Addr) bool {
 	return addr.IsGlobalUnicast() && !addr.IsPrivate() && !slices.ContainsFunc(special, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
-// Fetch downloads a URL. With publicOnly it checks each address as it connects,
+// Fetch downloads a URL. Unless private URLs are in reach, it checks each address as it connects,
 // which covers redirects and names that resolve anew, and it uses no proxy.
-func Fetch(ctx context.Context, address string, publicOnly bool) (*Source, error) {
+func Fetch(ctx context.Context, address string, reach Reach) (*Source, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil, fault.New(fault.Usage, "%q is not an http or https URL", note.Clip(address, 100))
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true}
-	if publicOnly {
+	if !reach.PrivateURLs {
 		transport.Proxy = nil
 		transport.DialContext = (&net.Dialer{Control: func(_, target string, _ syscall.RawConn) error {
 			if to, err := netip.ParseAddrPort(target); err != nil || !Public(to.Addr()) {

@@ -60,8 +60,8 @@ func TestURLs(t *testing.T) {
 	}))
 	defer server.Close()
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
-	take := func(ctx context.Context, path string) (service.Ingested, error) {
-		return v.As("hermes").Ingest(ctx, service.Ingest{Targets: []string{server.URL + path}}, service.Options{})
+	take := func(ctx context.Context, path string) (service.IngestResult, error) {
+		return v.As("hermes").Ingest(ctx, ingest.Request{Sources: []string{server.URL + path}})
 	}
 	for path, want := range map[string]string{"/text.pdf": "Walruses dive", "/scan.pdf": "no text", "/torn.pdf": "text", "/page": "Чай готов", "/table": "alpha | 12", "/nested": "12 | 34"} {
 		stored := testvault.Must(take(t.Context(), path)).Sources[0]
@@ -74,7 +74,7 @@ func TestURLs(t *testing.T) {
 			t.Errorf("%s gives %v", path, err)
 		}
 	}
-	if _, err := ingest.Fetch(t.Context(), server.URL+"/page", true); !fault.Is(err, fault.Denied) {
+	if _, err := ingest.Fetch(t.Context(), server.URL+"/page", ingest.Reach{}); !fault.Is(err, fault.Denied) {
 		t.Errorf("an agent reached loopback: %v", err)
 	}
 }

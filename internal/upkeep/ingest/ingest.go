@@ -4,6 +4,7 @@ package ingest
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
@@ -48,18 +50,18 @@ func (s *Source) Origin() string { return cmp.Or(s.URL, s.Name) }
 
 // Prepare works out what a source is, and gets its text. That can be slow, so it
 // comes before the vault is locked.
-func (s *Source) Prepare() error {
-	if err := s.classify(); err != nil {
+func (s *Source) Prepare(ctx context.Context) error {
+	if err := s.classify(ctx); err != nil {
 		return err
 	}
 	if secrets := note.Secrets("source"+s.extension, s.Data); len(secrets) > 0 {
-		return fault.New(fault.Invalid, "%s:%d: this line holds %s", s.Origin(), secrets[0].Line, secrets[0].Text).
+		return fault.New(fault.Invalid, "%s:%d: this line holds %s", s.Origin(), secrets[0].Line, message.Stored(secrets[0].Text)).
 			WithHint("A source stays in git for good, so take the credential out first.")
 	}
 	return nil
 }
 
-func (s *Source) classify() error {
+func (s *Source) classify(ctx context.Context) error {
 	if len(s.Data) == 0 {
 		return fault.New(fault.Invalid, "%s is empty", s.Origin())
 	}
@@ -78,9 +80,9 @@ func (s *Source) classify() error {
 	case ".md", ".markdown", ".txt", ".text":
 		return s.prepareText(ext)
 	case ".html", ".htm", ".xhtml":
-		s.readHTML()
+		s.readHTML(ctx)
 	case ".pdf":
-		s.readPDF()
+		s.readPDF(ctx)
 	default:
 		if len(s.Data) <= 1<<20 && ext != ".svg" && note.NotText(s.Data).Text == "" {
 			s.text = note.Fence(filename.Slug(ext), string(s.Data))
@@ -123,8 +125,16 @@ type Stored struct {
 	Duplicate bool `json:"duplicate"`
 }
 
-// Plan adds prepared sources to a plan.
-func Plan(p *change.Plan, sources []*Source) ([]Stored, error) {
+// Batch is the prepared sources of one entry.
+type Batch []*Source
+
+// Plan adds them to a plan.
+func (sources Batch) Plan(p *change.Plan) ([]Stored, error) {
+	origins := make([]string, len(sources))
+	for i, s := range sources {
+		origins[i] = s.Origin()
+	}
+	p.Message = cmp.Or(p.Message, message.List(origins, 1).String())
 	raw := p.Before.Schema.Layout.Raw[0]
 	held := heldSources(p.Before)
 	planned := map[string]string{} // by digest
@@ -133,7 +143,7 @@ func Plan(p *change.Plan, sources []*Source) ([]Stored, error) {
 		sum := sha256.Sum256(s.Data)
 		digest := hex.EncodeToString(sum[:])
 		stem := s.stem(p, raw)
-		if err := p.Early(stem+".md", policy.Create); err != nil {
+		if err := p.CheckZone(stem+".md", policy.Create); err != nil {
 			return nil, err
 		}
 		if file := cmp.Or(planned[digest], held.find(s, digest)); file != "" {

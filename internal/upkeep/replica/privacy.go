@@ -23,7 +23,7 @@ func (c *checkout) checkFilters() error {
 		return nil
 	}
 	files := slices.Collect(maps.Keys(c.result))
-	for _, d := range c.outgoing.differences {
+	for _, d := range c.outgoing.Differences {
 		files = append(files, d.Path)
 	}
 	slices.Sort(files)

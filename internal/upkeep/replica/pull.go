@@ -1,3 +1,4 @@
+// Package replica keeps clones level: it fetches, merges and pushes.
 package replica
 
 import (
@@ -8,11 +9,13 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/note"
-	"nexus/internal/upkeep/relink"
+	"nexus/internal/upkeep/commitspan"
+	"nexus/internal/upkeep/refactor"
 	"nexus/schema"
 )
 
@@ -23,7 +26,7 @@ type pull struct {
 	join               gitstore.Join
 	base, ours, theirs gitstore.Tree
 	// incoming is what the other clone did since the base, and outgoing what this one did.
-	incoming, outgoing span
+	incoming, outgoing commitspan.Span
 	// result holds what becomes of each path that changes here.
 	result map[string]content
 	// both lists the files that both sides changed, and copies the original of each conflict copy.
@@ -55,7 +58,7 @@ func Pull(p *change.Plan, tx *store.Tx, commit string) (both []string, err error
 	if m == nil {
 		return nil, err
 	}
-	m.outgoing, err = newSpan(&p.Before.Schema.Layout, m.base, m.ours)
+	m.outgoing, err = commitspan.New(&p.Before.Schema.Layout, m.base, m.ours)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +94,7 @@ func newPull(p *change.Plan, tx *store.Tx, commit string) (_ *pull, err error) {
 			return nil, err
 		}
 	}
-	m.incoming, err = newSpan(&p.Before.Schema.Layout, m.base, m.theirs)
+	m.incoming, err = commitspan.New(&p.Before.Schema.Layout, m.base, m.theirs)
 	if err != nil {
 		return nil, err
 	}
@@ -130,10 +133,10 @@ func (m *pull) read(c content) ([]byte, error) {
 // which were stored before the file was given a filter.
 func (m *pull) predatesItsFilter(c content) bool {
 	own, _ := m.Before.Log() // without it the filter's failure stands
-	for _, entries := range [][]logfile.Entry{m.incoming.entries, own} {
+	for _, entries := range [][]logfile.Entry{m.incoming.Entries, own} {
 		for _, e := range entries {
 			for _, line := range e.Changes {
-				if e.Action != commitAction && note.SameRev(line.New, c.Blob) {
+				if !action.Commit.Is(e.Action) && note.SameRev(line.New, c.Blob) {
 					return true
 				}
 			}
@@ -156,11 +159,11 @@ type arrival struct {
 // fates follows each file that the other clone changed, whatever names the two have given it or reused.
 func (m *pull) fates() (all []fate) {
 	var ourOrigins, theirOrigins map[string]string
-	if len(m.outgoing.differences) > 0 {
-		ourOrigins, theirOrigins = m.outgoing.moves(), m.incoming.moves()
+	if len(m.outgoing.Differences) > 0 {
+		ourOrigins, theirOrigins = m.outgoing.Moves(), m.incoming.Moves()
 	}
 	ourPlace, theirPlace := places(ourOrigins), places(theirOrigins)
-	for _, d := range m.incoming.differences {
+	for _, d := range m.incoming.Differences {
 		if d.Old.Exists() {
 			all = append(all, fate{d.Path, ourPlace(d.Path), theirPlace(d.Path)})
 		}
@@ -374,16 +377,17 @@ func MakeWay(p *change.Plan, tx *store.Tx, commit string) (seals []logfile.Chang
 		return nil, err
 	}
 	p.Proposing = true // no agent's zones allow this, and the owner's do
-	for _, d := range m.incoming.differences {
+	for _, d := range m.incoming.Differences {
 		mine := p.Before.File(d.Path)
-		if d.Old.Exists() || mine == nil || mine.Rev == "" || mine.Place != schema.Raw || p.KeepsOut(d.Path) || hasRev(m.theirs, d.Path, mine.Rev) {
+		if d.Old.Exists() || mine == nil || mine.Rev == "" || mine.Place != schema.Raw || p.KeepsOut(d.Path) || commitspan.HasRev(m.theirs, d.Path, mine.Rev) {
 			continue
 		}
 		ext := path.Ext(d.Path)
-		if err := relink.Move(p, d.Path, strings.TrimSuffix(d.Path, ext)+"-"+commit[:6]+ext, ""); err != nil {
+		aside := refactor.MoveRequest{Page: d.Path, To: strings.TrimSuffix(d.Path, ext) + "-" + commit[:6] + ext}
+		if err := aside.Plan(p); err != nil {
 			return nil, err
 		}
-		seals = append(seals, logfile.Change{Kind: logfile.Accepted, Path: d.Path, New: revIn(m.theirs, d.Path, d.New)})
+		seals = append(seals, logfile.Change{Kind: logfile.Accepted, Path: d.Path, New: commitspan.RevIn(m.theirs, d.Path, d.New)})
 	}
 	return seals, nil
 }

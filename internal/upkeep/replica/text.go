@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"nexus/internal/rhythm/agenda"
+	"nexus/internal/model/notekind"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
-	"nexus/internal/team"
+	"nexus/internal/text/checklist"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
 	"nexus/schema"
@@ -33,8 +33,8 @@ func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Me
 	case place == schema.Raw, note.NotText(ours).Text != "", note.NotText(theirs).Text != "", note.NotText(base).Text != "":
 		return Merged{Data: ours}, nil
 	case filename.IsNote(file):
-		if len(base) == 0 && team.IsLesson(&rules.Layout, file) {
-			ours, theirs = team.RetiredTogether(ours, theirs)
+		if len(base) == 0 && notekind.Lessons.Holds(&rules.Layout, file) {
+			ours, theirs = retiredTogether(ours, theirs)
 		}
 		base, ours, theirs = withListsJoined(levelled(rules, base, ours, theirs))
 		if merged := mergeNote(rules, file, base, ours, theirs); merged.Clean {
@@ -54,7 +54,7 @@ func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Me
 }
 
 func mergeNote(rules *schema.Schema, file string, base, ours, theirs []byte) Merged {
-	dated, handoffs := rules.Layout.Place(file) == schema.Dated, strings.HasSuffix(file, "-handoffs.md")
+	dated, handoffs := rules.Layout.Place(file) == schema.Dated, strings.HasSuffix(file, notekind.HandoffsSuffix)
 	// These are lists of what was said, so both sides' lines stay, whatever they did.
 	keepsBoth := dated || handoffs
 	if len(base) == 0 && keepsBoth {
@@ -62,7 +62,7 @@ func mergeNote(rules *schema.Schema, file string, base, ours, theirs []byte) Mer
 	}
 	lines := mergeLines(base, ours, theirs)
 	if filename.Under(file, rules.Layout.Plans) {
-		lines.text = agenda.Once(lines.text)
+		lines.text = checklist.Once(lines.text)
 	}
 	if dated {
 		lines.text = oneRegion(lines.text)
@@ -174,4 +174,22 @@ func oneRegion(data []byte) []byte {
 		}
 	}
 	return data
+}
+
+// retiredTogether takes one lesson as two clones each wrote it. If one retired it, both now have.
+func retiredTogether(ours, theirs []byte) (_, _ []byte) {
+	isRetired := func(data []byte) bool {
+		fields, _ := note.ParseFields(data)
+		return strings.EqualFold(fields.Text("status"), "retired")
+	}
+	retired := func(data []byte) []byte {
+		if changed, err := note.Set(data, "status", note.Text("retired")); err == nil {
+			return changed
+		}
+		return data
+	}
+	if isRetired(ours) == isRetired(theirs) {
+		return ours, theirs
+	}
+	return retired(ours), retired(theirs)
 }

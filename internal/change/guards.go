@@ -1,0 +1,110 @@
+package change
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/fault"
+	"nexus/internal/model/custody"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
+	"nexus/schema"
+)
+
+// MaxMessageBytes bounds the message of an entry.
+const MaxMessageBytes = 16 << 10
+
+func (p *Plan) checkMessage() error {
+	p.Message = note.Tidy(p.Message)
+	if len(p.Message) > MaxMessageBytes {
+		return fault.New(fault.Invalid, "the message is over the limit of 16 KiB").
+			WithHint("Put the text in a page, and name the page.")
+	}
+	if secrets := note.FindSecrets([]byte(p.Message)); len(secrets) > 0 {
+		return fault.New(fault.Invalid, "the message holds %s", message.Stored(secrets[0].Text)).
+			WithHint("Say where the credential is kept instead.")
+	}
+	return nil
+}
+
+// guardSteering keeps the owner from writing a SCHEMA.md or a policy that
+// cannot be read, and credentials out of the dot files that lint does not see.
+func (p *Plan) guardSteering() error {
+	for _, s := range p.Steps() {
+		f := p.After.File(s.Path)
+		if secret, leaks := NewSecret(s.Path, p.Origin(s).Old, s.New); leaks && (f == nil || f.Ignored) {
+			return fault.New(fault.Invalid, "%s:%d: this line holds %s", s.Path, secret.Line, message.Stored(secret.Text)).
+				WithHint("Say where it is kept instead.")
+		}
+		if err := checkReadable(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkReadable(s *Step) error {
+	if s.Path == "SCHEMA.md" {
+		_, err := schema.Parse(s.New)
+		return err
+	}
+	if !custody.Steers(s.Path) || s.New == nil {
+		return nil
+	}
+	if agent := policy.Parse(filename.Stem(s.Path), s.New); agent.Problem != "" {
+		return fault.New(fault.Invalid, "%s:%d: %s", s.Path, agent.ProblemLine, message.Stored(agent.Problem))
+	}
+	return nil
+}
+
+// checkFiles holds each new file to the rules for names, and each file to its size limit.
+func (p *Plan) checkFiles() error {
+	for _, s := range p.Steps() {
+		switch {
+		case len(s.New) > note.MaxSourceBytes:
+			return fault.New(fault.Invalid, "%s is over the limit of 90 MiB", s.Path)
+		case len(s.New) > note.MaxBytes && len(s.New) > len(p.Origin(s).Old) && filename.IsNote(s.Path):
+			return fault.New(fault.Invalid, "%s would be over the limit of 16 MiB for a note", s.Path).WithHint("Split it.")
+		case s.Old == nil && s.New != nil:
+			if err := p.checkNewPath(s.Path); err != nil {
+				return err
+			}
+		}
+	}
+	for _, c := range p.carriedFiles() {
+		if err := p.checkNewPath(c.to); err != nil {
+			return err
+		}
+	}
+	for _, folder := range p.Folders() {
+		if err := p.checkNewPath(folder.To); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) checkNewPath(file string) error {
+	for _, folder := range filename.FoldersAbove(file) {
+		if other := p.Occupant(folder); other != "" {
+			return fault.New(fault.Invalid, "cannot create %s: %s is a file", file, other)
+		}
+	}
+	// Neither a folder that is there already, nor a name within one that moves, is this change's fault.
+	if p.Undoes || slices.ContainsFunc(p.Folders(), func(f logfile.Folder) bool { return filename.Under(file, f.To) }) && p.isMoved(file) {
+		return nil
+	}
+	known := path.Dir(file)
+	for known != "." && len(p.Before.Under(known)) == 0 {
+		known = path.Dir(known)
+	}
+	added := strings.TrimPrefix(file, known+"/")
+	if why := filename.Unfit(added); why != "" {
+		return fault.New(fault.Invalid, "cannot create %s: %s", file, message.Stored(why)).WithHint("This name would do: %s", path.Join(known, filename.Mend(added)))
+	}
+	return nil
+}

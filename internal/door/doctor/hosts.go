@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"os/exec"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"nexus/internal/door/hook"
+	"nexus/internal/host"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
+)
+
+var toolNoun = lang.Noun{"tool", "tools"}
+
+// server starts the command that the host would, shakes hands and lists its tools. It calls none, which would use up the agent's messages.
+func (d *doctor) server(ctx context.Context, h *host.Host, c host.Connection) {
+	command, err := h.ServerCommand(c)
+	if err == nil && command == nil {
+		d.say("mcp", Warning, "%s: its config.yaml was left to you, so it is not checked", c.Host)
+		return
+	}
+	var stderr bytes.Buffer
+	var tools *sdk.ListToolsResult
+	if err == nil {
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Dir, cmd.Stderr, cmd.WaitDelay = c.Dir, &stderr, time.Second
+		tools, err = handshake(ctx, cmd)
+	}
+	if err != nil {
+		d.say("mcp", Error, "%s in %s: %v %s; run nexus connect again", c.Host, c.Dir, err, note.Clip(stderr.String(), 300))
+		return
+	}
+	d.say("mcp", OK, "%s in %s: the server answers as %s, with %s", c.Host, c.Dir, c.Agent, message.Count(len(tools.Tools), toolNoun))
+}
+
+func handshake(ctx context.Context, cmd *exec.Cmd) (*sdk.ListToolsResult, error) {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "nexus-doctor"}, nil).Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return session.ListTools(ctx, nil)
+}
+
+func (d *doctor) hooks(h *host.Host, c host.Connection) {
+	if !h.HasHooks() {
+		return
+	}
+	silent, err := hook.NeverFired(d.s.Root, h, c.Agent)
+	if d.failed("hooks", err) {
+		return
+	}
+	if len(silent) > 0 {
+		d.say("hooks", Warning, "%s as %s: never fired: %s; the host may wait for you to trust them", c.Host, c.Agent, strings.Join(silent, ", "))
+	} else {
+		d.say("hooks", OK, "%s as %s: each has fired", c.Host, c.Agent)
+	}
+}

@@ -1,0 +1,16 @@
+package check
+
+import (
+	"fmt"
+	"testing"
+
+	"nexus/schema"
+)
+
+func TestSchemaKnowsEveryRule(t *testing.T) {
+	for _, r := range rules {
+		if _, err := schema.Parse(fmt.Appendf(nil, "```yaml nexus\nformat: 1\nlint: {%s: off}\n```\n", r.name)); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package daynote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/rhythm/schedule"
+	"nexus/internal/storage/disk"
+	"nexus/internal/storage/store"
+	"nexus/internal/text/moment"
+	"nexus/vault"
+)
+
+// TickRequest asks for the notes that are due.
+type TickRequest struct{ DryRun bool }
+
+// TickResult is what a tick ran, and the notes that came of it.
+type TickResult struct {
+	Ran   []schedule.Job `json:"ran"`
+	Notes []Note         `json:"notes"`
+}
+
+type tick struct {
+	TickRequest
+	change.Writer
+	result TickResult
+}
+
+// Tick runs the daily jobs that are due. Of several ticks at once, one does the work.
+func (r TickRequest) Tick(ctx context.Context, w change.Writer) (TickResult, error) {
+	t := tick{r, w, TickResult{Ran: []schedule.Job{}, Notes: []Note{}}}
+	if err := w.Store().Prepare(); err != nil {
+		return t.result, err
+	}
+	unlock, err := disk.Lock(ctx, w.Store().State("tick.lock"), 0)
+	if errors.Is(err, disk.ErrLocked) {
+		return t.result, nil
+	}
+	if err != nil {
+		return t.result, err
+	}
+	defer unlock()
+	err = t.runDue(ctx)
+	return t.result, err
+}
+
+func (t *tick) runDue(ctx context.Context) error {
+	v, err := t.Open(ctx)
+	if err != nil {
+		return t.finish(ctx, schedule.Run{Job: schedule.Tick, Day: moment.DateOf(t.Now())}, err)
+	}
+	var due []schedule.Run
+	err = t.update(func(runs *schedule.Runs) {
+		due = runs.Due(v.Schema, t.Now())
+		noteMissed(runs, v, t.Now())
+	})
+	if err != nil || len(due) == 0 || !t.DryRun && t.isBusyWithGit(ctx) { // the next tick catches up
+		return err
+	}
+	failed := map[schedule.Job]error{}
+	for _, run := range due {
+		if failed[run.Job] == nil { // or a later success would hide the day that failed
+			failed[run.Job] = t.finish(ctx, run, t.run(ctx, v, run))
+		}
+	}
+	for _, run := range due {
+		if err := failed[run.Job]; err != nil {
+			return fault.Within(err, "%s", run.Job)
+		}
+	}
+	return nil
+}
+
+// finish remembers how a run went, and returns its error. One that was cancelled is simply due again.
+func (t *tick) finish(ctx context.Context, run schedule.Run, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return err
+	}
+	return cmp.Or(err, t.update(func(runs *schedule.Runs) { runs.Finish(run, err) }))
+}
+
+// update changes what is remembered of the runs. A dry run changes a copy.
+func (t *tick) update(edit func(*schedule.Runs)) error {
+	if t.DryRun {
+		runs, err := schedule.State.Read(t.Root)
+		edit(&runs)
+		return err
+	}
+	return schedule.State.Update(t.Root, func(runs *schedule.Runs) error {
+		edit(runs)
+		return nil
+	})
+}
+
+// isBusyWithGit reports whether a person is merging, rebasing or looking at an old commit.
+func (t *tick) isBusyWithGit(ctx context.Context) bool {
+	tx, err := t.Store().Begin(ctx)
+	if err != nil {
+		return false
+	}
+	defer tx.Close()
+	return fault.Is(tx.Ready(), fault.Busy)
+}
+
+// run does one job. It skips the closeout of an idle day that is long gone.
+func (t *tick) run(ctx context.Context, v *vault.Vault, run schedule.Run) (err error) {
+	if run.Job == schedule.Closeout && agenda.Days(run.Day, v.Schema.Day(t.Now())) > 1 {
+		if idle, err := activity.WasIdle(v, run.Day); err != nil || idle {
+			return err
+		}
+	}
+	r := Request{Date: run.Day.Format(time.DateOnly), Options: change.Options{DryRun: t.DryRun}}
+	var n Note
+	if run.Job == schedule.Brief {
+		n, err = r.Brief(ctx, t.Writer)
+	} else {
+		n, err = CloseoutRequest{Request: r}.Closeout(ctx, t.Writer, "")
+	}
+	if err != nil {
+		return err
+	}
+	t.result.Ran = append(t.result.Ran, run.Job)
+	t.result.Notes = append(t.result.Notes, n)
+	return nil
+}
+
+// noteMissed records the runs that never happened, and whose note is not there.
+func noteMissed(runs *schedule.Runs, v *vault.Vault, now time.Time) {
+	layout := &v.Schema.Layout
+	folders := map[schedule.Job]string{schedule.Brief: layout.Briefings, schedule.Closeout: layout.Journal}
+	runs.NoteMissed(v.Schema, now, func(run schedule.Run) bool {
+		return disk.Exists(store.Store{Root: v.Root}.Path(agenda.NotePath(folders[run.Job], run.Day)))
+	})
+}

@@ -1,0 +1,84 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"nexus/internal/reading/query"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/rhythm/agentcontext"
+	"nexus/internal/rhythm/daynote"
+	"nexus/internal/rhythm/nudge"
+	"nexus/internal/rhythm/schedule"
+	"nexus/internal/storage/action"
+	"nexus/vault"
+)
+
+// Context returns what the caller must know before it acts.
+func (s *Service) Context(ctx context.Context, r agentcontext.Request) (agentcontext.Context, error) {
+	return searching(ctx, s, func(in query.Searcher) (agentcontext.Context, error) {
+		passages, err := in.Passages(ctx, r.Topic)
+		if err != nil {
+			return agentcontext.Context{}, err
+		}
+		return r.Build(agentcontext.Input{Caller: s.On(r.Project), Snapshot: in.Snapshot, Now: in.Now, Passages: passages})
+	})
+}
+
+// Inbox returns what was said to the caller and has not been given to it yet.
+func (s *Service) Inbox(ctx context.Context, r agentcontext.InboxRequest) ([]string, error) {
+	return opening(ctx, s, func(v *vault.Vault) ([]string, error) { return r.Take(v, s.Agent, s.Now()) })
+}
+
+// Tally counts the caller's entries since a moment.
+func (s *Service) Tally(ctx context.Context, r activity.TallyRequest) (activity.Tally, error) {
+	return opening(ctx, s, func(v *vault.Vault) (activity.Tally, error) { return r.Count(v, s.Agent) })
+}
+
+// Trend returns the work and the size of the wiki, day by day.
+func (s *Service) Trend(ctx context.Context, r activity.TrendRequest) ([]activity.Day, error) {
+	return readingNow(ctx, s, r.Trend)
+}
+
+// Today returns the owner's day at a glance.
+func (s *Service) Today(ctx context.Context, r daynote.TodayRequest) (daynote.Today, error) {
+	return readingNow(ctx, s, r.Read)
+}
+
+// Brief writes the morning briefing, and drafts the day's plan where there is none.
+func (s *Service) Brief(ctx context.Context, r daynote.Request) (daynote.Note, error) {
+	return r.Brief(ctx, s.writer())
+}
+
+// Closeout writes the day's journal note, and tomorrow's objectives.
+func (s *Service) Closeout(ctx context.Context, r daynote.CloseoutRequest) (daynote.Note, error) {
+	n, err := r.Closeout(ctx, s.writer(), s.Agent)
+	return n, s.keep(r, err)
+}
+
+// Tick runs the daily jobs that are due.
+func (s *Service) Tick(ctx context.Context, r daynote.TickRequest) (daynote.TickResult, error) {
+	return r.Tick(ctx, s.writer())
+}
+
+// InstallSchedule has a scheduler call tick.
+func (s *Service) InstallSchedule(ctx context.Context, r schedule.Request) (schedule.Setup, error) {
+	return r.Install(s.Root, func() (time.Time, error) {
+		return opening(ctx, s, func(v *vault.Vault) (time.Time, error) { return v.Schema.Day(s.Now()), nil })
+	})
+}
+
+// RemoveSchedule takes that back.
+func (s *Service) RemoveSchedule(_ context.Context, r schedule.Request) (schedule.Setup, error) {
+	return r.Remove(s.Root)
+}
+
+// Nudges lists what deserves attention.
+func (s *Service) Nudges(ctx context.Context, r nudge.ListRequest) (nudge.List, error) {
+	return readingNow(ctx, s, r.List)
+}
+
+// Dismiss keeps a nudge away until its facts change.
+func (s *Service) Dismiss(ctx context.Context, r nudge.DismissRequest) (Result, error) {
+	return s.change(ctx, action.Dismiss, r, r.Plan)
+}

@@ -1,0 +1,129 @@
+package proposal
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+	"time"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/model/notekind"
+	"nexus/internal/storage/action"
+	"nexus/internal/storage/gitrules"
+	"nexus/internal/storage/gitstore"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/team/opsnote"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
+)
+
+// Propose plans and checks a request as usual, zones apart, and has p ask for it.
+// It returns nil if the request would change nothing.
+func Propose(p *change.Plan, w change.Writer, request change.Request, plan change.Stage) (*Proposal, error) {
+	wanted := p.Trial()
+	wanted.Action, wanted.Message = p.Action, p.Message
+	wanted.Proposing = true
+	if err := plan(wanted); err != nil {
+		return nil, err
+	}
+	if err := w.Check(wanted); err != nil {
+		return nil, err
+	}
+	if err := wanted.Permits(policy.Owner); err != nil {
+		return nil, err
+	}
+	paths := pathsOf(wanted)
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	terms, err := encodeTerms(wanted, request)
+	if err != nil {
+		return nil, err
+	}
+	p.ID = logfile.NewID()
+	p.Action = action.Propose
+	p.For = policy.Owner
+	p.Message = cmp.Or(wanted.Message, message.List(paths, 2).String())
+	p.Warnings = wanted.Warnings
+	title := note.Clip(note.Flatten(note.OneLine(p.Message)), 300)
+	file := opsnote.NewPath(p, notekind.Proposals, p.ID, title)
+	if err := shareFilter(p, wanted, file); err != nil {
+		return nil, err
+	}
+	body := "# " + note.Escape(title) + "\n" + diffHeading + note.Fence("diff", publicDiff(wanted)) + terms
+	fields := note.Given(
+		note.TextField("id", p.ID),
+		note.TextField("title", title),
+		note.TextField("status", string(Pending)),
+		note.TextField("agent", p.Agent),
+		note.TextField("project", p.Project),
+		note.TextField("action", wanted.Action.Name),
+		note.ListField("paths", paths...),
+		note.PlainField("created", p.Now.Format(time.RFC3339)),
+	)
+	err = p.Put(file, note.Compose(body, fields...), change.Granted)
+	return leftBy(p, p.ID), err
+}
+
+// pathsOf returns the first few of the files and folders that a plan was asked to change.
+func pathsOf(wanted *change.Plan) (paths []string) {
+	for _, file := range wanted.NamedFiles() {
+		paths = append(paths, file.Path)
+	}
+	for _, folder := range wanted.Folders() {
+		paths = append(paths, folder.From, folder.To)
+	}
+	return paths[:min(len(paths), 20)]
+}
+
+// shareFilter has git store a proposal's note through the filter of the files that it quotes, which may be encrypting them.
+func shareFilter(p, wanted *change.Plan, proposal string) error {
+	w, needed := wanted.WorkTree(), ""
+	for _, s := range wanted.Steps() {
+		filter := gitstore.Filter{Name: w.Conversion(s.Path).Filter}
+		switch {
+		case s.Role == change.Generated, !filter.MayHide(), !filename.IsNote(s.Path) && !filter.Encrypts():
+		case needed != "" && needed != filter.Name:
+			return fault.New(fault.Invalid, "the change is to files with the filters %s and %s, and a proposal can have only one", needed, filter.Name).
+				WithHint("Propose it in two parts.")
+		default:
+			needed = filter.Name
+		}
+	}
+	if needed == "" || w.Conversion(proposal).Filter == needed {
+		return nil
+	}
+	folder, name := path.Split(proposal)
+	return p.Update(folder+gitrules.AttributesFile, change.Generated, func(rules []byte) ([]byte, error) {
+		return note.Append(rules, gitrules.Literal(name)+" filter="+needed), nil
+	})
+}
+
+// publicDiff tells nothing, in a note that git will hold, of what git ignores.
+func publicDiff(wanted *change.Plan) string {
+	unpublished := wanted.Unpublished()
+	diff := wanted.Diff(func(file string, role change.Role) bool { return role != change.Generated && !unpublished(file) })
+	for _, s := range wanted.Steps() {
+		if s.From != "" && len(wanted.Folders()) == 0 && bytes.Equal(wanted.Origin(s).Old, s.New) {
+			renamed := change.Diff(s.From, s.Path, nil, nil)
+			diff = strings.Replace(diff, renamed, renamed+opening(s.New), 1)
+		}
+	}
+	return diff
+}
+
+// opening returns a note's first lines as a diff's context. Of a page that only moves, the diff would show nothing to know it by.
+func opening(data []byte) string {
+	body, first := note.Body(data)
+	lines := strings.Split(note.Tidy(string(body)), "\n")
+	lines = lines[:min(len(lines), 5)]
+	for i, line := range lines {
+		lines[i] = " " + note.Clip(line, 200) + "\n"
+	}
+	return fmt.Sprintf("@@ -%d,%d +%[1]d,%[2]d @@\n", first, len(lines)) + strings.Join(lines, "")
+}

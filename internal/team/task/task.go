@@ -1,0 +1,187 @@
+// Package task is work that is handed between agents: its notes, its claims and its board.
+package task
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/fault"
+	"nexus/internal/model/notekind"
+	"nexus/internal/team/opsnote"
+	"nexus/internal/text/arguments"
+	"nexus/internal/text/moment"
+	"nexus/internal/text/note"
+	"nexus/vault"
+)
+
+// Status is where a task stands.
+type Status string
+
+// The statuses. Scheduled and Ready are never stored.
+const (
+	Triage     Status = "triage"
+	Todo       Status = "todo"
+	Scheduled  Status = "scheduled"
+	Ready      Status = "ready"
+	InProgress Status = "in-progress"
+	Done       Status = "done"
+	Cancelled  Status = "cancelled"
+)
+
+func (s Status) field() note.Pair { return note.TextField("status", string(s)) }
+
+// Task is work that is handed between agents.
+type Task struct {
+	ID       string    `json:"id"`
+	Path     string    `json:"path"`
+	Title    string    `json:"title"`
+	Status   Status    `json:"status"`
+	Assignee string    `json:"assignee"`
+	Project  string    `json:"project,omitempty"`
+	After    []string  `json:"after"`
+	At       time.Time `json:"at,omitzero"`
+	// Claim is the lease's token. Only the answer to a claim has it.
+	Claim  string    `json:"claim"`
+	Holder string    `json:"holder,omitempty"`
+	Until  time.Time `json:"lease_until,omitzero"`
+	// Lapsed is set when the last claim ran out with no result.
+	Lapsed bool `json:"lapsed"`
+	// Summary and Pages are the result.
+	Summary string   `json:"summary,omitempty"`
+	Pages   []string `json:"pages,omitempty"`
+	// Details and Inputs, the tasks that it comes after, are given to its claimer.
+	Details string `json:"details,omitempty"`
+	Inputs  []Task `json:"inputs,omitempty"`
+
+	lease, created, updated string
+	claims                  int
+	waits                   []string // the tasks before it that are not done
+}
+
+// Open reports whether the task is neither done nor cancelled.
+func (t Task) Open() bool { return t.Status != Done && t.Status != Cancelled }
+
+// IsFor reports whether the task is assigned to an agent, or to the agent that it helps.
+func (t Task) IsFor(agent string) bool { return policy.Base(t.Assignee) == policy.Base(agent) }
+
+// All returns every task as it stands at a moment, oldest first.
+func All(snap *vault.Snapshot, now time.Time) ([]Task, error) {
+	tasks := []Task{}
+	files := notekind.Tasks.In(snap)
+	if len(files) == 0 {
+		return tasks, nil
+	}
+	beats, err := heartbeats.Read(snap.Root)
+	done := map[string]bool{}
+	for _, f := range files {
+		t := read(snap, f)
+		if beat := beats[t.lease]; beat.After(t.Until) && t.Status == InProgress {
+			t.Until = beat.In(snap.Schema.Location)
+		}
+		tasks = append(tasks, t)
+		done[t.ID] = t.Status == Done
+	}
+	for i := range tasks {
+		tasks[i].derive(done, now)
+	}
+	slices.SortStableFunc(tasks, func(a, b Task) int { return cmp.Compare(a.created, b.created) })
+	return tasks, err
+}
+
+func read(snap *vault.Snapshot, f *vault.File) Task {
+	timeIn := func(field string) time.Time {
+		span, _ := moment.Fixed(f.Text(field), snap.Schema.Location) // one that cannot be read holds nothing up
+		return span.Start
+	}
+	claims, _ := strconv.Atoi(f.Text("claims"))
+	return Task{
+		ID:       opsnote.ID(f),
+		Path:     f.Path,
+		Title:    f.Title(),
+		Status:   Status(f.Status()),
+		Assignee: strings.ToLower(f.Text("assignee")),
+		Project:  f.Text("project"),
+		After:    append([]string{}, f.List("after")...),
+		At:       timeIn("at"),
+		Holder:   f.Text("holder"),
+		Until:    timeIn("lease_until"),
+		Summary:  f.Text("summary"),
+		Pages:    pagesOf(snap, f),
+		lease:    f.Text("lease"),
+		created:  f.Text("created"),
+		updated:  f.Text("updated"),
+		claims:   claims,
+	}
+}
+
+func pagesOf(snap *vault.Snapshot, f *vault.File) (pages []string) {
+	for _, item := range f.List("pages") {
+		for _, link := range note.LinksIn(item) {
+			if page, _ := snap.Resolve(f.Path, link.Name()); page != nil {
+				pages = append(pages, page.Path)
+			}
+		}
+	}
+	return pages
+}
+
+func (t *Task) derive(done map[string]bool, now time.Time) {
+	t.waits = slices.DeleteFunc(slices.Clone(t.After), func(id string) bool { return done[id] })
+	t.Lapsed = t.Status == InProgress && t.lease != "" && !now.Before(t.Until)
+	switch {
+	case !t.Open(), t.Status == InProgress && !t.Lapsed:
+	case t.Assignee == "" || t.Status == Triage:
+		t.Status = Triage
+	case t.At.After(now):
+		t.Status = Scheduled
+	case len(t.waits) > 0:
+		t.Status = Todo
+	default:
+		t.Status = Ready
+	}
+}
+
+func find(tasks []Task, id string) (Task, error) {
+	return opsnote.Pick(tasks, "task", id, func(t Task) string { return t.ID })
+}
+
+// ListRequest asks for the open tasks, unless it names statuses or asks for all.
+type ListRequest struct {
+	For      string          `json:"for,omitempty"`
+	Statuses arguments.Texts `json:"status,omitempty"`
+	All      bool            `json:"all,omitempty"`
+}
+
+// List is a list of tasks.
+type List struct {
+	Tasks []Task `json:"tasks"`
+}
+
+// List returns the tasks that were asked for.
+func (r ListRequest) List(snap *vault.Snapshot, now time.Time) (List, error) {
+	var known []string
+	for _, column := range columns {
+		known = append(known, string(column.Status))
+	}
+	for _, status := range r.Statuses {
+		if !slices.Contains(known, status) {
+			return List{}, fault.New(fault.Usage, "a task is never %q; it is %s", status, strings.Join(known, ", "))
+		}
+	}
+	tasks, err := All(snap, now)
+	return List{slices.DeleteFunc(tasks, func(t Task) bool { return !r.wants(t) })}, err
+}
+
+func (r ListRequest) wants(t Task) bool {
+	switch {
+	case r.For != "" && !t.IsFor(r.For):
+		return false
+	case len(r.Statuses) > 0:
+		return slices.Contains(r.Statuses, string(t.Status))
+	}
+	return r.All || t.Open()
+}

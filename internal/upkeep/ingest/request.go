@@ -1,0 +1,146 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/text/arguments"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
+)
+
+// Request names what to take in.
+type Request struct {
+	// Sources are files, folders and URLs. "-" is Stdin.
+	Sources arguments.Texts `json:"source,omitempty" jsonschema:"a URL, or a file's absolute path"`
+	Content string          `json:"content,omitempty" jsonschema:"or the text itself"`
+	Stdin   io.Reader       `json:"-"`
+	// Name is what a single source is called, if not by its own name.
+	Name string `json:"name,omitempty"`
+	change.ZonedOptions
+}
+
+const stdin = "-"
+
+// Reach bounds what a caller may name.
+type Reach struct {
+	// Files are those of the machine that Nexus runs on, and PrivateURLs lead into its network.
+	Files, PrivateURLs bool
+	// NoDownloads, if set, is why the caller may not add a source, so that nothing is downloaded for it.
+	NoDownloads error
+}
+
+// Job is the loading of a request's sources.
+type Job struct {
+	Request
+	// Skipped says which of several sources could not be taken in.
+	Skipped []fault.Finding
+
+	loaders []loader
+	last    *Source
+}
+
+type loader func(context.Context) (*Source, error)
+
+// Start checks what a request names, and lists the files in its folders.
+func (r Request) Start(reach Reach) (*Job, error) {
+	wantsNoStdin := r.Stdin == nil && slices.Contains(r.Sources, stdin)
+	if (len(r.Sources) == 0) == (r.Content == "") || wantsNoStdin {
+		return nil, fault.New(fault.Usage, "give either source or content")
+	}
+	if r.Content != "" {
+		r.Sources, r.Stdin = arguments.Of(stdin), strings.NewReader(r.Content)
+	}
+	job := &Job{Request: r}
+	for _, source := range r.Sources {
+		if err := job.add(source, reach); err != nil {
+			return nil, err
+		}
+	}
+	return job, nil
+}
+
+func (j *Job) add(source string, reach Reach) error {
+	switch {
+	case source == stdin:
+		j.loaders = append(j.loaders, func(context.Context) (*Source, error) { return Read("stdin", j.Stdin) })
+		return nil
+	case IsURL(source):
+		j.loaders = append(j.loaders, func(ctx context.Context) (*Source, error) { return Fetch(ctx, source, reach) })
+		return reach.NoDownloads
+	case !reach.Files:
+		return fault.New(fault.Denied, "over HTTP no file of the server can be named").
+			WithHint("Send the text as content, or give a URL.")
+	}
+	files, err := List(source)
+	for _, f := range files {
+		j.loaders = append(j.loaders, func(context.Context) (*Source, error) { return f.Read() })
+	}
+	return err
+}
+
+// Unsaved implements change.Request. It keeps what was piped in; a file or a URL is still where it was.
+func (j *Job) Unsaved() change.Text {
+	if j.last == nil || !slices.Equal(j.Sources, arguments.Of(stdin)) || len(j.last.Data) > note.MaxSourceBytes {
+		return change.Text{}
+	}
+	return change.Text{Name: j.last.Name, Content: string(j.last.Data)}
+}
+
+// A large folder goes in as several entries, so that no one waits long for the lock.
+const batchBytes, batchFiles = 64 << 20, 1000
+
+// Run loads the sources, and has store make an entry of each batch of them.
+func (j *Job) Run(ctx context.Context, progress func(done, total int), store func(Batch) error) error {
+	var batch Batch
+	size, stored := 0, 0
+	for i, load := range j.loaders {
+		switch err := j.load(ctx, load); {
+		case err == nil:
+			batch = append(batch, j.last)
+			size += len(j.last.Data)
+		case len(j.loaders) == 1 || ctx.Err() != nil:
+			return stoppedAfter(stored, cmp.Or(ctx.Err(), err))
+		default:
+			j.Skipped = append(j.Skipped, fault.Warning("skipped", "", "%v", err))
+		}
+		if len(batch) > 0 && (size > batchBytes || len(batch) == batchFiles || i == len(j.loaders)-1) {
+			if err := store(batch); err != nil {
+				return stoppedAfter(stored, err)
+			}
+			stored += len(batch)
+			batch, size = nil, 0
+		}
+		progress(i+1, len(j.loaders))
+	}
+	if stored == 0 {
+		refusal := fault.New(fault.Invalid, "there is no file that can be taken in")
+		refusal.Findings = j.Skipped
+		return refusal
+	}
+	return nil
+}
+
+func (j *Job) load(ctx context.Context, load loader) (err error) {
+	if j.last, err = load(ctx); err != nil {
+		return err
+	}
+	if j.Name != "" && len(j.loaders) == 1 {
+		j.last.Name = j.Name
+	}
+	return cmp.Or(j.last.Prepare(ctx), ctx.Err())
+}
+
+func stoppedAfter(stored int, err error) error {
+	if stored == 0 {
+		return err
+	}
+	return fault.From(err).
+		WithHint("%s went in before that, and will not be stored twice.", message.Count(stored, lang.Sources))
+}
