@@ -15,17 +15,19 @@ type Absent struct {
 }
 
 // Absent costs one look at the disk where there never was a sparse checkout.
-func (s Store) Absent() (a Absent) {
+func (s Store) Absent() Absent {
 	if !gitstore.MayBeSparse(s.Root) {
-		return a
+		return Absent{}
 	}
 	repo, err := gitstore.Open(s.Root)
-	if err == nil {
-		a.tree, err = repo.HeadTree()
-	}
 	if err != nil {
 		return Absent{}
 	}
+	tree, err := repo.HeadTree()
+	if err != nil {
+		return Absent{}
+	}
+	a := Absent{tree: tree}
 	w := repo.WorkTree()
 	for _, tracked := range w.TrackedIn(".") {
 		if tracked.Mode != gitstore.Submodule && w.Absent(tracked.Path) {

@@ -102,7 +102,8 @@ func (a *application) syncFolders() {
 		}
 	}
 	for _, r := range a.Renames {
-		folders[path.Dir(string(r.From))], folders[path.Dir(string(r.To))] = true, true
+		folders[path.Dir(string(r.From))] = true
+		folders[path.Dir(string(r.To))] = true
 	}
 	for folder := range folders {
 		disk.SyncDir(a.Path(folder))
@@ -112,7 +113,8 @@ func (a *application) syncFolders() {
 // current returns what is at a file's path: a symlink's target where a merge has to do with one, and nil for a folder.
 func (tx *Tx) current(f *file) ([]byte, error) {
 	at := tx.Path(string(f.Path))
-	if (f.WasLink || f.As.Mode == gitstore.Symlink) && disk.IsSymlink(at) {
+	mergesLink := f.WasLink || f.As.Mode == gitstore.Symlink
+	if mergesLink && disk.IsSymlink(at) {
 		return tx.ReadLink(string(f.Path))
 	}
 	data, err := tx.Read(string(f.Path))
@@ -141,11 +143,14 @@ func (tx *Tx) stageFile(path, like string, data []byte, mode gitstore.Mode) (dis
 	return staged, err
 }
 
+// filesInFlight bounds the files that are staged or stored at one time.
+const filesInFlight = 16
+
 func (tx *Tx) stageAll(r *record) (map[*file]disk.Staged, error) {
 	all := map[*file]disk.Staged{}
 	var mu sync.Mutex
 	var group errgroup.Group
-	group.SetLimit(16)
+	group.SetLimit(filesInFlight)
 	for _, f := range r.Files {
 		if f.Found || f.isRemoval() {
 			continue
@@ -196,20 +201,22 @@ func (tx *Tx) applyOrRollBack(r *record, staged map[*file]disk.Staged) error {
 // replace looks once more at the last moment, since Obsidian takes no lock.
 func (a *application) replace(f *file, staged disk.Staged) error {
 	current, err := a.current(f)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case rev(current) != f.Old:
+	}
+	if rev(current) != f.Old {
 		return ErrMoved
-	case f.isRemoval():
+	}
+	if f.isRemoval() {
 		err = disk.Remove(a.Path(string(f.Path)))
-	default:
+	} else {
 		err = cmp.Or(a.makeFolder(path.Dir(string(f.Path))), staged.Commit())
 	}
-	if err == nil {
-		a.undo = append(a.undo, func() error { return a.restore(f) })
+	if err != nil {
+		return err
 	}
-	return err
+	a.undo = append(a.undo, func() error { return a.restore(f) })
+	return nil
 }
 
 func (a *application) restore(f *file) error {

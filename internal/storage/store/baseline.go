@@ -74,7 +74,8 @@ func (b *Baseline) IDs() (map[string]string, error) {
 	all, err := b.tree.All()
 	ids := make(map[string]string, len(all))
 	for _, d := range all {
-		if d.New.Mode.IsFile() || d.New.Mode == gitstore.Symlink && !b.tx.repo.HasSymlinks() {
+		linkAsFile := d.New.Mode == gitstore.Symlink && !b.tx.repo.HasSymlinks()
+		if d.New.Mode.IsFile() || linkAsFile {
 			ids[d.Path] = d.New.Blob
 		}
 	}
@@ -89,7 +90,8 @@ func (b *Baseline) IDs() (map[string]string, error) {
 
 // Rev returns the rev that a recorded version had on disk.
 func (b *Baseline) Rev(path, id string) string {
-	if _, waits := b.pending[path]; waits || id == "" || b.treeErr != nil || b.tree.KeepsRev(path) {
+	_, waits := b.pending[path]
+	if waits || id == "" || b.treeErr != nil || b.tree.KeepsRev(path) {
 		return id
 	}
 	return cmp.Or(rev(b.Read(path)), id)
@@ -103,7 +105,7 @@ func (b *Baseline) Read(path string) []byte {
 		return b.committed(path)
 	case f.file == nil:
 		return nil
-	case f.Lazy && f.From != "":
+	case f.isOnlyMoved():
 		if data := b.tx.onDisk(f.file); data != nil {
 			return data
 		}
@@ -131,8 +133,11 @@ func (b *Baseline) committed(path string) []byte {
 // Matches reports whether the recorded version with this id stands for data.
 func (b *Baseline) Matches(path, id string, data []byte) bool {
 	dataRev := rev(data)
-	if id == dataRev || id == "" || data == nil || b.treeErr != nil {
-		return id == dataRev
+	if id == dataRev {
+		return true
+	}
+	if id == "" || data == nil || b.treeErr != nil {
+		return false
 	}
 	if b.tx.equivalents.has(id, dataRev) {
 		return true
@@ -150,7 +155,8 @@ type Version struct{ Path, ID, Rev string }
 // Changed returns those that their recorded version does not stand for. It reads
 // only the files that it has not seen with this rev, and asks a filter about many at once.
 func (b *Baseline) Changed(versions []Version) []Version {
-	unknown := slices.DeleteFunc(slices.Clone(versions), func(v Version) bool { return b.tx.equivalents.has(v.ID, v.Rev) })
+	isKnown := func(v Version) bool { return b.tx.equivalents.has(v.ID, v.Rev) }
+	unknown := slices.DeleteFunc(slices.Clone(versions), isKnown)
 	filtered := map[gitrules.Conversion][]Version{}
 	for _, v := range unknown {
 		if c := b.tx.WorkTree().Conversion(v.Path); c.NeedsGit() && v.ID != "" {
@@ -158,18 +164,22 @@ func (b *Baseline) Changed(versions []Version) []Version {
 		}
 	}
 	for alike := range maps.Values(filtered) {
-		b.learn(alike)
+		b.learnEquivalents(alike)
 	}
 	return slices.DeleteFunc(unknown, func(v Version) bool {
-		if v.ID == "" || b.tx.equivalents.has(v.ID, v.Rev) {
-			return v.ID != ""
+		if v.ID == "" {
+			return false
+		}
+		if isKnown(v) {
+			return true
 		}
 		data, _ := b.tx.Read(v.Path)
 		return b.Matches(v.Path, v.ID, data)
 	})
 }
 
-func (b *Baseline) learn(alike []Version) {
+// learnEquivalents asks git at once about files that have one conversion.
+func (b *Baseline) learnEquivalents(alike []Version) {
 	paths := make([]string, len(alike))
 	for i, v := range alike {
 		paths[i] = v.Path

@@ -27,24 +27,29 @@ func (tx *Tx) flush(wait time.Duration) error {
 	}
 	// Records outlive git's locks, so that whoever finds such a lock after a
 	// crash also has a reason to clear it.
-	done := 0
-	for err == nil && done < len(tx.pending) {
-		if done > 0 {
-			err = disk.Remove(tx.pending[done-1].path)
-		}
-		if err == nil {
-			err = tx.commit(locked, tx.pending[done])
-		}
-		if err == nil {
-			done++
-		}
-	}
+	done, err := tx.commitPending(locked)
 	locked.Release()
 	if done > 0 {
 		_ = disk.Remove(tx.pending[done-1].path) // if it stays, commit sees that it is done
 	}
-	tx.pending, tx.workTree = tx.pending[done:], nil
+	tx.pending = tx.pending[done:]
+	tx.workTree = nil
 	return err
+}
+
+// commitPending returns how many records it committed. It leaves the file of the last of them.
+func (tx *Tx) commitPending(git *gitstore.Locked) (done int, err error) {
+	for i, r := range tx.pending {
+		if i > 0 {
+			if err := disk.Remove(tx.pending[i-1].path); err != nil {
+				return i, err
+			}
+		}
+		if err := tx.commit(git, r); err != nil {
+			return i, err
+		}
+	}
+	return len(tx.pending), nil
 }
 
 var errSwitched = errors.New("git has another branch checked out")
@@ -59,8 +64,12 @@ func (tx *Tx) commit(git *gitstore.Locked, r *record) error {
 	}
 	if at.Commit != "" {
 		last, err := git.Commit(at.Commit)
-		if err != nil || last.Trailer(IDTrailer) == r.ID || at.Commit == r.Commit {
+		if err != nil {
 			return err
+		}
+		isCommitted := last.Trailer(IDTrailer) == r.ID || at.Commit == r.Commit
+		if isCommitted {
+			return nil
 		}
 	}
 	if r.built == nil || r.built.Parent != at.Commit {
@@ -85,7 +94,8 @@ func (tx *Tx) buildAhead(r *record, after *gitstore.WorkTree) error {
 		return nil
 	}
 	needsGit := func(f *file) bool { return !f.Ignored && f.Conversion != nil }
-	if tx.repo.Access().Way == gitstore.Direct && !slices.ContainsFunc(r.Files, needsGit) || tx.repo.ReadOnly() {
+	takesGit := tx.repo.Access().Way == gitstore.ThroughGit || slices.ContainsFunc(r.Files, needsGit)
+	if !takesGit || tx.repo.ReadOnly() {
 		return nil
 	}
 	r.loaded = true
@@ -95,7 +105,8 @@ func (tx *Tx) buildAhead(r *record, after *gitstore.WorkTree) error {
 		r.built = nil
 	}
 	if _, worded := errors.AsType[*fault.Error](err); err != nil && !worded {
-		return fault.New(fault.Failed, "git cannot take the commit: %v", err).WithHint("Nothing was changed. Mend that, and try again.")
+		return fault.New(fault.Failed, "git cannot take the commit: %v", err).
+			WithHint("Nothing was changed. Mend that, and try again.")
 	}
 	return err
 }
@@ -115,45 +126,70 @@ type builder struct {
 	memory *semaphore.Weighted
 }
 
-func (tx *Tx) build(r *record, parent string, w *gitstore.WorkTree) (err error) {
-	b := builder{Tx: tx, record: r, workTree: w, waited: parent != r.At.Commit, memory: semaphore.NewWeighted(bytesInFlight)}
-	b.parent, err = tx.repo.Tree(parent)
-	if err == nil {
-		err = r.load()
-	}
+func (tx *Tx) build(r *record, parent string, w *gitstore.WorkTree) error {
+	tree, err := tx.repo.Tree(parent)
 	if err != nil {
 		return err
 	}
-	toStore := 0
+	if err := r.load(); err != nil {
+		return err
+	}
+	batch, err := tx.repo.NewBatch(r.blobsToStore())
+	if err != nil {
+		return err
+	}
+	defer batch.Discard()
+	b := builder{
+		Tx:       tx,
+		record:   r,
+		batch:    batch,
+		parent:   tree,
+		workTree: w,
+		waited:   parent != r.At.Commit,
+		memory:   semaphore.NewWeighted(bytesInFlight),
+	}
+	updates, err := b.allUpdates()
+	if err != nil {
+		return err
+	}
+	built, err := batch.Build(gitstore.Draft{
+		Parent:  parent,
+		Join:    r.Join,
+		Updates: updates,
+		Author:  r.Author,
+		When:    r.Time,
+		Message: r.Message,
+	})
+	if err != nil {
+		return err
+	}
+	r.built = &built
+	return nil
+}
+
+func (r *record) blobsToStore() (count int) {
 	for _, f := range r.Files {
-		if f.New != "" && !f.As.Exists() && (f.From == "" || !f.Lazy) {
-			toStore++
+		if f.New != "" && !f.As.Exists() && !f.isOnlyMoved() {
+			count++
 		}
 	}
-	b.batch, err = tx.repo.NewBatch(toStore)
-	if err != nil {
-		return err
-	}
-	defer b.batch.Discard()
-	updates := make([][]gitstore.Update, len(r.Files))
+	return count
+}
+
+func (b *builder) allUpdates() ([]gitstore.Update, error) {
+	updates := make([][]gitstore.Update, len(b.record.Files))
 	var group errgroup.Group
-	group.SetLimit(16)
-	for i, f := range r.Files {
+	group.SetLimit(filesInFlight)
+	for i, f := range b.record.Files {
 		group.Go(func() (err error) {
 			updates[i], err = b.updates(f)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
-	built, err := b.batch.Build(gitstore.Draft{
-		Parent: parent, Join: r.Join, Updates: slices.Concat(updates...), Author: r.Author, When: r.Time, Message: r.Message,
-	})
-	if err == nil {
-		r.built = &built
-	}
-	return err
+	return slices.Concat(updates...), nil
 }
 
 // updates stores a file's bytes, and returns what it changes in the commit.
@@ -169,8 +205,12 @@ func (b *builder) updates(f *file) (updates []gitstore.Update, err error) {
 		return updates, nil
 	}
 	next, err := b.entry(f, earlier)
-	if err != nil || !next.Exists() && !f.isRemoval() || f.Superseded || b.isOvertaken(f, earlier) {
+	if err != nil {
 		return updates, err
+	}
+	bytesAreGone := !next.Exists() && !f.isRemoval()
+	if bytesAreGone || f.Superseded || b.isOvertaken(f, earlier) {
+		return updates, nil
 	}
 	absent := f.Absent && next.Mode != gitstore.Submodule
 	return append(updates, gitstore.Update{Path: string(f.Path), Entry: next, Absent: absent, Rev: f.New}), nil
@@ -178,11 +218,12 @@ func (b *builder) updates(f *file) (updates []gitstore.Update, err error) {
 
 // entry returns what git is to hold. That is nothing, too, for a file whose bytes are no longer to be had.
 func (b *builder) entry(f *file, earlier gitstore.Entry) (next gitstore.Entry, err error) {
-	path, data := string(f.Path), f.data
+	path := string(f.Path)
+	data := f.data
 	switch {
 	case f.As.Exists(), f.isRemoval():
 		return f.As, nil
-	case f.Lazy && f.From != "" && earlier.Exists() && (f.New == "" || b.parent.Conversion(f.origin()) == b.conversion(f)):
+	case earlier.Exists() && b.keepsItsBlob(f):
 		return earlier, nil
 	case f.New == "":
 		return next, nil
@@ -208,6 +249,14 @@ func (b *builder) entry(f *file, earlier gitstore.Entry) (next gitstore.Entry, e
 	return next, err
 }
 
+// keepsItsBlob reports whether a file only moves, and git would store it in its new place as in its old one.
+func (b *builder) keepsItsBlob(f *file) bool {
+	if !f.isOnlyMoved() {
+		return false
+	}
+	return f.New == "" || b.parent.Conversion(f.origin()) == b.conversion(f)
+}
+
 func (b *builder) conversion(f *file) gitrules.Conversion {
 	if f.Conversion != nil {
 		return *f.Conversion
@@ -227,7 +276,8 @@ func (tx *Tx) onDisk(f *file) []byte {
 
 // isOvertaken reports whether a person has committed a later version, which the update would revert.
 func (b *builder) isOvertaken(f *file, inParent gitstore.Entry) bool {
-	if !b.waited || inParent.Blob == f.Old || f.Absent || f.From != "" && inParent.Exists() {
+	movesWhatGitHas := f.From != "" && inParent.Exists()
+	if !b.waited || inParent.Blob == f.Old || f.Absent || movesWhatGitHas {
 		return false
 	}
 	if current, _ := b.current(f); rev(current) == f.New {

@@ -64,7 +64,8 @@ func (e *equivalents) save() {
 			unused++
 		}
 		if used || unused <= maxUnused {
-			text = append(append(text, pair...), '\n')
+			text = append(text, pair...)
+			text = append(text, '\n')
 		}
 	}
 	_ = disk.WriteCache(e.file, text) // only a cache

@@ -57,11 +57,11 @@ func (s Store) ledgerOf(repo *gitstore.Repo) (Ledger, error) {
 		return ledger, nil
 	}
 	ledger, err = ledger.upTo(repo, head)
-	if err == nil && s.Prepare() == nil {
-		body := ledger.encode()
-		_ = disk.WriteCache(s.Cache("ledger"), append([]byte(ledgerHeader(edge, body)+"\n"), body...))
+	if err != nil {
+		return nil, err
 	}
-	return ledger, err
+	s.cacheLedger(ledger, edge)
+	return ledger, nil
 }
 
 // upTo extends the ledger to a head, or starts anew if that is on another branch or history was rewritten.
@@ -73,7 +73,9 @@ func (l Ledger) upTo(repo *gitstore.Repo, head string) (Ledger, error) {
 	continues := len(l) == 0
 	commits, err := repo.History(head, func(id string) bool {
 		place, known := places[id]
-		continues = continues || known && place == len(l)-1
+		if known && place == len(l)-1 {
+			continues = true
+		}
 		return known
 	})
 	if err != nil {
@@ -89,8 +91,11 @@ func (l Ledger) upTo(repo *gitstore.Repo, head string) (Ledger, error) {
 		}
 		places[c.ID] = len(l)
 		l = append(l, Committed{
-			Commit: c.ID, ID: word(c.Trailer(IDTrailer)), Sum: word(c.Trailer(SumTrailer)),
-			ByPerson: !c.AsNexusMadeIt() || c.Trailer(IDTrailer) == "", parents: strings.Join(distances, " "),
+			Commit:   c.ID,
+			ID:       firstWord(c.Trailer(IDTrailer)),
+			Sum:      firstWord(c.Trailer(SumTrailer)),
+			ByPerson: !c.AsNexusMadeIt() || c.Trailer(IDTrailer) == "",
+			parents:  strings.Join(distances, " "),
 		})
 	}
 	return l, nil
@@ -145,7 +150,7 @@ func (l Ledger) MergeBases(one, other string) (bases []string) {
 	return bases
 }
 
-func word(text string) string {
+func firstWord(text string) string {
 	first, _, _ := strings.Cut(text, " ")
 	return first
 }
@@ -168,6 +173,16 @@ func (l Ledger) encode() []byte {
 	return text.Bytes()
 }
 
+// cacheLedger may fail: the vault may be read-only.
+func (s Store) cacheLedger(ledger Ledger, shallowEdge []string) {
+	if s.Prepare() != nil {
+		return
+	}
+	body := ledger.encode()
+	header := []byte(ledgerHeader(shallowEdge, body) + "\n")
+	_ = disk.WriteCache(s.Cache("ledger"), append(header, body...))
+}
+
 func (s Store) cachedLedger(shallowEdge []string) Ledger {
 	data, _, _ := disk.Read(s.Cache("ledger"))
 	header, body, _ := bytes.Cut(data, []byte{'\n'})
@@ -182,7 +197,8 @@ func (s Store) cachedLedger(shallowEdge []string) Ledger {
 		for _, field := range []*string{&c.Commit, &c.ID, &c.Sum, &maker} {
 			*field, rest, _ = strings.Cut(rest, " ")
 		}
-		c.ByPerson, c.parents = maker == byPerson, rest
+		c.ByPerson = maker == byPerson
+		c.parents = rest
 		ledger = append(ledger, c)
 	}
 	return ledger

@@ -88,6 +88,9 @@ func (f *file) origin() string { return string(cmp.Or(f.From, f.Path)) }
 
 func (f *file) isRemoval() bool { return f.New == "" && f.From == "" && !f.As.Exists() }
 
+// isOnlyMoved reports whether the rename is all that happens to the file.
+func (f *file) isOnlyMoved() bool { return f.Lazy && f.From != "" }
+
 // file returns the last one at a path, or nil.
 func (r *record) file(path string) *file {
 	for _, f := range slices.Backward(r.Files) {
@@ -116,15 +119,21 @@ func (q *quoted) UnmarshalText(text []byte) error {
 	return err
 }
 
+// nextSequence returns the number that sorts a new record after those that wait.
+func (s Store) nextSequence() int {
+	names := s.recordNames()
+	if len(names) == 0 {
+		return 1
+	}
+	digits, _, _ := strings.Cut(names[len(names)-1], "-")
+	last, _ := strconv.Atoi(digits)
+	return last + 1
+}
+
 // save is the commit point: once it returns, the change will happen.
 func (r *record) save(tx *Tx) error {
-	sequence := 1
-	if names := tx.recordNames(); len(names) > 0 {
-		digits, _, _ := strings.Cut(names[len(names)-1], "-")
-		last, _ := strconv.Atoi(digits)
-		sequence = last + 1
-	}
-	r.path, r.loaded = tx.State(fmt.Sprintf("wal/%08d-%s%s", sequence, r.ID, begun)), true
+	r.path = tx.State(fmt.Sprintf("wal/%08d-%s%s", tx.nextSequence(), r.ID, begun))
+	r.loaded = true
 	var out bytes.Buffer
 	if err := json.NewEncoder(&out).Encode(r); err != nil {
 		return err
@@ -154,13 +163,16 @@ func readRecord(path string) (*record, error) {
 	defer f.Close()
 	r := &record{path: path}
 	line, err := bufio.NewReader(f).ReadBytes('\n')
-	if err == nil {
-		err = json.Unmarshal(line, r)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && r.Version > recordVersion {
-		err = errors.New("a newer Nexus wrote it; upgrade Nexus")
+	if err := json.Unmarshal(line, r); err != nil {
+		return nil, err
 	}
-	return r, err
+	if r.Version > recordVersion {
+		return nil, errors.New("a newer Nexus wrote it; upgrade Nexus")
+	}
+	return r, nil
 }
 
 func (r *record) load() error {

@@ -58,7 +58,8 @@ func (tx *Tx) rollForward(r *record) error {
 	if err := r.load(); err != nil {
 		return err
 	}
-	a := &application{Tx: tx, record: r, recovering: true, settle: func(f *file) error { return tx.catchUp(r, f) }}
+	a := &application{Tx: tx, record: r, recovering: true}
+	a.settle = func(f *file) error { return tx.catchUp(r, f) }
 	return a.run()
 }
 
@@ -85,8 +86,15 @@ func (tx *Tx) catchUp(r *record, f *file) error {
 	case f.Generated:
 		return nil
 	}
+	return tx.putBeside(r, f)
+}
+
+// putBeside saves a file's new bytes as a conflict copy. Git takes the copy only if it would store it as the original.
+func (tx *Tx) putBeside(r *record, f *file) error {
+	name := string(f.Path)
 	beside := ConflictCopy(name, r.ID)
-	tx.warn("recovery", name, "edited after an interrupted write; that edit stays, and the version by %s is in %s", r.Author, beside)
+	tx.warn("recovery", name, "edited after an interrupted write; that edit stays, and the version by %s is in %s",
+		r.Author, beside)
 	if tx.repo != nil && (f.Ignored || tx.WorkTree().LosesFilter(name, beside)) {
 		if err := tx.repo.Exclude([]string{beside}); err != nil {
 			return err

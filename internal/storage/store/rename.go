@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -51,9 +52,11 @@ func (tx *Tx) planRenames(r *record, folders []logfile.Folder) (renames, vacated
 	}
 	renames = append(renames, p.whole...)
 	for i := range renames {
-		if from, to := string(renames[i].From), string(renames[i].To); p.needsParking(to, len(renames)) {
-			renames[i].Via = quoted(path.Join(outsideOf(folders, from), fmt.Sprintf(".nexus-moving-%s-%d", r.ID, i)))
+		if !p.needsParking(string(renames[i].To), len(renames)) {
+			continue
 		}
+		folder := outsideOf(folders, string(renames[i].From))
+		renames[i].Via = quoted(path.Join(folder, fmt.Sprintf(".nexus-moving-%s-%d", r.ID, i)))
 	}
 	return renames, p.vacated
 }
@@ -70,11 +73,13 @@ func (p *renamePlanner) folder(from, to string) {
 	}
 	p.vacated = append(p.vacated, rename{From: quoted(from), To: quoted(to)})
 	for _, name := range disk.List(p.Path(from)) {
-		switch child := from + "/" + name; {
-		case !disk.IsFolder(p.Path(child)):
-		case name == ".git": // which has no edits, and is never taken apart
+		child := from + "/" + name
+		if !disk.IsFolder(p.Path(child)) {
+			continue
+		}
+		if name == ".git" { // which has no edits, and is never taken apart
 			p.whole = append(p.whole, rename{From: quoted(child), To: quoted(to + "/" + name)})
-		default:
+		} else {
 			p.folder(child, to+"/"+name)
 		}
 	}
@@ -119,9 +124,13 @@ func (p *renamePlanner) carriedTo(file string) string {
 }
 
 func (p *renamePlanner) needsParking(to string, renames int) bool {
+	if disk.Exists(p.Path(to)) {
+		return true
+	}
+	besideAFoldersRename := renames > 1 && len(p.whole) > 0
+	inAFolderThatMoves := p.carriedTo(to) != to
 	wasFile := func(folder string) bool { return p.leaving[folder] }
-	return disk.Exists(p.Path(to)) || renames > 1 && len(p.whole) > 0 || p.carriedTo(to) != to ||
-		slices.ContainsFunc(filename.FoldersAbove(to), wasFile)
+	return besideAFoldersRename || inAFolderThatMoves || slices.ContainsFunc(filename.FoldersAbove(to), wasFile)
 }
 
 // outsideOf returns the nearest folder above a path that does not move itself.
@@ -137,17 +146,11 @@ func outsideOf(folders []logfile.Folder, file string) string {
 // park takes what moves out of its old place.
 func (a *application) park() error {
 	for _, folder := range a.Vacated {
-		to := string(folder.To)
-		inTheWay := func(r rename) bool { return filename.Within(to, string(r.From)) || filename.Within(to, string(r.To)) }
-		if !disk.Exists(a.Path(to)) && !slices.ContainsFunc(a.Renames, inTheWay) && a.makeFolder(to) == nil {
-			disk.CarryOver(a.Path(string(folder.From)), a.Path(to))
-		}
+		a.makeSuccessor(folder)
 	}
 	for _, r := range a.Renames {
-		from, next := string(r.From), string(r.Via)
-		if next == "" {
-			next = string(r.To)
-		}
+		from := string(r.From)
+		next := string(cmp.Or(r.Via, r.To))
 		if a.recovering && (disk.Exists(a.Path(next)) || !disk.Exists(a.Path(from))) {
 			continue
 		}
@@ -166,19 +169,35 @@ func (a *application) park() error {
 	return nil
 }
 
+// makeSuccessor makes the folder that a vacated one's files go to, with the old one's mode, if its name is free.
+func (a *application) makeSuccessor(vacated rename) {
+	to := string(vacated.To)
+	inTheWay := func(r rename) bool {
+		return filename.Within(to, string(r.From)) || filename.Within(to, string(r.To))
+	}
+	if disk.Exists(a.Path(to)) || slices.ContainsFunc(a.Renames, inTheWay) {
+		return
+	}
+	if err := a.makeFolder(to); err == nil {
+		disk.CarryOver(a.Path(string(vacated.From)), a.Path(to))
+	}
+}
+
 // unpark puts what is parked in its new place, a folder before what goes into it.
 func (a *application) unpark() error {
 	for _, folder := range a.Vacated {
 		disk.RemoveEmpty(a.Path(string(folder.From)))
 	}
-	waiting := slices.DeleteFunc(slices.Clone(a.Renames), func(r rename) bool { return r.Via == "" || !disk.Exists(a.Path(string(r.Via))) })
+	notParked := func(r rename) bool { return r.Via == "" || !disk.Exists(a.Path(string(r.Via))) }
+	waiting := slices.DeleteFunc(slices.Clone(a.Renames), notParked)
 	slices.SortStableFunc(waiting, func(x, y rename) int { return len(x.To) - len(y.To) })
 	for _, r := range waiting {
 		to := string(r.To)
 		disk.RemoveEmpty(a.Path(to))
 		if a.recovering && disk.Exists(a.Path(to)) {
 			to = ConflictCopy(to, a.ID)
-			a.warn("recovery", string(r.To), "made after an interrupted move; what %s moved there is in %s", a.Author, to)
+			a.warn("recovery", string(r.To), "made after an interrupted move; what %s moved there is in %s",
+				a.Author, to)
 		}
 		if err := a.move(string(r.Via), to); err != nil {
 			return err
@@ -210,7 +229,10 @@ func (a *application) makeFolder(folder string) error {
 	if err := a.makeFolder(path.Dir(folder)); err != nil {
 		return err
 	}
-	a.undo = append(a.undo, func() error { disk.RemoveEmpty(a.Path(folder)); return nil })
+	a.undo = append(a.undo, func() error {
+		disk.RemoveEmpty(a.Path(folder))
+		return nil
+	})
 	return os.Mkdir(a.Path(folder), 0o777)
 }
 

@@ -84,7 +84,8 @@ func (s Store) Begin(ctx context.Context) (*Tx, error) {
 	}
 	tx, err := s.begin(ctx, wait)
 	if errors.Is(err, disk.ErrLocked) {
-		return nil, fault.New(fault.Busy, "another Nexus process has held the vault for %s", wait).WithHint("Try again.")
+		return nil, fault.New(fault.Busy, "another Nexus process has held the vault for %s", wait).
+			WithHint("Try again.")
 	}
 	return tx, err
 }
@@ -94,7 +95,8 @@ func (s Store) begin(ctx context.Context, wait time.Duration) (*Tx, error) {
 		return nil, cannotWrite(err)
 	}
 	unlock, err := disk.Lock(ctx, s.State("lock"), wait)
-	if errors.Is(err, disk.ErrLocked) || errors.Is(err, ctx.Err()) && err != nil {
+	cancelled := err != nil && errors.Is(err, ctx.Err())
+	if cancelled || errors.Is(err, disk.ErrLocked) {
 		return nil, err
 	}
 	if err != nil {
@@ -123,10 +125,12 @@ func (tx *Tx) Close() {
 	if tx.repo == nil || len(tx.pending) > 0 || !tx.repo.WantsPacking() {
 		return
 	}
-	if unlock, err := disk.Lock(context.Background(), tx.State("pack.lock"), 0); err == nil {
-		defer unlock()
-		_ = tx.repo.Pack() // the next write tries again
+	unlock, err := disk.Lock(context.Background(), tx.State("pack.lock"), 0)
+	if err != nil {
+		return
 	}
+	defer unlock()
+	_ = tx.repo.Pack() // the next write tries again
 }
 
 // Repo returns the vault's repository, or why it cannot be used.
@@ -134,11 +138,12 @@ func (tx *Tx) Repo() (*gitstore.Repo, error) { return tx.repo, tx.repoErr }
 
 // WorkTree returns what git makes of the files, as the turn's last entry left them.
 func (tx *Tx) WorkTree() *gitstore.WorkTree {
-	switch {
-	case tx.workTree != nil:
-	case tx.repo == nil:
+	if tx.workTree != nil {
+		return tx.workTree
+	}
+	if tx.repo == nil {
 		tx.workTree = gitstore.Unborn(tx.Root)
-	default:
+	} else {
 		tx.workTree = tx.repo.WorkTree()
 	}
 	return tx.workTree
@@ -155,8 +160,11 @@ func (s Store) WorkTree() *gitstore.WorkTree {
 
 // Ready returns why nothing may be written now, or nil.
 func (tx *Tx) Ready() error {
-	if err := tx.Idle(); err != nil || tx.repo == nil {
+	if err := tx.Idle(); err != nil {
 		return err
+	}
+	if tx.repo == nil {
+		return nil
 	}
 	// In a repository that it cannot touch, a user leaves the commit to one who can.
 	if refusal := tx.repo.Access().Refusal; refusal != nil && !tx.repo.ReadOnly() {
@@ -186,7 +194,8 @@ func (s Store) Settle(ctx context.Context) []fault.Finding {
 		return nil
 	}
 	newest := s.State("wal/" + names[len(names)-1])
-	for deadline := time.Now().Add(LockWait); ; time.Sleep(2 * time.Millisecond) {
+	deadline := time.Now().Add(LockWait)
+	for {
 		tx, err := s.begin(ctx, 0)
 		switch {
 		case err == nil:
@@ -197,6 +206,7 @@ func (s Store) Settle(ctx context.Context) []fault.Finding {
 		case !errors.Is(err, disk.ErrLocked) || time.Now().After(deadline):
 			return []fault.Finding{fault.Warning("recovery", "", "an interrupted change is not finished: %v", err)}
 		}
+		time.Sleep(2 * time.Millisecond)
 	}
 }
 

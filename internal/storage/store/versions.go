@@ -23,9 +23,13 @@ type Versions struct {
 
 // Versions opens git only when it is asked.
 func (s Store) Versions() *Versions {
-	v := &Versions{store: s, ledger: sync.OnceValues(s.Ledger), workTree: sync.OnceValue(s.WorkTree), trees: map[string][]gitstore.Tree{}}
-	v.repo = sync.OnceValues(func() (*gitstore.Repo, error) { return gitstore.Open(s.Root) })
-	return v
+	return &Versions{
+		store:    s,
+		repo:     sync.OnceValues(func() (*gitstore.Repo, error) { return gitstore.Open(s.Root) }),
+		workTree: sync.OnceValue(s.WorkTree),
+		ledger:   sync.OnceValues(s.Ledger),
+		trees:    map[string][]gitstore.Tree{},
+	}
 }
 
 func (s Store) keptVersion(rev string) string { return s.State("versions/" + note.ShortRev(rev)) }
@@ -114,7 +118,8 @@ func (v *Versions) committed(entry, path, rev string) ([]byte, error) {
 			return nil, err
 		}
 		stored, _ := tree.Lookup(path)
-		if data, same := note.AsOf(data, rev); data != nil && (same || note.SameRev(stored.Blob, rev)) {
+		data, same := note.AsOf(data, rev)
+		if data != nil && (same || note.SameRev(stored.Blob, rev)) {
 			return data, nil
 		}
 	}

@@ -45,9 +45,11 @@ func (tx *Tx) checkPosition(c Change) error {
 	case now == tx.at:
 		return nil
 	case now.Branch != tx.at.Branch:
-		return fault.New(fault.Busy, "git checked out another branch or commit meanwhile").WithHint("Nothing was changed. Try again.")
+		return fault.New(fault.Busy, "git checked out another branch or commit meanwhile").
+			WithHint("Nothing was changed. Try again.")
 	}
-	tx.at, tx.workTree = now, nil
+	tx.at = now
+	tx.workTree = nil
 	if restsOnHead {
 		return ErrMoved
 	}
@@ -57,25 +59,36 @@ func (tx *Tx) checkPosition(c Change) error {
 // isHere reports whether a record belongs to what is checked out. One whose
 // branch is gone, or that had none, goes to a branch that has the commit it rests on.
 func (tx *Tx) isHere(r *record) bool {
-	switch {
-	case r.At.Branch == tx.at.Branch && r.At.Branch != "", r.At == gitstore.Position{}, tx.at == gitstore.Position{}:
+	var unknown gitstore.Position
+	if r.At == unknown || tx.at == unknown {
 		return true
-	case tx.at.Branch == "":
+	}
+	if tx.at.Branch == "" {
 		return r.At.Commit == tx.at.Commit
+	}
+	if r.At.Branch == tx.at.Branch {
+		return true
 	}
 	branches, err := tx.repo.Branches()
 	if _, stillThere := branches[r.At.Branch]; err != nil || stillThere {
 		return false
 	}
 	ledger, _ := tx.Ledger()
-	return r.At.Commit == "" || slices.ContainsFunc(ledger, func(c Committed) bool { return c.Commit == r.At.Commit })
+	isItsParent := func(c Committed) bool { return c.Commit == r.At.Commit }
+	return r.At.Commit == "" || slices.ContainsFunc(ledger, isItsParent)
+}
+
+// lacksBranch reports whether a record's branch is gone, or it had none.
+func (tx *Tx) lacksBranch(r *record) bool {
+	branches, _ := tx.repo.Branches()
+	return branches[r.At.Branch] == ""
 }
 
 // Elsewhere counts, by branch, the entries whose commit waits for another one to be checked out.
 func (tx *Tx) Elsewhere() map[string]int {
 	counts := map[string]int{}
 	for _, r := range tx.elsewhere {
-		if branches, _ := tx.repo.Branches(); branches[r.At.Branch] == "" {
+		if tx.lacksBranch(r) {
 			counts["one that has commit "+r.At.Commit]++
 		} else {
 			counts[strings.TrimPrefix(r.At.Branch, "refs/heads/")]++
@@ -90,7 +103,7 @@ func (tx *Tx) CarriedOver() func(path, rev string) bool {
 	type version struct{ path, rev string }
 	left := map[version]bool{}
 	for _, r := range tx.elsewhere {
-		if branches, _ := tx.repo.Branches(); branches[r.At.Branch] == "" && r.At.Commit != "" { // nothing else will commit them
+		if tx.lacksBranch(r) && r.At.Commit != "" { // nothing else will commit them
 			continue
 		}
 		for _, f := range r.Files {
@@ -120,7 +133,8 @@ func (tx *Tx) bringBack() error {
 		}
 	}
 	tx.workTree = nil
-	tx.warn("recovery", "", "git had taken %s off the disk before the commit; that is back", message.Count(len(tx.pending), lang.Entries))
+	tx.warn("recovery", "", "git had taken %s off the disk before the commit; that is back",
+		message.Count(len(tx.pending), lang.Entries))
 	return nil
 }
 
@@ -139,21 +153,30 @@ func (tx *Tx) bringBackFile(r *record, f *file, later []*record) error {
 		return err
 	}
 	if f.From != "" && r.file(string(f.From)) == nil {
-		switch left, _ := tx.Read(string(f.From)); {
-		case rev(left) != f.Old || left == nil:
-		case current == nil:
-			err = tx.renameInto(string(f.From), string(f.Path))
-		default:
-			err = disk.Remove(tx.Path(string(f.From)))
-		}
+		err := tx.moveAgain(f, current)
 		tx.prune(string(f.From))
+		if err != nil {
+			return err
+		}
 	}
 	isLaterVersion := func(next *record) bool {
 		version := next.file(string(f.Path))
 		return version != nil && current != nil && version.New == rev(current)
 	}
-	if err != nil || f.Found || slices.ContainsFunc(later, isLaterVersion) {
-		return err
+	if f.Found || slices.ContainsFunc(later, isLaterVersion) {
+		return nil
 	}
 	return tx.catchUp(r, f)
+}
+
+// moveAgain takes a moved file from its old place, if git has put it back there. atNewPlace is what its path holds.
+func (tx *Tx) moveAgain(f *file, atNewPlace []byte) error {
+	atOldPlace, _ := tx.Read(string(f.From))
+	if atOldPlace == nil || rev(atOldPlace) != f.Old {
+		return nil
+	}
+	if atNewPlace == nil {
+		return tx.renameInto(string(f.From), string(f.Path))
+	}
+	return disk.Remove(tx.Path(string(f.From)))
 }

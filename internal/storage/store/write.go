@@ -77,7 +77,10 @@ const foundBudget = 32 << 20
 // Write applies a change, and reports whether git has taken the commit. After
 // an error the vault is as it was.
 func (tx *Tx) Write(c Change) (committed bool, err error) {
-	if err := cmp.Or(tx.checkPosition(c), tx.Ready()); err != nil {
+	if err := tx.checkPosition(c); err != nil {
+		return false, err
+	}
+	if err := tx.Ready(); err != nil {
 		return false, err
 	}
 	c.After = cmp.Or(c.After, tx.WorkTree())
@@ -90,17 +93,11 @@ func (tx *Tx) Write(c Change) (committed bool, err error) {
 	if err := tx.buildAhead(r, c.After); err != nil {
 		return false, err
 	}
-	staged, err := tx.stageAll(r)
-	if err == nil {
-		err = tx.keepVersions(c)
-	}
-	if err == nil && len(c.Exclude) > 0 && tx.repo != nil {
-		err = tx.repo.Exclude(c.Exclude)
-	}
-	if err == nil {
-		err = r.save(tx)
-	}
+	staged, err := tx.prepare(r, c)
 	if err != nil {
+		return false, cannotWrite(err)
+	}
+	if err := r.save(tx); err != nil {
 		return false, cannotWrite(err)
 	}
 	if err := tx.applyOrRollBack(r, staged); err != nil {
@@ -111,6 +108,21 @@ func (tx *Tx) Write(c Change) (committed bool, err error) {
 		tx.warn("uncommitted", "", "saved and logged; the commit follows with a later command, because %v", err)
 	}
 	return len(tx.pending) == 0, nil
+}
+
+// prepare writes all that a change needs besides its record, and nothing that shows in the vault.
+func (tx *Tx) prepare(r *record, c Change) (map[*file]disk.Staged, error) {
+	staged, err := tx.stageAll(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.keepVersions(c); err != nil {
+		return nil, err
+	}
+	if len(c.Exclude) == 0 || tx.repo == nil {
+		return staged, nil
+	}
+	return staged, tx.repo.Exclude(c.Exclude)
 }
 
 func (tx *Tx) warn(rule, path, format string, args ...any) {
@@ -133,11 +145,21 @@ func (s Store) Read(path string) ([]byte, error) {
 	return data, err
 }
 
+func commitMessage(e *logfile.Entry) string {
+	return fmt.Sprintf("%s: %s\n\n%s: %s\n%s: %s\n", e.Action, e.Subject(), IDTrailer, e.ID, SumTrailer, e.Sum())
+}
+
 func (tx *Tx) newRecord(c Change) (*record, error) {
-	e := c.Entry
 	r := &record{
-		Version: recordVersion, ID: e.ID, Author: e.Agent, Time: e.Time, Entry: e.Format(), Log: c.Log, Join: c.Join, At: tx.at,
-		Message: fmt.Sprintf("%s: %s\n\n%s: %s\n%s: %s\n", e.Action, e.Subject(), IDTrailer, e.ID, SumTrailer, e.Sum()),
+		Version: recordVersion,
+		ID:      c.Entry.ID,
+		Author:  c.Entry.Agent,
+		Time:    c.Entry.Time,
+		Message: commitMessage(c.Entry),
+		Entry:   c.Entry.Format(),
+		Log:     c.Log,
+		Join:    c.Join,
+		At:      tx.at,
 	}
 	edits, archive, err := tx.withLog(c)
 	if err != nil {
@@ -187,13 +209,26 @@ func (tx *Tx) foundFiles(all []Found, edits []Edit) []*file {
 	files := make([]*file, len(all))
 	budget := foundBudget
 	for i, found := range all {
-		f := &file{Path: quoted(found.Path), Old: found.Old, New: found.New, Found: true, Lazy: found.New != "", Superseded: edited[found.Path]}
+		f := &file{
+			Path:       quoted(found.Path),
+			Old:        found.Old,
+			New:        found.New,
+			Found:      true,
+			Lazy:       found.New != "",
+			Superseded: edited[found.Path],
+		}
 		files[i] = f
-		if !f.Lazy || !f.Superseded && (budget <= 0 || tx.size(found.Path) > int64(budget)) {
+		if !f.Lazy {
+			continue
+		}
+		// A superseded file will not be on disk for the commit, so the record carries it whatever its size.
+		if !f.Superseded && (budget <= 0 || tx.size(found.Path) > int64(budget)) {
 			continue
 		}
 		if data, _ := tx.Read(found.Path); rev(data) == f.New {
-			f.data, f.Size, f.Lazy = data, len(data), false
+			f.data = data
+			f.Size = len(data)
+			f.Lazy = false
 			budget -= len(data)
 		}
 	}
@@ -210,14 +245,23 @@ func (s Store) size(path string) int64 {
 
 func editedFile(e Edit) *file {
 	f := &file{
-		Path: quoted(e.Path), From: quoted(e.From), Old: cmp.Or(e.Rev, rev(e.Before)), New: cmp.Or(e.Rev, rev(e.After)),
-		Found: e.Absent, Ignored: e.Private, Generated: e.Generated, Merged: e.Merged,
+		Path:      quoted(e.Path),
+		From:      quoted(e.From),
+		Old:       cmp.Or(e.Rev, rev(e.Before)),
+		New:       cmp.Or(e.Rev, rev(e.After)),
+		Found:     e.Absent,
+		Ignored:   e.Private,
+		Generated: e.Generated,
+		Merged:    e.Merged,
 	}
 	if e.From != "" && f.Old == f.New { // the rename is all there is to do
-		f.Found, f.Lazy = true, true
+		f.Found = true
+		f.Lazy = true
 		return f
 	}
-	f.data, f.Size, f.before = e.After, len(e.After), e.Before
+	f.before = e.Before
+	f.data = e.After
+	f.Size = len(e.After)
 	return f
 }
 
@@ -255,16 +299,16 @@ func (tx *Tx) withLog(c Change) (edits []Edit, archive string, err error) {
 	}
 	log := logEdit.After
 	if len(log) > logfile.MaxBytes && c.Archive != "" {
-		full := log
-		archive, log = logfile.Rotate(full, c.Archive, c.Entry.Time)
-		if c.After.LosesFilter(c.Log, archive) { // its entries would be stored in the clear
-			archive, log = "", full
-		} else {
-			existing, _ := tx.Read(archive)
-			edits = append(edits, Edit{Path: archive, Before: existing, After: full})
+		name, next := logfile.Rotate(log, c.Archive, c.Entry.Time)
+		if !c.After.LosesFilter(c.Log, name) { // or its entries would be stored in the clear
+			existing, _ := tx.Read(name)
+			edits = append(edits, Edit{Path: name, Before: existing, After: log})
+			archive = name
+			log = next
 		}
 	}
-	return append(edits, Edit{Path: c.Log, Before: logEdit.Before, After: logfile.Append(log, c.Entry)}), archive, nil
+	edits = append(edits, Edit{Path: c.Log, Before: logEdit.Before, After: logfile.Append(log, c.Entry)})
+	return edits, archive, nil
 }
 
 // LeftOut is the refusal of a file that a sparse checkout leaves out.
