@@ -70,7 +70,8 @@ func NewAttributes(d Dialect, source Source, info []byte, outer ...[]byte) *Attr
 	for _, file := range append(slices.Clip(outer), source(AttributesFile)) {
 		root = append(root, a.parse(file, "")...)
 	}
-	a.folders, a.info = map[string][]attributeRule{"": root}, a.parse(info, "")
+	a.folders = map[string][]attributeRule{"": root}
+	a.info = a.parse(info, "")
 	return a
 }
 
@@ -91,7 +92,9 @@ func (a *Attributes) parse(file []byte, folder string) (rules []attributeRule) {
 			if folder == "" {
 				a.macros[macro] = assignments
 			}
-		} else if p, valid := a.dialect.parse(text, folder); valid && !p.negated {
+			continue
+		}
+		if p, valid := a.dialect.parse(text, folder); valid && !p.negated {
 			rules = append(rules, attributeRule{p, assignments})
 		}
 	}
@@ -119,9 +122,11 @@ func parseAssignments(text string) (assignments []assignment, wellFormed bool) {
 		state := Set
 		switch {
 		case word[0] == '-':
-			name, state = name[1:], Unset
+			name = name[1:]
+			state = Unset
 		case word[0] == '!':
-			name, state = name[1:], Unspecified
+			name = name[1:]
+			state = Unspecified
 		case hasValue:
 			state = State("=" + value)
 		}
@@ -136,10 +141,13 @@ func parseAssignments(text string) (assignments []assignment, wellFormed bool) {
 
 func (a *Attributes) folder(path string) []attributeRule {
 	rules, known := a.folders[path]
-	if !known {
-		rules = append(slices.Clip(a.folder(folderOf(path))), a.parse(a.source(path+AttributesFile), path)...)
-		a.folders[path] = rules
+	if known {
+		return rules
 	}
+	inherited := a.folder(folderOf(path))
+	own := a.parse(a.source(path+AttributesFile), path)
+	rules = append(slices.Clip(inherited), own...)
+	a.folders[path] = rules
 	return rules
 }
 
@@ -148,7 +156,8 @@ func (a *Attributes) Of(path string) map[string]State {
 	a.mu.Lock()
 	inherited := a.folder(folderOf(path))
 	a.mu.Unlock()
-	states, s := map[string]State{}, a.dialect.subject(path)
+	states := map[string]State{}
+	s := a.dialect.subject(path)
 	for _, rules := range [][]attributeRule{a.info, inherited} {
 		for i := len(rules) - 1; i >= 0; i-- {
 			if rules[i].matches(s) {

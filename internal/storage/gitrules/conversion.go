@@ -28,15 +28,24 @@ type Endings struct {
 // file with no attributes; its CRLF also holds for text with no eol of its own.
 func (a *Attributes) Conversion(path string, unmarked Endings) Conversion {
 	states := a.Of(path)
-	c := Conversion{Filter: states["filter"].Value(), Ident: states["ident"] == Set, Endings: endings(states, unmarked)}
-	if name := states["working-tree-encoding"].Value(); !strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") {
+	c := Conversion{
+		Filter:  states["filter"].Value(),
+		Ident:   states["ident"] == Set,
+		Endings: endings(states, unmarked),
+	}
+	if name := states["working-tree-encoding"].Value(); !isUTF8(name) {
 		c.Encoding = name
 	}
 	return c
 }
 
+func isUTF8(encoding string) bool {
+	return strings.EqualFold(strings.ReplaceAll(encoding, "-", ""), "utf8")
+}
+
 func endings(states map[string]State, unmarked Endings) Endings {
-	e, marked := Endings{Normalized: true, CRLF: unmarked.CRLF}, false
+	e := Endings{Normalized: true, CRLF: unmarked.CRLF}
+	marked := false
 	for _, name := range []string{"text", "crlf"} { // the second is the older name
 		switch states[name] {
 		case Unset:
@@ -117,7 +126,10 @@ func (e Endings) Stored(data []byte, earlier func() []byte) []byte {
 
 // CheckedOut returns the file that git makes of a blob.
 func (e Endings) CheckedOut(blob []byte) []byte {
-	if !e.CRLF || !bytes.Contains(blob, lf) || e.Guessed && (bytes.Contains(blob, crlf) || !looksLikeText(blob)) {
+	if !e.CRLF || !bytes.Contains(blob, lf) {
+		return blob
+	}
+	if e.Guessed && (bytes.Contains(blob, crlf) || !looksLikeText(blob)) {
 		return blob
 	}
 	return bytes.ReplaceAll(bytes.ReplaceAll(blob, crlf, lf), lf, crlf)

@@ -49,7 +49,14 @@ func TestIgnored(t *testing.T) {
 func TestNearerIgnoreRulesWin(t *testing.T) {
 	source := files(IgnoreFile, "!root.x\n", "d/"+IgnoreFile, "!*.x\nown/\n")
 	rules := NewIgnores(Dialect{FoldCase: true}, source, []byte("*.x"), []byte("!local.x"))
-	for path, want := range map[string]string{"A.X": "A.X", "local.x": "", "root.x": "", "d/a.x": "", "d/own/e/a": "d/own/", "own/a": ""} {
+	for path, want := range map[string]string{
+		"A.X":       "A.X",
+		"local.x":   "",
+		"root.x":    "",
+		"d/a.x":     "",
+		"d/own/e/a": "d/own/",
+		"own/a":     "",
+	} {
 		if got := rules.IgnoredAs(path); got != want {
 			t.Errorf("%s is ignored as %q, want %q", path, got, want)
 		}
@@ -67,7 +74,13 @@ func TestLiteralNamesOnePath(t *testing.T) {
 
 func TestSparseCone(t *testing.T) {
 	cone := NewSparse(Dialect{}, []byte("/*\n!/*/\n/wiki/\n!/wiki/*/\n/wiki/concepts/\n"))
-	for path, want := range map[string]bool{"log.md": true, "wiki/a.md": true, "wiki/concepts/d/a.md": true, "wiki/entities/a.md": false, "raw/a": false} {
+	for path, want := range map[string]bool{
+		"log.md":               true,
+		"wiki/a.md":            true,
+		"wiki/concepts/d/a.md": true,
+		"wiki/entities/a.md":   false,
+		"raw/a":                false,
+	} {
 		if got := cone.Includes(path); got != want {
 			t.Errorf("%s is included: %v, want %v", path, got, want)
 		}
@@ -90,7 +103,8 @@ func TestConversion(t *testing.T) {
 		if got != want {
 			t.Errorf("under %q: got %+v, want %+v", rules, got, want)
 		}
-		if again := NewAttributes(Dialect{}, files(AttributesFile, "* "+got.Attributes()), nil).Conversion("a", Endings{}); again != got {
+		spelled := NewAttributes(Dialect{}, files(AttributesFile, "* "+got.Attributes()), nil)
+		if again := spelled.Conversion("a", Endings{}); again != got {
 			t.Errorf("%q gives %+v, want %+v", got.Attributes(), again, got)
 		}
 	}

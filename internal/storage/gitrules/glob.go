@@ -34,18 +34,19 @@ func setOf(accepts func(c byte) bool) (set byteSet) {
 }
 
 // compile returns false for a pattern that git takes as malformed, which matches nothing.
-// With foldCase, the text to match must be in lower case.
-func compile(pattern string, foldCase bool) (glob, bool) {
+// With FoldCase, the text to match must be in lower case.
+func (d Dialect) compile(pattern string) (glob, bool) {
 	var parts glob
 	for at := 0; at < len(pattern); {
-		next, size := part{}, 1
+		var next part
+		size := 1
 		switch c := pattern[at]; c {
 		case '*':
 			next.kind, size = stars(pattern, at)
 		case '?':
 			next.accepts = setOf(func(c byte) bool { return c != '/' })
 		case '[':
-			next.accepts, size = bracket(pattern[at:], foldCase)
+			next.accepts, size = bracket(pattern[at:], d.FoldCase)
 			if size == 0 {
 				return nil, false
 			}
@@ -56,7 +57,7 @@ func compile(pattern string, foldCase bool) (glob, bool) {
 			next.accepts.add(pattern[at+1])
 			size = 2
 		default:
-			if foldCase {
+			if d.FoldCase {
 				c = lowerByte(c)
 			}
 			next.accepts.add(c)
@@ -91,9 +92,11 @@ func bracket(text string, foldCase bool) (accepts byteSet, size int) {
 	}
 	var listed byteSet
 	rangeStart := -1
-	for first := at; at < len(text); at++ {
+	first := at
+	for ; at < len(text); at++ {
 		c, rest := text[at], text[at+1:]
-		switch name, isClass := className(text[at:]); {
+		name, isClass := className(text[at:])
+		switch {
 		case c == ']' && at > first:
 			return setOf(func(c byte) bool { return listed.has(c) != negated && c != '/' }), at + 1
 		case isClass:

@@ -87,7 +87,8 @@ func (rules *Ignores) folder(path string) *ignoreFolder {
 	f := &ignoreFolder{patterns: rules.outer}
 	if path != "" {
 		parent := rules.folder(folderOf(path))
-		f.patterns, f.ignoredAs = parent.patterns, rules.judge(parent, path)
+		f.patterns = parent.patterns
+		f.ignoredAs = rules.judge(parent, path)
 	}
 	if f.ignoredAs == "" {
 		own := rules.dialect.ignorePatterns(rules.source(path+IgnoreFile), path)

@@ -39,19 +39,30 @@ func (d Dialect) parse(text, folder string) (p pattern, valid bool) {
 	text, p.foldersOnly = strings.CutSuffix(text, "/")
 	p.anchored = strings.Contains(text, "/")
 	text = strings.TrimPrefix(text, "/")
-	plain := strings.IndexAny(text, wildcards)
-	if plain < 0 {
-		plain = len(text)
-	} else if startsStarsInName(text, plain) && (!p.anchored || d.LooseStars == nil || !d.LooseStars()) {
-		plain-- // so that the glob sees them follow a letter
-	}
-	p.folder, p.prefix = folder, d.fold(text[:plain])
+	plain := d.plainLength(text, p.anchored)
+	p.folder = folder
+	p.prefix = d.fold(text[:plain])
 	p.suffix = d.fold(text[strings.LastIndexAny(text, wildcards+"]/")+1:])
 	if strings.Contains(text, `\`) {
 		p.suffix = ""
 	}
-	p.rest, valid = compile(text[plain:], d.FoldCase)
+	p.rest, valid = d.compile(text[plain:])
 	return p, valid
+}
+
+// plainLength returns how much of a pattern's start is compared as it stands.
+func (d Dialect) plainLength(text string, anchored bool) int {
+	plain := strings.IndexAny(text, wildcards)
+	if plain < 0 {
+		return len(text)
+	}
+	if !startsStarsInName(text, plain) {
+		return plain
+	}
+	if anchored && d.LooseStars != nil && d.LooseStars() {
+		return plain
+	}
+	return plain - 1 // so that the glob sees the stars follow a letter
 }
 
 func startsStarsInName(text string, at int) bool {
@@ -83,8 +94,11 @@ func (p *pattern) matches(s subject) bool {
 	if p.anchored {
 		text = s.path[len(p.folder):]
 	}
+	if p.foldersOnly && !s.isFolder {
+		return false
+	}
 	rest, starts := strings.CutPrefix(text, p.prefix)
-	return starts && (s.isFolder || !p.foldersOnly) && strings.HasSuffix(text, p.suffix) && p.rest.matches(rest)
+	return starts && strings.HasSuffix(text, p.suffix) && p.rest.matches(rest)
 }
 
 // folderOf returns "a/" for "a/b" and for "a/b/", and "" at the root.
@@ -95,7 +109,8 @@ func folderOf(path string) string {
 func lines(file []byte) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range bytes.Lines(bytes.TrimPrefix(file, []byte("\uFEFF"))) {
-			if !yield(strings.TrimSuffix(strings.TrimSuffix(string(line), "\n"), "\r")) {
+			text := strings.TrimSuffix(string(line), "\n")
+			if !yield(strings.TrimSuffix(text, "\r")) {
 				return
 			}
 		}

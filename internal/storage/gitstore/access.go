@@ -42,7 +42,8 @@ func (r *Repo) decide() {
 	r.access.Reasons = r.peculiarities(hasGit)
 	switch {
 	case err != nil:
-		r.access.Way, r.access.Refusal = Refused, err
+		r.access.Way = Refused
+		r.access.Refusal = err
 	case len(r.access.Reasons) == 0:
 		r.access.Way = Direct
 	case hasGit:
@@ -76,17 +77,21 @@ func (r *Repo) loadConfig() (hasGit bool, err error) {
 		return true, r.rejection(err)
 	}
 	if readErr != nil {
-		return false, fault.New(fault.Failed, "git's config cannot be read: %v", readErr).WithHint("Nothing was changed. Mend that line.")
+		return false, fault.New(fault.Failed, "git's config cannot be read: %v", readErr).
+			WithHint("Nothing was changed. Mend that line.")
 	}
 	return false, nil
 }
 
 func (r *Repo) rejection(cause error) error {
 	if strings.Contains(cause.Error(), "safe.directory") {
-		return fault.New(fault.Failed, "git does not trust the repository, because another user owns it (safe.directory)").
-			WithHint("Nothing was changed. If you trust it, run: git config --global --add safe.directory %s", filepath.ToSlash(r.root))
+		return fault.New(fault.Failed,
+			"git does not trust the repository, because another user owns it (safe.directory)").
+			WithHint("Nothing was changed. If you trust it, run: git config --global --add safe.directory %s",
+				filepath.ToSlash(r.root))
 	}
-	return fault.New(fault.Failed, "git cannot use the repository: %v", cause).WithHint("Nothing was changed. git status says more.")
+	return fault.New(fault.Failed, "git cannot use the repository: %v", cause).
+		WithHint("Nothing was changed. git status says more.")
 }
 
 // harmlessExtensions are those that change nothing for a direct write, with the value under which that holds.
@@ -94,16 +99,20 @@ var harmlessExtensions = map[string]string{
 	"objectformat": "sha1", "refstorage": "files", "worktreeconfig": "", "relativeworktrees": "", "noop": "",
 }
 
+func isHarmless(extension, value string) bool {
+	harmless, known := harmlessExtensions[extension]
+	return known && (harmless == "" || strings.EqualFold(value, harmless))
+}
+
 // peculiarities lists what a direct write would get wrong.
 func (r *Repo) peculiarities(hasGit bool) (reasons []string) {
 	for _, key := range slices.Sorted(maps.Keys(r.config)) {
 		value := r.config[key]
 		extension, isExtension := strings.CutPrefix(key, "extensions.")
-		harmless, known := harmlessExtensions[extension]
 		switch {
-		case extension == "partialclone", strings.HasSuffix(key, ".promisor") && r.config.isOn(key, false):
+		case extension == "partialclone", strings.HasSuffix(key, ".promisor") && r.config.isOn(key):
 			reasons = append(reasons, "a partial clone's missing objects")
-		case isExtension && (!known || harmless != "" && !strings.EqualFold(value, harmless)):
+		case isExtension && !isHarmless(extension, value):
 			reasons = append(reasons, extension+" = "+value)
 		case !hasGit && strings.HasPrefix(key, "includeif."):
 			reasons = append(reasons, "settings behind includeIf")
@@ -128,12 +137,12 @@ func (r *Repo) peculiarities(hasGit bool) (reasons []string) {
 	return reasons
 }
 
-func (r *Repo) signs() bool { return r.config.isOn("commit.gpgsign", false) }
+func (r *Repo) signs() bool { return r.config.isOn("commit.gpgsign") }
 
-func (r *Repo) isSparse() bool { return r.config.isOn("core.sparsecheckout", false) }
+func (r *Repo) isSparse() bool { return r.config.isOn("core.sparsecheckout") }
 
 func (r *Repo) isShared() bool {
-	return r.config.isOn("core.sharedrepository", false) && r.config["core.sharedrepository"] != "umask"
+	return r.config.isOn("core.sharedrepository") && r.config["core.sharedrepository"] != "umask"
 }
 
 func (r *Repo) isSHA256() bool {
@@ -145,7 +154,8 @@ func (r *Repo) IsShallow() bool { return disk.Exists(filepath.Join(r.common, "sh
 
 // hasSplitIndex reads the index only beside a shared one, which may be a leftover.
 func (r *Repo) hasSplitIndex() bool {
-	if !slices.ContainsFunc(disk.List(r.dir), func(name string) bool { return strings.HasPrefix(name, "sharedindex.") }) {
+	isSharedIndex := func(name string) bool { return strings.HasPrefix(name, "sharedindex.") }
+	if !slices.ContainsFunc(disk.List(r.dir), isSharedIndex) {
 		return false
 	}
 	_, err := r.readIndex()

@@ -120,7 +120,8 @@ func compress(out []byte, parts ...[]byte) []byte {
 func (r *Repo) writeLoose(id string, k kind, data []byte) error {
 	path := filepath.Join(r.common, "objects", id[:2], id[2:])
 	// A fresh time keeps git gc from pruning an object that is there already.
-	if now := time.Now(); os.Chtimes(path, now, now) == nil {
+	now := time.Now()
+	if err := os.Chtimes(path, now, now); err == nil {
 		return nil
 	}
 	staged, err := disk.Stage(r.scratch(), path, compress(nil, objectHeader(k, data), data), 0o444)

@@ -90,16 +90,22 @@ func (b *Batch) Build(d Draft) (built Built, err error) {
 		built.ID, err = b.repo.commitSigned(d, tree)
 		return built, err
 	}
-	text := "tree " + tree + "\n"
-	for _, id := range d.parents() {
-		text += "parent " + id + "\n"
-	}
-	text += fmt.Sprintf("author %s\ncommitter %s\n\n%s", identity(d.Author, d.When), identity(committer, d.When), d.Message)
-	built.ID, err = b.add(commitKind, []byte(text))
+	built.ID, err = b.add(commitKind, d.encode(tree))
 	if err != nil {
 		return built, err
 	}
 	return built, b.flush()
+}
+
+// encode returns the commit object.
+func (d Draft) encode(tree string) []byte {
+	text := "tree " + tree + "\n"
+	for _, id := range d.parents() {
+		text += "parent " + id + "\n"
+	}
+	text += "author " + identity(d.Author, d.When) + "\n"
+	text += "committer " + identity(committer, d.When) + "\n"
+	return []byte(text + "\n" + d.Message)
 }
 
 // inOrder spells and sorts updates as git does. Of a removal and a write of one path, the write counts.
@@ -122,8 +128,12 @@ func (r *Repo) commitSigned(d Draft, tree string) (string, error) {
 		args:     []string{"commit-tree", "-S", tree},
 		settings: []string{durably, "i18n.commitEncoding=UTF-8"},
 		stdin:    strings.NewReader(d.Message + treeTrailer + ": " + tree + "\n"),
-		env: []string{"GIT_AUTHOR_NAME=" + d.Author, "GIT_AUTHOR_EMAIL=" + email(d.Author),
-			"GIT_AUTHOR_DATE=@" + gitTime(d.When), "GIT_COMMITTER_DATE=@" + gitTime(d.When)},
+		env: []string{
+			"GIT_AUTHOR_NAME=" + d.Author,
+			"GIT_AUTHOR_EMAIL=" + email(d.Author),
+			"GIT_AUTHOR_DATE=@" + gitTime(d.When),
+			"GIT_COMMITTER_DATE=@" + gitTime(d.When),
+		},
 	}
 	for _, id := range d.parents() {
 		c.args = append(c.args, "-p", id)
@@ -153,7 +163,8 @@ func (l *Locked) Advance(c Built) error {
 	}
 	updates := c.Updates
 	if !ix.exists { // it is filled as git reset would
-		if updates, err = l.everything(c.ID); err != nil {
+		updates, err = l.everything(c.ID)
+		if err != nil {
 			return err
 		}
 	}
@@ -191,7 +202,8 @@ func (c Built) reflogMessage() string {
 }
 
 func (l *Locked) advanceDirectly(ix *index, updates []Update, c Built) error {
-	if err := l.replace(l.indexFile(), ix.with(updates, l.WorkTree()).encode()); err != nil {
+	next := ix.with(updates, l.WorkTree())
+	if err := l.replace(l.indexFile(), next.encode()); err != nil {
 		return err
 	}
 	branch := filepath.Join(l.common, l.branch)
@@ -256,12 +268,16 @@ func (l *Locked) stageThroughGit(updates []Update) error {
 		})
 		return err
 	}
-	err = update(append(removed.Bytes(), set.Bytes()...), "--index-info")
-	if err == nil && absent.Len() > 0 {
-		err = update(absent.Bytes(), "--skip-worktree", "--stdin")
-	}
-	if err != nil || !disk.Exists(next) {
+	if err := update(append(removed.Bytes(), set.Bytes()...), "--index-info"); err != nil {
 		return err
+	}
+	if absent.Len() > 0 {
+		if err := update(absent.Bytes(), "--skip-worktree", "--stdin"); err != nil {
+			return err
+		}
+	}
+	if !disk.Exists(next) {
+		return nil
 	}
 	_ = update(nil, "-q", "--refresh") // which only gives the entries their times, and fails if any file is edited
 	return disk.Rename(next, l.indexFile())

@@ -16,13 +16,15 @@ import (
 // config holds the last value of each setting. In a key, all but a subsection is in lower case.
 type config map[string]string
 
-// isOn reads a setting as a boolean.
-func (c config) isOn(key string, byDefault bool) bool {
-	value, set := c[key]
-	if !set {
-		return byDefault
-	}
-	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
+// isOn reads a setting that is off by default.
+func (c config) isOn(key string) bool {
+	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(c[key]))
+}
+
+// isOff reads a setting that is on by default.
+func (c config) isOff(key string) bool {
+	_, set := c[key]
+	return set && !c.isOn(key)
 }
 
 // listedConfig reads the output of git config --list --null.
@@ -66,25 +68,30 @@ func expand(path, from string) string {
 	return filepath.Join(from, path)
 }
 
-// readConfig reads the settings from their files, for a machine that has no git to ask.
-func (at folders) readConfig() (config, error) {
-	var outer []string
+// outerConfigFiles lists the system's and the user's, the weakest first.
+func outerConfigFiles() (files []string) {
 	if os.Getenv("GIT_CONFIG_NOSYSTEM") == "" {
-		outer = append(outer, cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
+		files = append(files, cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
 	}
 	if global, named := os.LookupEnv("GIT_CONFIG_GLOBAL"); named {
-		outer = append(outer, global)
-	} else if homeFolder() != "" {
-		outer = append(outer, userFile("config"), filepath.Join(homeFolder(), ".gitconfig"))
+		return append(files, global)
 	}
+	if homeFolder() == "" {
+		return files
+	}
+	return append(files, userFile("config"), filepath.Join(homeFolder(), ".gitconfig"))
+}
+
+// readConfig reads the settings from their files, for a machine that has no git to ask.
+func (at folders) readConfig() (config, error) {
 	c := config{}
-	for _, file := range outer {
+	for _, file := range outerConfigFiles() {
 		if err := c.include(file, 0); err != nil && !os.IsPermission(err) {
 			return c, err
 		}
 	}
 	err := c.include(filepath.Join(at.common, "config"), 0)
-	if err == nil && c.isOn("extensions.worktreeconfig", false) {
+	if err == nil && c.isOn("extensions.worktreeconfig") {
 		err = c.include(filepath.Join(at.dir, "config.worktree"), 0)
 	}
 	return c, err
@@ -116,15 +123,23 @@ func (c config) include(file string, depth int) error {
 	return nil
 }
 
+// inQuotes quotes a text as git reads it, in a setting or in a list of paths.
+func inQuotes(text string) string {
+	escaper := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	return `"` + escaper.Replace(text) + `"`
+}
+
 type setting struct{ key, value string }
 
 var errConfigSyntax = errors.New("git could not read this line")
 
 // parseConfig follows git-config(1). go-git's parser refuses a BOM, [branch.main] and more that git takes.
 func parseConfig(text string) (settings []setting, err error) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n") + "\n"
+	text = strings.TrimPrefix(text, "\uFEFF")
+	text = strings.ReplaceAll(text, "\r\n", "\n") + "\n"
 	section := ""
-	for rest := text; ; {
+	rest := text
+	for {
 		rest = strings.TrimLeft(rest, " \t\r\n")
 		line := rest
 		switch {
@@ -140,7 +155,8 @@ func parseConfig(text string) (settings []setting, err error) {
 			settings = append(settings, setting{section + "." + s.key, s.value})
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:len(text)-len(line)], "\n"), err)
+			before := text[:len(text)-len(line)]
+			return nil, fmt.Errorf("line %d: %w", 1+strings.Count(before, "\n"), err)
 		}
 	}
 }
@@ -155,14 +171,16 @@ func cutName(text, characters string) (name, rest string) {
 func cutSection(text string) (section, rest string, err error) {
 	section, rest = cutName(text, keyCharacters+".")
 	if strings.HasPrefix(rest, `"`) {
-		subsection, at := []byte{'.'}, 1
+		subsection := []byte{'.'}
+		at := 1
 		for ; rest[at] != '"' && rest[at] != '\n'; at++ {
 			if rest[at] == '\\' && rest[at+1] != '\n' {
 				at++
 			}
 			subsection = append(subsection, rest[at])
 		}
-		section, rest = section+string(subsection), strings.TrimPrefix(rest[at:], `"`)
+		section += string(subsection)
+		rest = strings.TrimPrefix(rest[at:], `"`)
 	}
 	rest, closed := strings.CutPrefix(rest, "]")
 	if !closed || section == "" {
@@ -186,7 +204,8 @@ func cutSetting(text string) (s setting, rest string, err error) {
 
 func cutValue(text string) (value, rest string, err error) {
 	var out []byte
-	kept, quoted := 0, false // kept leaves out the spaces at the end
+	kept := 0 // which leaves out the spaces at the end
+	quoted := false
 	for at := 0; at < len(text); at++ {
 		switch c := text[at]; {
 		case c == '\n' && quoted:

@@ -15,11 +15,17 @@ import (
 
 // unmarkedEndings is what core.autocrlf and core.eol do to a file with no attributes.
 func (r *Repo) unmarkedEndings() gitrules.Endings {
-	if r.config.isOn("core.autocrlf", false) {
-		return gitrules.Endings{Normalized: true, Guessed: true, CRLF: !strings.EqualFold(r.config["core.autocrlf"], "input")}
+	if r.config.isOn("core.autocrlf") {
+		onlyOnInput := strings.EqualFold(r.config["core.autocrlf"], "input")
+		return gitrules.Endings{Normalized: true, Guessed: true, CRLF: !onlyOnInput}
 	}
-	eol := strings.ToLower(r.config["core.eol"])
-	return gitrules.Endings{CRLF: eol == "crlf" || eol != "lf" && runtime.GOOS == "windows"}
+	switch strings.ToLower(r.config["core.eol"]) {
+	case "crlf":
+		return gitrules.Endings{CRLF: true}
+	case "lf":
+		return gitrules.Endings{}
+	}
+	return gitrules.Endings{CRLF: runtime.GOOS == "windows"}
 }
 
 // Conversion returns what git does to a file.
@@ -29,8 +35,9 @@ func (w *WorkTree) Conversion(file string) gitrules.Conversion {
 
 // IsStandIn reports whether a file's bytes are the LFS pointer or the git-crypt ciphertext that git holds for it.
 func (w *WorkTree) IsStandIn(file string, data []byte) bool {
-	known := bytes.HasPrefix(data, []byte("version https://git-lfs")) || bytes.HasPrefix(data, []byte("\x00GITCRYPT"))
-	return known && w.Conversion(file).Filter != "" && w.IsStaged(file, data)
+	isPointer := bytes.HasPrefix(data, []byte("version https://git-lfs"))
+	isCiphertext := bytes.HasPrefix(data, []byte("\x00GITCRYPT"))
+	return (isPointer || isCiphertext) && w.Conversion(file).Filter != "" && w.IsStaged(file, data)
 }
 
 // LosesFilter reports whether a copy of a file would be stored without the filter that may be encrypting it.
@@ -59,7 +66,9 @@ func (f Filter) Encrypts() bool { return strings.Contains(strings.ToLower(f.Name
 func (f Filter) MayHide() bool { return f.Name != "" && f.Name != "lfs" }
 
 func (r *Repo) filter(name, direction string) Filter {
-	return Filter{name, r.config["filter."+name+"."+direction] != "" || r.config["filter."+name+".process"] != ""}
+	hasCommand := r.config["filter."+name+"."+direction] != ""
+	hasProcess := r.config["filter."+name+".process"] != ""
+	return Filter{Name: name, Configured: hasCommand || hasProcess}
 }
 
 // Filters lists those that the attribute files name.
@@ -104,7 +113,8 @@ func (r *Repo) convert(file string, c gitrules.Conversion, direction string, con
 	}
 	out, err := r.run(conversion)
 	if err != nil {
-		return nil, fault.New(fault.Failed, "git cannot convert %s, which has the attributes %s: %v", file, c.Describe(), err).
+		return nil, fault.New(fault.Failed,
+			"git cannot convert %s, which has the attributes %s: %v", file, c.Describe(), err).
 			WithHint("Nothing was changed. Mend that, and try again.")
 	}
 	return out, nil
@@ -113,7 +123,8 @@ func (r *Repo) convert(file string, c gitrules.Conversion, direction string, con
 // clean returns the id of the blob that git makes of a file's bytes.
 func (r *Repo) clean(file string, data []byte, c gitrules.Conversion, flags ...string) (string, error) {
 	if filter := r.filter(c.Filter, "clean"); filter.Encrypts() && !filter.Configured {
-		return "", fault.New(fault.Failed, "%s is to be encrypted by the filter %s, which is not set up in this clone", file, c.Filter).
+		return "", fault.New(fault.Failed,
+			"%s is to be encrypted by the filter %s, which is not set up in this clone", file, c.Filter).
 			WithHint("Nothing was changed. Unlock the clone, and try again.")
 	}
 	as, done, err := r.pathWith(file, c)
@@ -166,7 +177,8 @@ func (r *Repo) pathWith(file string, c gitrules.Conversion) (as string, done fun
 		return "", nil, err
 	}
 	done = func() { _ = os.RemoveAll(dir) }
-	if err := os.WriteFile(filepath.Join(dir, gitrules.AttributesFile), []byte("* "+c.Attributes()+"\n"), 0o666); err != nil {
+	rule := "* " + c.Attributes() + "\n"
+	if err := os.WriteFile(filepath.Join(dir, gitrules.AttributesFile), []byte(rule), 0o666); err != nil {
 		done()
 		return "", nil, err
 	}
@@ -175,13 +187,18 @@ func (r *Repo) pathWith(file string, c gitrules.Conversion) (as string, done fun
 
 // Holds reports whether a file with these bytes is, to git, unchanged from a blob.
 func (w *WorkTree) Holds(blob, file string, data []byte) bool {
-	r, c := w.repo, w.Conversion(file)
-	entry := Entry{blob, Regular}
-	if blob == "" || r.objectID(blobKind, data) == blob {
-		return blob != ""
+	if blob == "" {
+		return false
 	}
+	r := w.repo
+	if r.objectID(blobKind, data) == blob {
+		return true
+	}
+	c := w.Conversion(file)
+	entry := Entry{blob, Regular}
 	if !c.NeedsGit() {
-		return r.objectID(blobKind, r.withStoredEndings(c, data, entry)) == blob || w.checkedOutWithCRLF(blob, file, data)
+		stored := r.withStoredEndings(c, data, entry)
+		return r.objectID(blobKind, stored) == blob || w.checkedOutWithCRLF(blob, file, data)
 	}
 	if id, err := r.clean(file, data, c); err == nil && id == blob {
 		return true
@@ -205,7 +222,7 @@ func (w *WorkTree) checkedOutWithCRLF(blob, file string, data []byte) bool {
 func (w *WorkTree) BlobsOf(files []string) ([]string, error) {
 	var input strings.Builder
 	for _, file := range files {
-		input.WriteString(`"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(file) + "\"\n")
+		input.WriteString(inQuotes(file) + "\n")
 	}
 	hashing := call{args: []string{"hash-object", "--stdin-paths"}, stdin: strings.NewReader(input.String())}
 	ids, err := w.repo.convert(files[0], w.Conversion(files[0]), "clean", hashing)

@@ -92,7 +92,8 @@ func TestTheWayIsChosenByWhatTheRepositoryHas(t *testing.T) {
 				want = unusual
 			}
 			got := s.open().Access()
-			if got.Way != want || strings.Join(got.Reasons, ", ") != reason || want == Refused && !strings.Contains(got.Refusal.Error(), reason) {
+			unexplained := got.Way == Refused && !strings.Contains(got.Refusal.Error(), reason)
+			if got.Way != want || strings.Join(got.Reasons, ", ") != reason || unexplained {
 				t.Errorf("with %q: got %+v, want way %d for %q", settings, got, want, reason)
 			}
 		}
@@ -109,11 +110,20 @@ func TestTheWayIsChosenByWhatTheRepositoryHas(t *testing.T) {
 func TestConfigIsReadAsGitReadsIt(t *testing.T) {
 	s := newSample(t)
 	s.save(".git/more", "[user]\nname = Included\n")
-	s.save(".git/config", "\uFEFF# a comment\r\n[core] repositoryformatversion = 0\r\n[Branch.Main]\n\tRemote=origin ; why\n"+
-		"[remote \"Or\\\"igin\"]\n\turl = \" a # b \"c  d \\\n e\\t\n\tbare\n\tempty =\n[include]\n\tpath = more\n[a]b=1\n[a]b=2")
+	s.save(".git/config", "\uFEFF# a comment\r\n[core] repositoryformatversion = 0\r\n"+
+		"[Branch.Main]\n\tRemote=origin ; why\n"+
+		"[remote \"Or\\\"igin\"]\n\turl = \" a # b \"c  d \\\n e\\t\n\tbare\n\tempty =\n"+
+		"[include]\n\tpath = more\n"+
+		"[a]b=1\n[a]b=2")
 	want := config{
-		"core.repositoryformatversion": "0", "branch.main.remote": "origin", `remote.Or"igin.url`: " a # b c  d  e\t",
-		`remote.Or"igin.bare`: "true", `remote.Or"igin.empty`: "", "include.path": "more", "user.name": "Included", "a.b": "2",
+		"core.repositoryformatversion": "0",
+		"branch.main.remote":           "origin",
+		`remote.Or"igin.url`:           " a # b c  d  e\t",
+		`remote.Or"igin.bare`:          "true",
+		`remote.Or"igin.empty`:         "",
+		"include.path":                 "more",
+		"user.name":                    "Included",
+		"a.b":                          "2",
 	}
 	r := s.open()
 	own, err := r.readConfig()
@@ -130,11 +140,13 @@ func TestConfigIsReadAsGitReadsIt(t *testing.T) {
 }
 
 func TestTheUsersOwnIgnoreFileHolds(t *testing.T) {
-	s, home := newSample(t), sample{t, t.TempDir()}
+	s := newSample(t)
+	home := sample{t, t.TempDir()}
 	t.Setenv("HOME", home.root)
 	ignored := func() []string {
 		w := s.open().WorkTree()
-		return slices.DeleteFunc([]string{"a.default", "a.named", "a.xdg"}, func(file string) bool { return !w.Ignored(file) })
+		files := []string{"a.default", "a.named", "a.xdg"}
+		return slices.DeleteFunc(files, func(file string) bool { return !w.Ignored(file) })
 	}
 	home.save(".config/git/ignore", "*.default")
 	home.save("xdg/git/ignore", "*.xdg")

@@ -33,7 +33,8 @@ func (r *Repo) Commit(id string) (Commit, error) {
 	c := Commit{ID: id, Message: message}
 	for header := range strings.SplitSeq(headers, "\n") {
 		var who object.Signature
-		switch name, value, _ := strings.Cut(header, " "); name {
+		name, value, _ := strings.Cut(header, " ")
+		switch name {
 		case "tree":
 			c.tree = value
 		case "parent":
@@ -43,7 +44,8 @@ func (r *Repo) Commit(id string) (Commit, error) {
 			c.Author = who.Name
 		case "committer":
 			who.Decode([]byte(value))
-			c.committerEmail, c.When = who.Email, who.When
+			c.committerEmail = who.Email
+			c.When = who.When
 		}
 	}
 	return c, nil
@@ -81,13 +83,15 @@ func (r *Repo) History(head string, known func(id string) bool) ([]Commit, error
 	}
 	var order []Commit
 	stack := []visit{{Commit: Commit{Parents: []string{head}}}}
-	for seen := map[string]bool{}; ; {
+	seen := map[string]bool{}
+	for {
 		top := &stack[len(stack)-1]
 		if top.next == len(top.Parents) {
 			if len(stack) == 1 {
 				return order, nil
 			}
-			order, stack = append(order, top.Commit), stack[:len(stack)-1]
+			order = append(order, top.Commit)
+			stack = stack[:len(stack)-1]
 			continue
 		}
 		id := top.Parents[top.next]

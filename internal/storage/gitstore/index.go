@@ -38,10 +38,22 @@ type indexEntry struct {
 	listedID string
 }
 
+// Where the fields of an entry start.
 const (
-	mtimeAt, modeAt, sizeAt, idAt, flagsAt, fixedSize = 8, 24, 36, 40, 60, 62
+	mtimeAt   = 8
+	modeAt    = 24
+	sizeAt    = 36
+	idAt      = 40
+	flagsAt   = 60
+	fixedSize = 62
+)
 
-	assumeUnchangedFlag, extendedFlag, stageMask, maxNameLength = 0x8000, 0x4000, 0x3000, 0xFFF
+// The bits of an entry's flags.
+const (
+	assumeUnchangedFlag = 0x8000
+	extendedFlag        = 0x4000
+	stageMask           = 0x3000
+	maxNameLength       = 0xFFF
 
 	skipWorktreeFlag = 0x4000 // among the extended flags
 )
@@ -114,7 +126,8 @@ func (r *Repo) readIndex() (*index, error) {
 	if len(data) < 12+sha1.Size || string(data[:4]) != "DIRC" {
 		return nil, errIndex
 	}
-	data, sum := data[:len(data)-sha1.Size], checksum(data[len(data)-sha1.Size:])
+	sum := checksum(data[len(data)-sha1.Size:])
+	data = data[:len(data)-sha1.Size]
 	unsummed := sum == checksum{} // by index.skipHash
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -136,12 +149,14 @@ func (r *Repo) readIndex() (*index, error) {
 }
 
 func (ix *index) parse(data []byte) error {
-	version, count := binary.BigEndian.Uint32(data[4:]), int(binary.BigEndian.Uint32(data[8:]))
+	version := binary.BigEndian.Uint32(data[4:])
+	count := int(binary.BigEndian.Uint32(data[8:]))
 	if version < 2 || version > 4 || count > len(data)/fixedSize {
 		return errIndex
 	}
 	ix.entries = make([]indexEntry, 0, count)
-	for data = data[12:]; len(ix.entries) < count; {
+	data = data[12:]
+	for len(ix.entries) < count {
 		data = ix.readEntry(data, version)
 		if data == nil {
 			return errIndex
@@ -159,7 +174,8 @@ func (ix *index) readEntry(data []byte, version uint32) []byte {
 	if binary.BigEndian.Uint16(data[flagsAt:])&extendedFlag != 0 {
 		size += 2
 	}
-	e, rest := indexEntry{fixed: data[:size]}, data[size:]
+	e := indexEntry{fixed: data[:size]}
+	rest := data[size:]
 	var shared []byte
 	if version == 4 { // each path starts as the one before it did
 		reader := bytes.NewReader(rest)
@@ -170,7 +186,8 @@ func (ix *index) readEntry(data []byte, version uint32) []byte {
 		if err != nil || drop < 0 || int(drop) > len(shared) {
 			return nil
 		}
-		shared, rest = shared[:len(shared)-int(drop)], rest[len(rest)-reader.Len():]
+		shared = shared[:len(shared)-int(drop)]
+		rest = rest[len(rest)-reader.Len():]
 	}
 	length := bytes.IndexByte(rest, 0)
 	used := 1 + length
@@ -180,7 +197,8 @@ func (ix *index) readEntry(data []byte, version uint32) []byte {
 	if length < 0 || used > len(rest) {
 		return nil
 	}
-	if e.path = rest[:length]; len(shared) > 0 {
+	e.path = rest[:length]
+	if len(shared) > 0 {
 		e.path = slices.Concat(shared, e.path)
 	}
 	ix.entries = append(ix.entries, e)
@@ -192,7 +210,8 @@ func padding(size int) int { return 8 - size%8 }
 // readExtensions keeps the cache of tree ids. Git rebuilds the other optional ones.
 func (ix *index) readExtensions(data []byte) error {
 	for len(data) >= 8 {
-		name, size := string(data[:4]), int(binary.BigEndian.Uint32(data[4:]))
+		name := string(data[:4])
+		size := int(binary.BigEndian.Uint32(data[4:]))
 		switch {
 		case size > len(data)-8:
 			return errIndex
@@ -207,7 +226,8 @@ func (ix *index) readExtensions(data []byte) error {
 }
 
 func (ix *index) search(path string) int {
-	i, _ := slices.BinarySearchFunc(ix.entries, []byte(path), func(e indexEntry, p []byte) int { return bytes.Compare(e.path, p) })
+	byPath := func(e indexEntry, p []byte) int { return bytes.Compare(e.path, p) }
+	i, _ := slices.BinarySearchFunc(ix.entries, []byte(path), byPath)
 	return i
 }
 
@@ -220,7 +240,9 @@ func (ix *index) entry(path string) (indexEntry, bool) {
 
 // under returns the entries in a folder, whose path ends in a slash.
 func (ix *index) under(folder string) []indexEntry {
-	return ix.entries[ix.search(folder):ix.search(strings.TrimSuffix(folder, "/")+"0")] // the byte after the slash
+	start := ix.search(folder)
+	end := ix.search(strings.TrimSuffix(folder, "/") + "0") // the byte after the slash
+	return ix.entries[start:end]
 }
 
 func (ix *index) unmerged() bool {

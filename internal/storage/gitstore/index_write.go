@@ -20,10 +20,7 @@ import (
 func (ix *index) with(updates []Update, w *WorkTree) *index {
 	gone := map[int]bool{}
 	drop := func(path string) {
-		for i := ix.search(path); i < len(ix.entries); i++ {
-			if p := string(ix.entries[i].path); p != path && (!strings.HasSuffix(path, "/") || !strings.HasPrefix(p, path)) {
-				break
-			}
+		for i := ix.search(path); i < len(ix.entries) && ix.entries[i].isAt(path); i++ {
 			gone[i] = true
 		}
 	}
@@ -32,49 +29,74 @@ func (ix *index) with(updates []Update, w *WorkTree) *index {
 	for _, u := range updates {
 		drop(u.Path)
 		for i, c := range []byte(u.Path) {
-			if c == '/' {
-				stale[u.Path[:i+1]] = true
-				if u.Exists() {
-					drop(u.Path[:i]) // a file where a folder now is
-				}
+			if c != '/' {
+				continue
+			}
+			stale[u.Path[:i+1]] = true
+			if u.Exists() {
+				drop(u.Path[:i]) // a file where a folder now is
 			}
 		}
 		if u.Exists() {
 			drop(u.Path + "/")
 			stale[u.Path+"/"] = true
-			e, id := indexEntry{fixed: make([]byte, fixedSize), path: []byte(u.Path)}, plumbing.NewHash(u.Blob)
-			binary.BigEndian.PutUint32(e.fixed[modeAt:], uint32(u.Mode))
-			copy(e.fixed[idAt:], id[:])
-			binary.BigEndian.PutUint16(e.fixed[flagsAt:], uint16(min(len(u.Path), maxNameLength)))
-			if old, tracked := ix.entry(u.Path); tracked && u.Absent { // git goes on overlooking it
-				e.fixed = append(e.fixed[:flagsAt], old.fixed[flagsAt:]...)
-			} else if w != nil && u.Rev != "" && u.Mode.IsFile() {
-				w.stamp(e, u.Rev)
-			}
-			added = append(added, e)
+			added = append(added, ix.entryFor(u, w))
 		}
 	}
 	merged := make([]indexEntry, 0, len(ix.entries)+len(added))
 	for i, e := range ix.entries {
 		for len(added) > 0 && bytes.Compare(added[0].path, e.path) < 0 {
-			merged, added = append(merged, added[0]), added[1:]
+			merged = append(merged, added[0])
+			added = added[1:]
 		}
 		if gone[i] {
 			continue
 		}
 		// Git distrusts an entry as young as the index. A newer index would hide
 		// that, so if the file differs the size goes, as in git's own "racily clean" handling.
-		if binary.BigEndian.Uint32(e.fixed[mtimeAt:]) >= ix.written && e.size() > 0 && !w.isUnchanged(e) {
+		isRacy := binary.BigEndian.Uint32(e.fixed[mtimeAt:]) >= ix.written
+		if isRacy && e.size() > 0 && !w.isUnchanged(e) {
 			e.fixed = slices.Clone(e.fixed)
 			binary.BigEndian.PutUint32(e.fixed[sizeAt:], 0)
 		}
 		merged = append(merged, e)
 	}
-	var tree bytes.Buffer
-	if invalidate(bufio.NewReader(bytes.NewReader(ix.cacheTree)), &tree, "", stale) != nil {
-		tree.Reset()
+	return &index{entries: append(merged, added...), cacheTree: ix.cacheTreeWithout(stale)}
+}
+
+// isAt reports whether the entry is the file at path, or lies in it if path ends in a slash.
+func (e indexEntry) isAt(path string) bool {
+	if strings.HasSuffix(path, "/") {
+		return strings.HasPrefix(string(e.path), path)
 	}
-	return &index{entries: append(merged, added...), cacheTree: tree.Bytes()}
+	return string(e.path) == path
+}
+
+// entryFor returns the entry that stages an update.
+func (ix *index) entryFor(u Update, w *WorkTree) indexEntry {
+	e := indexEntry{fixed: make([]byte, fixedSize), path: []byte(u.Path)}
+	id := plumbing.NewHash(u.Blob)
+	binary.BigEndian.PutUint32(e.fixed[modeAt:], uint32(u.Mode))
+	copy(e.fixed[idAt:], id[:])
+	binary.BigEndian.PutUint16(e.fixed[flagsAt:], uint16(min(len(u.Path), maxNameLength)))
+	if old, tracked := ix.entry(u.Path); tracked && u.Absent { // git goes on overlooking it
+		e.fixed = append(e.fixed[:flagsAt], old.fixed[flagsAt:]...)
+		return e
+	}
+	if w != nil && u.Rev != "" && u.Mode.IsFile() {
+		w.stamp(e, u.Rev)
+	}
+	return e
+}
+
+// cacheTreeWithout forgets the ids of the stale folders. A cache that cannot be read is dropped whole.
+func (ix *index) cacheTreeWithout(stale map[string]bool) []byte {
+	var tree bytes.Buffer
+	in := bufio.NewReader(bytes.NewReader(ix.cacheTree))
+	if err := invalidate(in, &tree, "", stale); err != nil {
+		return nil
+	}
+	return tree.Bytes()
 }
 
 // invalidate copies one folder of the cache of tree ids, with those under it,
@@ -107,21 +129,28 @@ func invalidate(in *bufio.Reader, out *bytes.Buffer, folder string, stale map[st
 }
 
 func (ix *index) encode() []byte {
-	version, size := uint32(2), 64+len(ix.cacheTree)
+	version := uint32(2)
+	size := 64 + len(ix.cacheTree)
 	for _, e := range ix.entries {
 		size += len(e.fixed) + len(e.path) + 8
 		if len(e.fixed) > fixedSize {
 			version = 3
 		}
 	}
-	out := append(make([]byte, 0, size), "DIRC"...)
-	out = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(out, version), uint32(len(ix.entries)))
+	out := make([]byte, 0, size)
+	out = append(out, "DIRC"...)
+	out = binary.BigEndian.AppendUint32(out, version)
+	out = binary.BigEndian.AppendUint32(out, uint32(len(ix.entries)))
 	var zeros [8]byte
 	for _, e := range ix.entries {
-		out = append(append(append(out, e.fixed...), e.path...), zeros[:padding(len(e.fixed)+len(e.path))]...)
+		out = append(out, e.fixed...)
+		out = append(out, e.path...)
+		out = append(out, zeros[:padding(len(e.fixed)+len(e.path))]...)
 	}
 	if len(ix.cacheTree) > 0 {
-		out = append(binary.BigEndian.AppendUint32(append(out, "TREE"...), uint32(len(ix.cacheTree))), ix.cacheTree...)
+		out = append(out, "TREE"...)
+		out = binary.BigEndian.AppendUint32(out, uint32(len(ix.cacheTree)))
+		out = append(out, ix.cacheTree...)
 	}
 	sum := sha1.Sum(out) //nolint:gosec // see the import
 	return append(out, sum[:]...)
@@ -148,7 +177,8 @@ func (w *WorkTree) stamp(e indexEntry, rev string) {
 	}
 }
 
-// statData is an entry's first fields: ctime and mtime, each in seconds and nanoseconds, then dev, ino, mode, uid, gid and size.
+// statData is an entry's first fields: ctime and mtime, each in seconds and nanoseconds,
+// then dev, ino, mode, uid, gid and size.
 type statData [10]uint32
 
 func (w *WorkTree) isUnchanged(e indexEntry) bool {

@@ -27,7 +27,11 @@ func Installed() bool {
 	program, err := exec.LookPath("git")
 	if runtime.GOOS == "darwin" && program == "/usr/bin/git" {
 		// With no developer tools behind it, this one only opens a window that offers them.
-		tools := []string{"/Library/Developer/CommandLineTools/usr/bin/git", "/var/db/xcode_select_link", "/Applications/Xcode.app"}
+		tools := []string{
+			"/Library/Developer/CommandLineTools/usr/bin/git",
+			"/var/db/xcode_select_link",
+			"/Applications/Xcode.app",
+		}
 		return slices.ContainsFunc(tools, disk.Exists)
 	}
 	return err == nil
@@ -43,7 +47,9 @@ type call struct {
 }
 
 // redirecting variables would point git at another repository, as they do inside one of its hooks.
-var redirecting = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG"}
+var redirecting = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG",
+}
 
 func (at folders) command(ctx context.Context, c call) *exec.Cmd {
 	var args []string
@@ -51,7 +57,8 @@ func (at folders) command(ctx context.Context, c call) *exec.Cmd {
 		args = append(args, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
-	cmd.Dir, cmd.Stdin = at.root, c.stdin
+	cmd.Dir = at.root
+	cmd.Stdin = c.stdin
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(redirecting, name)
@@ -113,8 +120,12 @@ func saidNo(err error) bool {
 
 type version struct{ major, minor int }
 
+// before is false of the zero version.
 func (v version) before(major, minor int) bool {
-	return v.major > 0 && (v.major < major || v.major == major && v.minor < minor)
+	if v.major == major {
+		return v.minor < minor
+	}
+	return v.major > 0 && v.major < major
 }
 
 // askVersion returns the zero version where there is no git.
@@ -141,7 +152,9 @@ func (r *Repo) WantsPacking() bool {
 			packs++
 		}
 	}
-	return (loose > looseLimit || packs > packLimit) && r.config["gc.auto"] != "0" && r.access.Way != Refused && Installed()
+	piledUp := loose > looseLimit || packs > packLimit
+	allowed := r.config["gc.auto"] != "0" && r.access.Way != Refused
+	return piledUp && allowed && Installed()
 }
 
 // Pack has git pack the loose objects. go-git's own repacking loses staged blobs.

@@ -74,11 +74,13 @@ func (l *Locked) take(lock string, deadline time.Time) error {
 			return err
 		}
 		err := staged.Claim()
-		if err == nil || errors.Is(err, fs.ErrExist) && isOurs(lock) {
+		taken := errors.Is(err, fs.ErrExist)
+		leftByACrash := taken && isOurs(lock)
+		if err == nil || leftByACrash {
 			l.held = append(l.held, lock)
 			return nil
 		}
-		if !errors.Is(err, fs.ErrExist) && !disk.Absent(err) {
+		if !taken && !disk.Absent(err) {
 			return err
 		}
 		if time.Now().After(deadline) {

@@ -74,7 +74,9 @@ func (s sample) git(stdin string, args ...string) string {
 	s.Helper()
 	cmd := exec.Command("git", args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = s.root, strings.NewReader(stdin), &stderr
+	cmd.Dir = s.root
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		s.Fatalf("git %q: %v\n%s", args, err, &stderr)

@@ -102,7 +102,9 @@ func (p *pack) install(r *Repo) error {
 		return nil
 	}
 	staged, err := disk.Stage(r.scratch(), name+".idx", index, 0o444)
-	if err := errors.Join(err, p.file.Sync(), p.file.Close(), os.MkdirAll(filepath.Dir(name), 0o777)); err != nil {
+	closeErr := errors.Join(p.file.Sync(), p.file.Close())
+	folderErr := os.MkdirAll(filepath.Dir(name), 0o777)
+	if err := errors.Join(err, closeErr, folderErr); err != nil {
 		return err
 	}
 	if err := disk.Rename(p.file.Name(), name+".pack"); err != nil {

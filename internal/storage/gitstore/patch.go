@@ -15,10 +15,12 @@ func (b *Batch) patch(id string, prefix int, updates []Update) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	old, entries := before, make([]treeEntry, 0, len(before)+len(updates))
+	old := before // what is still to be copied
+	entries := make([]treeEntry, 0, len(before)+len(updates))
 	for len(updates) > 0 {
 		name, _, isFolder := strings.Cut(updates[0].Path[prefix:], "/")
-		next, count := updates[0].Entry, 1
+		next := updates[0].Entry
+		count := 1 // of the updates that this name takes
 		if isFolder {
 			next = Entry{Mode: folder}
 		}
@@ -36,7 +38,9 @@ func (b *Batch) patch(id string, prefix int, updates []Update) (string, error) {
 				return "", err
 			}
 		}
-		entries, old, updates = append(entries, old[:i]...), old[i:], updates[count:]
+		updates = updates[count:]
+		entries = append(entries, old[:i]...)
+		old = old[i:]
 		if exists {
 			old = old[1:]
 		}
@@ -72,8 +76,10 @@ func withoutClashes(entries, before []treeEntry) []treeEntry {
 func encodeTree(entries []treeEntry) []byte {
 	data := make([]byte, 0, 64*len(entries))
 	for _, e := range entries {
-		data = append(strconv.AppendUint(data, uint64(e.mode), 8), ' ')
-		data = append(append(data, e.name...), 0)
+		data = strconv.AppendUint(data, uint64(e.mode), 8)
+		data = append(data, ' ')
+		data = append(data, e.name...)
+		data = append(data, 0)
 		data = append(data, e.rawID...)
 	}
 	return data

@@ -33,7 +33,8 @@ func newDirectReader(at folders) *directReader {
 
 func (d *directReader) reopen() {
 	fs := dotgit.NewRepositoryFilesystem(osfs.New(d.dir), osfs.New(d.common))
-	d.storage = filesystem.NewStorageWithOptions(fs, cache.NewObjectLRU(32*cache.MiByte), filesystem.Options{AlternatesFS: osfs.New("/")})
+	objects := cache.NewObjectLRU(32 * cache.MiByte)
+	d.storage = filesystem.NewStorageWithOptions(fs, objects, filesystem.Options{AlternatesFS: osfs.New("/")})
 }
 
 // again retries a read with a fresh handle: a git gc may have repacked what the old one knew.
@@ -68,7 +69,8 @@ func (d *directReader) object(k kind, id string) ([]byte, error) {
 			object, err := d.storage.EncodedObject(objectType, candidate)
 			if errors.Is(err, plumbing.ErrObjectNotFound) || !strings.HasPrefix(candidate.String(), id) {
 				continue
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, err
 			}
 			return readAll(object)

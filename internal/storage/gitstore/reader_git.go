@@ -32,7 +32,8 @@ type catFile struct {
 const catFileIdle = 200 * time.Millisecond
 
 func (g *gitReader) start() (err error) {
-	s := &catFile{cmd: g.command(context.Background(), call{args: []string{"--no-replace-objects", "cat-file", "--batch"}})}
+	batch := call{args: []string{"--no-replace-objects", "cat-file", "--batch"}}
+	s := &catFile{cmd: g.command(context.Background(), batch)}
 	s.cmd.Stderr = &s.stderr
 	s.questions, err = s.cmd.StdinPipe()
 	if err != nil {

@@ -41,25 +41,36 @@ func (r *Repo) Upstream() (Upstream, error) {
 	followed := strings.TrimPrefix(r.config["branch."+name+".merge"], branchPrefix)
 	u := Upstream{Remote: r.config["branch."+name+".remote"], Branch: cmp.Or(followed, name), Local: at.Branch}
 	listed, err := r.answer("remote")
-	switch remotes := strings.Fields(listed); {
-	case err != nil, u.Remote != "":
-	case slices.Contains(remotes, "origin"):
-		u.Remote = "origin"
-	case len(remotes) == 1:
-		u.Remote = remotes[0]
-	default:
-		err = fault.New(fault.Failed, "the vault has no remote to sync with").WithHint("Add one: git remote add origin URL")
-	}
 	if err != nil {
 		return u, err
+	}
+	if u.Remote == "" {
+		u.Remote = defaultRemote(strings.Fields(listed))
+	}
+	if u.Remote == "" {
+		return u, fault.New(fault.Failed, "the vault has no remote to sync with").
+			WithHint("Add one: git remote add origin URL")
 	}
 	return u, r.checkPushesTo(u, name)
 }
 
+// defaultRemote returns origin, or else the only remote, or else "".
+func defaultRemote(remotes []string) string {
+	if slices.Contains(remotes, "origin") {
+		return "origin"
+	}
+	if len(remotes) == 1 {
+		return remotes[0]
+	}
+	return ""
+}
+
 // checkPushesTo stops a sync from publishing a branch where git push would not.
 func (r *Repo) checkPushesTo(u Upstream, local string) error {
-	if other := cmp.Or(r.config["branch."+local+".pushremote"], r.config["remote.pushdefault"], u.Remote); other != u.Remote {
-		return fault.New(fault.Failed, "git pulls this branch from %s and pushes it to %s, and a sync needs one remote", u.Remote, other).
+	pushedTo := cmp.Or(r.config["branch."+local+".pushremote"], r.config["remote.pushdefault"], u.Remote)
+	if pushedTo != u.Remote {
+		return fault.New(fault.Failed,
+			"git pulls this branch from %s and pushes it to %s, and a sync needs one remote", u.Remote, pushedTo).
 			WithHint("To sync with %s, run: git config branch.%s.pushRemote %[1]s", u.Remote, local)
 	}
 	if u.Branch == local || slices.Contains([]string{"upstream", "tracking"}, r.config["push.default"]) {
@@ -125,8 +136,9 @@ func (r *Repo) fetchContent(ctx context.Context, u Upstream, commit string) {
 	if head, _ := r.Head(); head == commit || r.isSparse() {
 		return
 	}
-	if r.config.isOn("remote."+u.Remote+".promisor", false) {
-		_ = r.reach(ctx, []string{"diff", "--shortstat", "--no-renames", "--no-textconv", "--no-ext-diff", "HEAD..." + commit})
+	if r.config.isOn("remote." + u.Remote + ".promisor") {
+		diff := []string{"diff", "--shortstat", "--no-renames", "--no-textconv", "--no-ext-diff", "HEAD..." + commit}
+		_ = r.reach(ctx, diff)
 	}
 	if disk.Exists(filepath.Join(r.common, "lfs", "objects")) && os.Getenv("GIT_LFS_SKIP_SMUDGE") == "" {
 		_ = r.reach(ctx, []string{"lfs", "fetch", u.Remote, commit})
@@ -170,8 +182,14 @@ func MergeText(base, ours, theirs []byte) (merged []byte, clean bool, err error)
 		}
 	}
 	merged, err = folders{root: dir}.output(nil, "merge-file", "--stdout", "ours", "base", "theirs")
-	if exit, failed := errors.AsType[*exec.ExitError](err); failed && exit.ExitCode() > 0 && exit.ExitCode() < fatalExit {
+	if countsClashes(err) {
 		return merged, false, nil
 	}
 	return append([]byte{}, merged...), true, err
+}
+
+// countsClashes reports whether git merge-file's exit code is a number of clashes, and no failure.
+func countsClashes(err error) bool {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	return ran && exit.ExitCode() > 0 && exit.ExitCode() < fatalExit
 }

@@ -104,20 +104,24 @@ func Enclosing(dir string) (string, error) {
 	}
 	for root := filepath.Dir(dir); ; root = filepath.Dir(root) {
 		if outer, err := Open(root); err == nil {
-			rel, _ := filepath.Rel(root, dir)
-			ix, err := outer.listIndex()
-			if err != nil {
-				return "", fmt.Errorf("cannot tell whether the repository at %s tracks this folder: %w", root, err)
-			}
-			if len(ix.under(filepath.ToSlash(rel)+"/")) > 0 {
-				return root, nil
-			}
-			return "", nil
+			return outer.rootIfItTracks(dir)
 		}
 		if root == filepath.Dir(root) {
 			return "", nil
 		}
 	}
+}
+
+func (r *Repo) rootIfItTracks(dir string) (string, error) {
+	ix, err := r.listIndex()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell whether the repository at %s tracks this folder: %w", r.root, err)
+	}
+	rel, _ := filepath.Rel(r.root, dir)
+	if len(ix.under(filepath.ToSlash(rel)+"/")) == 0 {
+		return "", nil
+	}
+	return r.root, nil
 }
 
 // appendLines adds to a file of git's, whose other bytes stay. A symlink to it stays too.

@@ -1,11 +1,9 @@
 package gitstore
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"nexus/internal/storage/disk"
 )
@@ -52,8 +50,8 @@ func (r *Repo) Configure(mergeDriver string) error {
 		added += "[core]\n\tignorecase = true\n"
 	}
 	if mergeDriver != "" && r.MergeDriver() != mergeDriver {
-		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(mergeDriver)
-		added += fmt.Sprintf("[merge \"nexus\"]\n\tname = Nexus log and generated text\n\tdriver = \"%s\"\n", quoted)
+		added += "[merge \"nexus\"]\n\tname = Nexus log and generated text\n"
+		added += "\tdriver = " + inQuotes(mergeDriver) + "\n"
 	}
 	if added == "" {
 		return nil

@@ -12,8 +12,13 @@ func statOf(file string) (statData, error) {
 	if err != nil {
 		return statData{}, err
 	}
-	created, modified := time.Unix(0, info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), info.ModTime()
-	stat := statData{uint32(created.Unix()), uint32(created.Nanosecond()), uint32(modified.Unix()), uint32(modified.Nanosecond())}
+	attributes := info.Sys().(*syscall.Win32FileAttributeData)
+	created := time.Unix(0, attributes.CreationTime.Nanoseconds())
+	modified := info.ModTime()
+	stat := statData{
+		uint32(created.Unix()), uint32(created.Nanosecond()),
+		uint32(modified.Unix()), uint32(modified.Nanosecond()),
+	}
 	stat[sizeAt/4] = uint32(min(info.Size(), 1<<32-1))
 	return stat, nil
 }

@@ -91,11 +91,7 @@ func (r *Repo) entries(id string) ([]treeEntry, error) {
 	if entries, cached := r.trees[id]; cached || id == "" {
 		return entries, nil
 	}
-	var entries []treeEntry
-	data, err := r.reader.object(treeKind, id)
-	if err == nil {
-		entries, err = parseTree(string(data), len(id)/2)
-	}
+	entries, err := r.readTree(id)
 	if err != nil {
 		return nil, fmt.Errorf("reading git tree %s: %w", id, err)
 	}
@@ -104,6 +100,14 @@ func (r *Repo) entries(id string) ([]treeEntry, error) {
 	}
 	r.trees[id] = entries
 	return entries, nil
+}
+
+func (r *Repo) readTree(id string) ([]treeEntry, error) {
+	data, err := r.reader.object(treeKind, id)
+	if err != nil {
+		return nil, err
+	}
+	return parseTree(string(data), len(id)/2)
 }
 
 func parseTree(data string, idSize int) ([]treeEntry, error) {
@@ -200,13 +204,15 @@ func (r *Repo) compare(prefix, oldID, newID string, found *[]Difference) error {
 	for err == nil && len(olds)+len(news) > 0 {
 		var before, after treeEntry
 		takeOld := len(olds) > 0 && (len(news) == 0 || olds[0].sortName() <= news[0].sortName())
-		if len(news) > 0 && (len(olds) == 0 || news[0].sortName() <= olds[0].sortName()) {
+		takeNew := len(news) > 0 && (len(olds) == 0 || news[0].sortName() <= olds[0].sortName())
+		if takeNew {
 			after, news = news[0], news[1:]
 		}
 		if takeOld {
 			before, olds = olds[0], olds[1:]
 		}
-		switch name := max(before.name, after.name); {
+		name := max(before.name, after.name) // they are the same, or one is empty
+		switch {
 		case before == after:
 		case before.mode == folder || after.mode == folder:
 			err = r.compare(prefix+name+"/", before.id(), after.id(), found)

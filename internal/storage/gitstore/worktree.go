@@ -64,9 +64,12 @@ func (r *Repo) workTree(planned map[string][]byte, ix func() *index) *WorkTree {
 	w := &WorkTree{repo: r, planned: planned, index: ix}
 	w.attributes = sync.OnceValue(func() *gitrules.Attributes { return r.attributesFrom(w.ruleFile) })
 	w.ignores = sync.OnceValue(func() *gitrules.Ignores {
-		return gitrules.NewIgnores(r.dialect(), w.ruleFile, r.usersRules("core.excludesfile", "ignore"), w.ruleFile(ExcludeFile))
+		users := r.usersRules("core.excludesfile", "ignore")
+		return gitrules.NewIgnores(r.dialect(), w.ruleFile, users, w.ruleFile(ExcludeFile))
 	})
-	w.sparse = sync.OnceValue(func() gitrules.Sparse { return gitrules.NewSparse(r.dialect(), readRules(r.sparseFile())) })
+	w.sparse = sync.OnceValue(func() gitrules.Sparse {
+		return gitrules.NewSparse(r.dialect(), readRules(r.sparseFile()))
+	})
 	return w
 }
 
@@ -134,7 +137,7 @@ func (r *Repo) usersRules(setting, defaultName string) []byte {
 
 func (r *Repo) dialect() gitrules.Dialect {
 	return gitrules.Dialect{
-		FoldCase:   r.config.isOn("core.ignorecase", false),
+		FoldCase:   r.config.isOn("core.ignorecase"),
 		LooseStars: func() bool { return r.gitVersion().before(2, 52) },
 	}
 }
@@ -150,7 +153,7 @@ func (r *Repo) attributesFrom(source gitrules.Source) *gitrules.Attributes {
 
 // gitPath returns a path as git spells it. On macOS git composes file names.
 func (r *Repo) gitPath(file string) string {
-	if runtime.GOOS == "darwin" && r.config.isOn("core.precomposeunicode", false) {
+	if runtime.GOOS == "darwin" && r.config.isOn("core.precomposeunicode") {
 		return norm.NFC.String(file)
 	}
 	return file
@@ -187,10 +190,15 @@ func (w *WorkTree) InNested(file string) bool {
 	}
 	e, tracked := w.index().entry(w.repo.gitPath(folder))
 	// Git goes on tracking a folder in which someone makes a repository.
-	isOwnRepository := disk.Exists(w.repo.onDisk(folder+"/.git")) && len(w.index().under(w.repo.gitPath(folder)+"/")) == 0
-	nested := tracked && e.mode() == Submodule || isOwnRepository || w.InNested(folder)
+	isOwnRepository := disk.Exists(w.repo.onDisk(folder+"/.git")) && !w.tracksIn(folder)
+	isSubmodule := tracked && e.mode() == Submodule
+	nested := isSubmodule || isOwnRepository || w.InNested(folder)
 	w.nested.Store(folder, nested)
 	return nested
+}
+
+func (w *WorkTree) tracksIn(folder string) bool {
+	return len(w.index().under(w.repo.gitPath(folder)+"/")) > 0
 }
 
 // Overlooked reports whether someone told git to take no notice of a file, with
@@ -266,11 +274,11 @@ func exclusionLines(paths []string) string {
 }
 
 // HasSymlinks reports whether git checks a symlink out as one, and not as a file that holds its target.
-func (r *Repo) HasSymlinks() bool { return r.config.isOn("core.symlinks", true) }
+func (r *Repo) HasSymlinks() bool { return !r.config.isOff("core.symlinks") }
 
 // KeepsModes reports whether git goes by the executable bit on disk.
 func (r *Repo) KeepsModes() bool {
-	return r.config.isOn("core.filemode", true) && runtime.GOOS != "windows"
+	return !r.config.isOff("core.filemode") && runtime.GOOS != "windows"
 }
 
 // ModeFor returns the mode that git add gives a regular file which had the earlier one.
