@@ -34,11 +34,12 @@ func readCache(file, header string) cache {
 	}
 	var list []Record
 	for len(rest) >= batchHeader {
-		size := int(le.Uint32(rest))
-		if size == 0 || size > len(rest)-batchHeader || crc32.ChecksumIEEE(rest[batchHeader:][:size]) != le.Uint32(rest[4:]) {
+		batch, intact := firstBatch(rest)
+		if !intact {
 			break
 		}
-		list, rest = decodeBatch(list, rest[batchHeader:][:size]), rest[batchHeader+size:]
+		list = decodeBatch(list, batch)
+		rest = rest[batchHeader+len(batch):]
 	}
 	c := cache{records: make(map[string]*Record, len(list)), size: len(data), whole: len(rest) == 0}
 	for i := range list {
@@ -47,19 +48,37 @@ func readCache(file, header string) cache {
 	return c
 }
 
+// firstBatch returns the records' bytes of the batch that data starts with.
+func firstBatch(data []byte) (batch []byte, intact bool) {
+	size := int(le.Uint32(data))
+	if size == 0 || size > len(data)-batchHeader {
+		return nil, false
+	}
+	batch = data[batchHeader:][:size]
+	return batch, crc32.ChecksumIEEE(batch) == le.Uint32(data[4:])
+}
+
 func decodeBatch(list []Record, b []byte) []Record {
 	if list == nil {
 		list = make([]Record, 0, len(b)/512)
 	}
 	for len(b) >= recordHeader {
-		r := Record{racy: b[32] != 0, Stamp: disk.Stamp{
-			Size: int64(le.Uint64(b)), Modified: int64(le.Uint64(b[8:])), Changed: int64(le.Uint64(b[16:])), Inode: le.Uint64(b[24:]),
-		}}
-		path, rev, facts := int(le.Uint32(b[33:])), int(le.Uint32(b[37:])), int(le.Uint32(b[41:]))
+		var r Record
+		r.Size = int64(le.Uint64(b))
+		r.Modified = int64(le.Uint64(b[8:]))
+		r.Changed = int64(le.Uint64(b[16:]))
+		r.Inode = le.Uint64(b[24:])
+		r.racy = b[32] != 0
+		pathSize := int(le.Uint32(b[33:]))
+		revSize := int(le.Uint32(b[37:]))
+		factsSize := int(le.Uint32(b[41:]))
 		// Nothing writes to the buffer again, so the strings can share it.
 		text := unsafe.String(unsafe.SliceData(b), len(b))[recordHeader:]
-		r.Path, r.Rev, r.Facts = text[:path], text[path:][:rev], text[path+rev:][:facts]
-		list, b = append(list, r), b[r.size():]
+		r.Path = text[:pathSize]
+		r.Rev = text[pathSize:][:revSize]
+		r.Facts = text[pathSize+revSize:][:factsSize]
+		list = append(list, r)
+		b = b[r.size():]
 	}
 	return list
 }
@@ -75,29 +94,42 @@ func totalSize(records []Record) (size int) {
 
 func encodeBatch(prefix string, records []Record) []byte {
 	out := make([]byte, len(prefix)+batchHeader, len(prefix)+batchHeader+totalSize(records))
-	for _, r := range records {
-		if r.Rev == "" {
-			continue
+	copy(out, prefix)
+	for i := range records {
+		if records[i].Rev != "" {
+			out = records[i].appendTo(out)
 		}
-		for _, n := range [...]uint64{uint64(r.Size), uint64(r.Modified), uint64(r.Changed), r.Inode} {
-			out = le.AppendUint64(out, n)
-		}
-		if out = append(out, 0); r.racy {
-			out[len(out)-1] = 1
-		}
-		out = le.AppendUint32(le.AppendUint32(le.AppendUint32(out, uint32(len(r.Path))), uint32(len(r.Rev))), uint32(len(r.Facts)))
-		out = append(append(append(out, r.Path...), r.Rev...), r.Facts...)
 	}
-	batch := out[copy(out, prefix):]
+	batch := out[len(prefix):]
 	le.PutUint32(batch, uint32(len(batch)-batchHeader))
 	le.PutUint32(batch[4:], crc32.ChecksumIEEE(batch[batchHeader:]))
 	return out
 }
 
+func (r *Record) appendTo(out []byte) []byte {
+	var racy byte
+	if r.racy {
+		racy = 1
+	}
+	out = le.AppendUint64(out, uint64(r.Size))
+	out = le.AppendUint64(out, uint64(r.Modified))
+	out = le.AppendUint64(out, uint64(r.Changed))
+	out = le.AppendUint64(out, r.Inode)
+	out = append(out, racy)
+	out = le.AppendUint32(out, uint32(len(r.Path)))
+	out = le.AppendUint32(out, uint32(len(r.Rev)))
+	out = le.AppendUint32(out, uint32(len(r.Facts)))
+	out = append(out, r.Path...)
+	out = append(out, r.Rev...)
+	return append(out, r.Facts...)
+}
+
 // save appends the updates, or writes the file anew once a fifth of it is dead.
 // It may fail: the vault may be read-only.
 func (c cache) save(file, header string, all, updates []Record) {
-	if live := totalSize(all); !c.whole || c.size+totalSize(updates) > live+live/4 {
+	live := totalSize(all)
+	appended := c.size + totalSize(updates)
+	if !c.whole || appended > live+live/4 {
 		_ = disk.WriteCache(file, encodeBatch(header, all))
 		return
 	}

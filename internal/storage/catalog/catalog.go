@@ -56,16 +56,10 @@ func Load(o Options) []Record {
 	var loading sync.WaitGroup
 	loading.Go(func() { cached = readCache(o.File, header) })
 	trusted := time.Now().Add(-resolution).UnixNano()
-	items := disk.Walk(o.Root, func(_, name string) bool { return name[0] == '.' })
-	items = slices.DeleteFunc(items, func(item disk.Item) bool { return item.Special && !filename.IsNote(item.Path) })
-	order := make([]*disk.Item, len(items))
-	for i := range items {
-		order[i] = &items[i]
-	}
-	slices.SortFunc(order, func(a, b *disk.Item) int { return strings.Compare(a.Path, b.Path) })
+	order := sortedFiles(o.Root)
 	loading.Wait()
 
-	records := make([]Record, len(items))
+	records := make([]Record, len(order))
 	var stale []int
 	for i, item := range order {
 		if old := cached.records[item.Path]; old != nil {
@@ -84,10 +78,11 @@ func Load(o Options) []Record {
 	}
 	changed := make([]bool, len(stale))
 	parallel.Each(len(stale), func(n int) {
-		r, item := &records[stale[n]], order[stale[n]]
-		fresh := o.read(item, *r)
-		fresh.racy = item.Changed >= trusted
-		*r, changed[n] = fresh, fresh != *r && fresh.Rev != ""
+		i := stale[n]
+		fresh := o.read(order[i], records[i])
+		fresh.racy = order[i].Changed >= trusted
+		changed[n] = fresh != records[i] && fresh.Rev != ""
+		records[i] = fresh
 	})
 	var updates []Record
 	for n, i := range stale {
@@ -101,18 +96,32 @@ func Load(o Options) []Record {
 	return records
 }
 
+// sortedFiles sorts pointers, which are cheaper to move than items.
+func sortedFiles(root string) []*disk.Item {
+	items := disk.Walk(root, func(_, name string) bool { return name[0] == '.' })
+	items = slices.DeleteFunc(items, func(item disk.Item) bool { return item.Special && !filename.IsNote(item.Path) })
+	order := make([]*disk.Item, len(items))
+	for i := range items {
+		order[i] = &items[i]
+	}
+	slices.SortFunc(order, func(a, b *disk.Item) int { return strings.Compare(a.Path, b.Path) })
+	return order
+}
+
 func (o Options) read(item *disk.Item, old Record) Record {
 	r := Record{Path: item.Path, Stamp: item.Stamp}
 	file := filepath.Join(o.Root, filepath.FromSlash(item.Path))
 	if item.Size > note.MaxSourceBytes {
-		r.Facts = problem("the file is over the limit of 90 MiB, so git does not keep it; move it out of the vault or ignore it")
+		r.Facts = problem("the file is over the limit of 90 MiB, so git does not keep it; " +
+			"move it out of the vault or ignore it")
 		return r
 	}
 	if item.Size > note.MaxBytes {
-		var err error
-		if r.Rev, err = streamRev(file, item.Size); err != nil {
+		rev, err := streamRev(file, item.Size)
+		if err != nil {
 			return unreadable(item.Path, err)
 		}
+		r.Rev = rev
 		if filename.IsNote(item.Path) {
 			r.Facts = problem("the note is over the limit of 16 MiB; split it")
 		}
@@ -122,13 +131,16 @@ func (o Options) read(item *disk.Item, old Record) Record {
 	if err != nil {
 		return unreadable(item.Path, err)
 	}
-	if r.Rev, r.Facts = note.Rev(data), old.Facts; r.Rev != old.Rev {
-		n := note.ParseFile(item.Path, data)
-		if o.IsLog(item.Path) {
-			n.Headings, n.Links, n.Tags = nil, nil, nil
-		}
-		r.Facts = n.Encode()
+	r.Rev = note.Rev(data)
+	if r.Rev == old.Rev {
+		r.Facts = old.Facts
+		return r
 	}
+	n := note.ParseFile(item.Path, data)
+	if o.IsLog(item.Path) {
+		n.Headings, n.Links, n.Tags = nil, nil, nil
+	}
+	r.Facts = n.Encode()
 	return r
 }
 
@@ -151,5 +163,6 @@ func unreadable(path string, err error) Record {
 }
 
 func problem(text string) string {
-	return (&note.Note{Head: note.Head{Unreadable: note.Mark{Line: 1, Text: text}}}).Encode()
+	n := note.Note{Head: note.Head{Unreadable: note.Mark{Line: 1, Text: text}}}
+	return n.Encode()
 }

@@ -17,7 +17,10 @@ var Step = func() {}
 
 // Read returns a file's bytes, and whether it exists.
 func Read(path string) (data []byte, exists bool, err error) {
-	err = retry(func() error { data, err = os.ReadFile(path); return err })
+	err = retry(func() error {
+		data, err = os.ReadFile(path)
+		return err
+	})
 	if Absent(err) {
 		return nil, false, nil
 	}
@@ -61,7 +64,9 @@ func List(dir string) []string {
 
 // ListOrFail is List for a folder whose content matters. Only a missing one is taken for empty.
 func ListOrFail(dir string) ([]string, error) {
-	if info, err := os.Stat(dir); Absent(err) || err == nil && !info.IsDir() {
+	info, err := os.Stat(dir)
+	isNoFolder := err == nil && !info.IsDir()
+	if Absent(err) || isNoFolder {
 		return nil, nil
 	}
 	f, err := os.Open(dir)
@@ -89,7 +94,9 @@ func Copy(from, to string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(to, data, info.Mode().Perm()), os.Chtimes(to, time.Time{}, info.ModTime()))
+	writeErr := os.WriteFile(to, data, info.Mode().Perm())
+	timeErr := os.Chtimes(to, time.Time{}, info.ModTime())
+	return errors.Join(writeErr, timeErr)
 }
 
 // SyncDir makes the renames in dir last, on systems that can sync a folder.

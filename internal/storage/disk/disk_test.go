@@ -53,11 +53,13 @@ func TestClaimNeverReplaces(t *testing.T) {
 	holds(t, file, "a")
 }
 
+var locks = map[string]func(context.Context, string, time.Duration) (func(), error){"Lock": Lock, "Share": Share}
+
 func TestALockHasOneHolder(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "lock")
 	unlock, err := Lock(t.Context(), file, 0)
 	check(t, err)
-	for name, take := range map[string]func(context.Context, string, time.Duration) (func(), error){"Lock": Lock, "Share": Share} {
+	for name, take := range locks {
 		if _, err := take(t.Context(), file, 0); !errors.Is(err, ErrLocked) {
 			t.Errorf("%s of a held lock: got %v, want ErrLocked", name, err)
 		}
@@ -76,9 +78,11 @@ func TestALockHasOneHolder(t *testing.T) {
 
 func TestAHeldFileIsWaitedForAWhile(t *testing.T) {
 	held := errors.New("held")
+	isHeld := func(err error) bool { return errors.Is(err, held) }
+	noSleep := func(time.Duration) {}
 	for releasedAfter, want := range map[int]error{3: nil, 100: held} {
 		tries := 0
-		got := retryWhile(func(err error) bool { return errors.Is(err, held) }, func(time.Duration) {}, func() error {
+		got := retryWhile(isHeld, noSleep, func() error {
 			tries++
 			if tries > releasedAfter {
 				return nil

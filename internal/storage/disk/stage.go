@@ -119,7 +119,8 @@ func (s Staged) Discard() { _ = os.Remove(s.temp) }
 // Write replaces path with data, so that a crash or a power cut leaves either
 // the old file or the new one.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	if err := (Staging{Dir: filepath.Dir(path), Path: path, Like: path, Mode: mode}).replace(data); err != nil {
+	how := Staging{Dir: filepath.Dir(path), Path: path, Like: path, Mode: mode}
+	if err := how.replace(data); err != nil {
 		return err
 	}
 	SyncDir(filepath.Dir(path))
@@ -128,7 +129,8 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 
 // WriteCache is Write for a file that a power cut may take.
 func WriteCache(path string, data []byte) error {
-	return Staging{Dir: filepath.Dir(path), Path: path, Like: path, Mode: 0o666, Perishable: true}.replace(data)
+	how := Staging{Dir: filepath.Dir(path), Path: path, Like: path, Mode: 0o666, Perishable: true}
+	return how.replace(data)
 }
 
 func (how Staging) replace(data []byte) error {

@@ -35,10 +35,18 @@ func statIn(dir *os.File, name string) (Stamp, fs.FileMode, error) {
 func TypeOf(info fs.FileInfo) fs.FileMode { return info.Mode().Type() }
 
 func carryOverSystem(old fs.FileInfo, from, to string) {
-	if st, ok := old.Sys().(*syscall.Stat_t); ok && (int(st.Uid) != os.Geteuid() || int(st.Gid) != os.Getegid()) {
-		if os.Lchown(to, int(st.Uid), int(st.Gid)) != nil {
-			_ = os.Lchown(to, -1, int(st.Gid))
-		}
+	if st, ok := old.Sys().(*syscall.Stat_t); ok {
+		giveTo(to, int(st.Uid), int(st.Gid))
 	}
 	copyExtendedAttributes(from, to)
+}
+
+// giveTo changes the owner of a file that this process made. Where it may not, it may still change the group.
+func giveTo(path string, user, group int) {
+	if user == os.Geteuid() && group == os.Getegid() {
+		return
+	}
+	if err := os.Lchown(path, user, group); err != nil {
+		_ = os.Lchown(path, -1, group)
+	}
 }

@@ -43,9 +43,14 @@ func attributesOf(info fs.FileInfo) uint32 {
 }
 
 func carryOverSystem(old fs.FileInfo, _, to string) {
-	const lasting = windows.FILE_ATTRIBUTE_HIDDEN | windows.FILE_ATTRIBUTE_SYSTEM | windows.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
-	name, err := windows.UTF16PtrFromString(to)
-	if kept := attributesOf(old) & lasting; err == nil && kept != 0 {
+	const lasting = windows.FILE_ATTRIBUTE_HIDDEN |
+		windows.FILE_ATTRIBUTE_SYSTEM |
+		windows.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
+	kept := attributesOf(old) & lasting
+	if kept == 0 {
+		return
+	}
+	if name, err := windows.UTF16PtrFromString(to); err == nil {
 		_ = windows.SetFileAttributes(name, kept|windows.FILE_ATTRIBUTE_ARCHIVE)
 	}
 }

@@ -21,12 +21,13 @@ func (r reported) Sys() any          { return &syscall.Win32FileAttributeData{Fi
 
 func TestIrregularFilesAreFiles(t *testing.T) {
 	const reparse, folder = syscall.FILE_ATTRIBUTE_REPARSE_POINT, syscall.FILE_ATTRIBUTE_DIRECTORY
+	const irregularFolder = fs.ModeIrregular | fs.ModeDir
 	for name, c := range map[string]struct {
 		reported
 		want fs.FileMode
 	}{
 		"a file in OneDrive":   {reported{mode: fs.ModeIrregular | 0o666, attributes: reparse}, 0},
-		"a folder in OneDrive": {reported{mode: fs.ModeIrregular | fs.ModeDir, attributes: reparse | folder}, fs.ModeDir},
+		"a folder in OneDrive": {reported{mode: irregularFolder, attributes: reparse | folder}, fs.ModeDir},
 		"a junction":           {reported{mode: fs.ModeIrregular, attributes: reparse | folder}, fs.ModeSymlink},
 		"a symlink":            {reported{mode: fs.ModeSymlink, attributes: reparse}, fs.ModeSymlink},
 	} {

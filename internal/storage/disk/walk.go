@@ -55,7 +55,10 @@ type walker struct {
 func (w *walker) spawn(group *sync.WaitGroup, job func()) {
 	select {
 	case w.slots <- struct{}{}:
-		group.Go(func() { job(); <-w.slots })
+		group.Go(func() {
+			job()
+			<-w.slots
+		})
 	default:
 		job()
 	}
@@ -109,18 +112,24 @@ func (w *walker) stat(dir *os.File, prefix string, names []string) {
 
 // Names lists the files outside dot folders, in no order, without the cost of asking about each.
 func Names(root string) (paths []string) {
-	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
-		dir, err := os.Open(filepath.Join(root, filepath.FromSlash(folders[0])))
+	folders := []string{""}
+	for len(folders) > 0 {
+		folder := folders[0]
+		folders = folders[1:]
+		dir, err := os.Open(filepath.Join(root, filepath.FromSlash(folder)))
 		if err != nil {
 			continue
 		}
 		entries, _ := dir.ReadDir(-1) // Walk reports what cannot be read
 		_ = dir.Close()
 		for _, e := range entries {
-			if hidden := e.Name()[0] == '.'; !hidden && e.IsDir() {
-				folders = append(folders, folders[0]+e.Name()+"/")
-			} else if !hidden {
-				paths = append(paths, folders[0]+e.Name())
+			if e.Name()[0] == '.' {
+				continue
+			}
+			if e.IsDir() {
+				folders = append(folders, folder+e.Name()+"/")
+			} else {
+				paths = append(paths, folder+e.Name())
 			}
 		}
 	}

@@ -16,7 +16,8 @@ func TestExtendedAttributesOutliveAWrite(t *testing.T) {
 		t.Skipf("this disk has no extended attributes: %v", err)
 	}
 	check(t, Write(file, []byte("new"), 0o666))
-	if got := sized(func(buffer []byte) (int, error) { return unix.Getxattr(file, "user.tag", buffer) }); string(got) != "red" {
+	got := sized(func(buffer []byte) (int, error) { return unix.Getxattr(file, "user.tag", buffer) })
+	if string(got) != "red" {
 		t.Errorf("the attribute is %q, want red", got)
 	}
 }

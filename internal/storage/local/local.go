@@ -25,12 +25,14 @@ func (f File[T]) Read(root string) (T, error) {
 
 func (f File[T]) read(root string) (value T, data []byte, err error) {
 	data, exists, err := disk.Read(f.path(root))
-	if err == nil && exists {
-		if err := json.Unmarshal(data, &value); err != nil {
-			return value, nil, fault.New(fault.Failed, "%s is damaged: %v", f.path(root), err).WithHint("Remove it; it holds none of the vault's knowledge.")
-		}
+	if err != nil || !exists {
+		return value, data, err
 	}
-	return value, data, err
+	if err := json.Unmarshal(data, &value); err != nil {
+		return value, nil, fault.New(fault.Failed, "%s is damaged: %v", f.path(root), err).
+			WithHint("Remove it; it holds none of the vault's knowledge.")
+	}
+	return value, data, nil
 }
 
 // Update changes the value under a lock. An error from edit leaves it as it was.
@@ -45,10 +47,10 @@ func (f File[T]) Update(root string, edit func(*T) error) error {
 	}
 	defer unlock()
 	value, before, err := f.read(root)
-	if err == nil {
-		err = edit(&value)
-	}
 	if err != nil {
+		return err
+	}
+	if err := edit(&value); err != nil {
 		return err
 	}
 	after, err := json.Marshal(value)

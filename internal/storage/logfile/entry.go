@@ -135,8 +135,8 @@ const (
 
 // code writes a name as a code span. A name that could break the line is quoted.
 func code(name string) string {
-	if strings.HasPrefix(name, `"`) || !utf8.ValidString(name) ||
-		strings.ContainsFunc(name, func(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }) {
+	breaksLine := func(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
+	if strings.HasPrefix(name, `"`) || !utf8.ValidString(name) || strings.ContainsFunc(name, breaksLine) {
 		name = strconv.Quote(name)
 	}
 	return note.Code(name)
@@ -158,7 +158,8 @@ func (e *Entry) Sum() string { return digest(e.Format()) }
 
 // HasSum reports whether Sum would return sum. It is quick for an entry that stands as it was written.
 func (e *Entry) HasSum(sum string) bool {
-	return digest(strings.TrimRight(e.text, "\n")+"\n") == sum || e.Sum() == sum
+	asItStands := strings.TrimRight(e.text, "\n") + "\n"
+	return digest(asItStands) == sum || e.Sum() == sum
 }
 
 func digest(text string) string {

@@ -47,16 +47,19 @@ const maxPreamble = 2 << 10
 // the next log. No entry in an archive is later than the date in its name.
 func Rotate(log []byte, folder string, now time.Time) (archive string, next []byte) {
 	text := strings.TrimPrefix(string(log), "\uFEFF")
-	last, preamble := now.Format(time.DateOnly), len(text)
+	last := now.Format(time.DateOnly)
+	preamble := len(text)
 	for _, e := range Parse(text, now.Location()) {
-		last, preamble = max(last, e.Time.Format(time.DateOnly)), preamble-len(e.text)
+		last = max(last, e.Time.Format(time.DateOnly))
+		preamble -= len(e.text)
 	}
 	archive = path.Join(folder, fmt.Sprintf("log-%s-%s.md", last, note.Rev(log)[:8]))
 	start := "# Log\n"
 	if preamble > 0 && preamble <= maxPreamble {
 		start = partLine.ReplaceAllString(text[:preamble], "")
 	}
-	return archive, note.AppendBlock([]byte(start), fmt.Sprintf("Part %d. Earlier entries: %s", Part(text)+1, note.Code(archive)))
+	pointer := fmt.Sprintf("Part %d. Earlier entries: %s", Part(text)+1, note.Code(archive))
+	return archive, note.AppendBlock([]byte(start), pointer)
 }
 
 // ArchiveDate returns the date in the name that Rotate gave an archive.
@@ -73,8 +76,10 @@ func Restore(log []byte, entries []Entry) []byte {
 	}
 	texts := make([]string, len(entries))
 	for i, e := range entries {
-		if texts[i] = e.Format(); e.Foreign {
+		if e.Foreign {
 			texts[i] = strings.TrimRight(e.text, " \t\r\n") + "\n"
+		} else {
+			texts[i] = e.Format()
 		}
 	}
 	return note.AppendBlock(log, strings.Join(texts, "\n"))
@@ -95,7 +100,8 @@ func Merge(base, ours, theirs []byte) []byte {
 	var missing []Entry
 	for _, e := range Parse(string(theirs), time.UTC) {
 		if !known[e.ID] {
-			missing, known[e.ID] = append(missing, e), true
+			missing = append(missing, e)
+			known[e.ID] = true
 		}
 	}
 	return Restore(ours, missing)

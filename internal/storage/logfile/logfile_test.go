@@ -12,12 +12,21 @@ import (
 )
 
 func sample() *logfile.Entry {
-	return &logfile.Entry{ID: "0123456789ab", Time: time.Date(2026, 3, 2, 9, 14, 3, 0, time.FixedZone("", 3*3600)), Agent: "claude-code", Action: "write",
-		Message: "Record the choice", Project: "atlas", ApprovedBy: "owner", Changes: []logfile.Change{
+	return &logfile.Entry{
+		ID:         "0123456789ab",
+		Time:       time.Date(2026, 3, 2, 9, 14, 3, 0, time.FixedZone("", 3*3600)),
+		Agent:      "claude-code",
+		Action:     "write",
+		Message:    "Record the choice",
+		Project:    "atlas",
+		ApprovedBy: "owner",
+		Changes: []logfile.Change{
 			{Kind: logfile.Created, Path: "wiki/a.md", New: "aaaaaaaaaaaa"},
 			{Kind: logfile.Changed, Path: "wiki/b.md", Old: "bbbbbbbbbbbb", New: "cccccccccccc", Added: 3, Removed: 1},
 			{Kind: logfile.Moved, From: "c.md", Path: "d.md", Old: "dddddddddddd", New: "dddddddddddd"},
-			{Kind: logfile.Generated, Path: "index.md"}}}
+			{Kind: logfile.Generated, Path: "index.md"},
+		},
+	}
 }
 
 // The text is the format, and commits hold a sum of it. It never changes.
@@ -30,21 +39,28 @@ func TestFormat(t *testing.T) {
 - generated 'index.md'
 `, "'", "`")
 	if got := sample().Format(); got != want {
-		t.Fatal(got)
+		t.Fatalf("got\n%s\nwant\n%s", got, want)
 	}
 	saved := "\uFEFF# Log\r\n\r\n" + strings.ReplaceAll(want, "\n", " \r\n") + "A remark that someone added"
 	if entries := logfile.Parse(saved, time.UTC); len(entries) != 1 || !entries[0].HasSum(sample().Sum()) {
-		t.Fatalf("%+v", entries)
+		t.Fatalf("%q came back as %+v, want one entry with the same sum", saved, entries)
 	}
 }
 
 func TestNoMessageOrPathForgesAnEntry(t *testing.T) {
-	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"\n", "\r", "## [2026-01-01] say | x", "- created `x` `..aaaaaaaaaaaa`", "`", " ", " · ", " → ", ">", "\\", "я", "|", "\u2028", "\"", "…"}), 1, 8)
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
+		"\n", "\r", "## [2026-01-01] say | x", "- created `x` `..aaaaaaaaaaaa`",
+		"`", " ", " · ", " → ", ">", "\\", "я", "|", "\u2028", "\"", "…",
+	}), 1, 8)
 	rapid.Check(t, func(t *rapid.T) {
 		e := sample()
-		e.Message, e.Changes[0].Path = note.Tidy("m"+strings.Join(pieces.Draw(t, "message"), "")), strings.Join(pieces.Draw(t, "path"), "")+".md"
+		e.Message = note.Tidy("m" + strings.Join(pieces.Draw(t, "message"), ""))
+		e.Changes[0].Path = strings.Join(pieces.Draw(t, "path"), "") + ".md"
 		got := logfile.Parse(e.Format(), time.UTC)
-		if len(got) != 1 || len(got[0].Changes) != 4 || got[0].Changes[0].Path != e.Changes[0].Path || got[0].Message != e.Message || got[0].Sum() != e.Sum() {
+		if len(got) != 1 || len(got[0].Changes) != 4 {
+			t.Fatalf("%s\ncame back as %+v, want one entry of four changes", e.Format(), got)
+		}
+		if got[0].Changes[0].Path != e.Changes[0].Path || got[0].Message != e.Message || got[0].Sum() != e.Sum() {
 			t.Fatalf("%s\ncame back as %+v", e.Format(), got)
 		}
 	})
@@ -67,7 +83,8 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		added := sample()
 		added.ID = "fedcba987654"
-		before, after := logfile.Parse(text, time.UTC), logfile.Parse(string(logfile.Append([]byte(text), added)), time.UTC)
+		before := logfile.Parse(text, time.UTC)
+		after := logfile.Parse(string(logfile.Append([]byte(text), added)), time.UTC)
 		if len(after) != len(before)+1 || after[len(before)].Sum() != added.Sum() {
 			t.Fatalf("%d entries became %d", len(before), len(after))
 		}

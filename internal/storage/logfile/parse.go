@@ -14,7 +14,8 @@ import (
 func Parse(text string, zone *time.Location) []Entry {
 	p := parser{zone: zone, source: strings.TrimPrefix(text, "\uFEFF")}
 	p.entries = make([]Entry, 0, strings.Count(text, "\n## ["))
-	p.changes = make([]Change, 0, strings.Count(text, "\n- ")-min(cap(p.entries), strings.Count(text, "\n- ")))
+	bullets := strings.Count(text, "\n- ")
+	p.changes = make([]Change, 0, max(0, bullets-cap(p.entries))) // an entry's first bullet is no change
 	at := 0
 	for line := range strings.Lines(p.source) {
 		p.line(strings.TrimRight(line, " \t\r\n"), at)
@@ -33,48 +34,74 @@ type parser struct {
 	open        *Entry
 	start       int // of open, in source
 	firstChange int
-	bullet      bool // open is a foreign entry of one bullet
+	shape       shape // of open
 	quote       []string
 	offset      *time.Location
 	offsetText  string
 }
 
+// shape is what an entry starts with.
+type shape uint8
+
+const (
+	underHeading shape = iota
+	oneBullet          // which only other tools write
+)
+
+const dateAndClock = `(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)[\d:]*)?`
+
 var (
-	foreignHeading = regexp.MustCompile(`^#{2,3} +\[?(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)[\d:]*)?\]?[\s—–:|-]*(.*)$`)
-	foreignBullet  = regexp.MustCompile(`^[-*] +[\[*]*(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)[\d:]*)?[\]*]*[\s—–:|*-]+(.*)$`)
+	foreignHeading = regexp.MustCompile(`^#{2,3} +\[?` + dateAndClock + `\]?[\s—–:|-]*(.*)$`)
+	foreignBullet  = regexp.MustCompile(`^[-*] +[\[*]*` + dateAndClock + `[\]*]*[\s—–:|*-]+(.*)$`)
 )
 
 func (p *parser) line(line string, at int) {
 	if line == "" {
 		return
 	}
-	e := p.open
 	if strings.HasPrefix(line, "##") {
-		if len(line) > 16 && line[:4] == "## [" && line[14:16] == "] " {
-			p.begin(at, line[4:14], "", line[16:], false)
-		} else if m := foreignHeading.FindStringSubmatch(line); m != nil {
-			p.begin(at, m[1], m[2], m[3], false)
-		}
+		p.heading(line, at)
 		return
 	}
-	item, isItem := strings.CutPrefix(line, "- ")
-	switch {
-	case e != nil && e.Foreign && !p.bullet:
-		if isItem {
-			p.meta(item)
-		}
-	case e != nil && !e.Foreign && line[0] == '>':
-		p.quote = append(p.quote, note.Unescape(strings.TrimPrefix(line[1:], " ")))
-	case e != nil && !e.Foreign && isItem && p.change(item):
-	default:
-		if m := foreignBullet.FindStringSubmatch(line); m != nil {
-			p.begin(at, m[1], m[2], m[3], true)
-		}
+	if p.open != nil && p.continues(line) {
+		return
+	}
+	if m := foreignBullet.FindStringSubmatch(line); m != nil {
+		p.begin(at, m[1], m[2], m[3], oneBullet)
 	}
 }
 
+// heading spares Nexus's own headings the regexp.
+func (p *parser) heading(line string, at int) {
+	if len(line) > 16 && line[:4] == "## [" && line[14:16] == "] " {
+		p.begin(at, line[4:14], "", line[16:], underHeading)
+		return
+	}
+	if m := foreignHeading.FindStringSubmatch(line); m != nil {
+		p.begin(at, m[1], m[2], m[3], underHeading)
+	}
+}
+
+// continues reads a line into the open entry, and reports whether it belongs there.
+func (p *parser) continues(line string) bool {
+	item, isItem := strings.CutPrefix(line, "- ")
+	switch {
+	case p.shape == oneBullet:
+		return false
+	case p.open.Foreign:
+		if isItem {
+			p.meta(item)
+		}
+		return true
+	case line[0] == '>':
+		p.quote = append(p.quote, note.Unescape(strings.TrimPrefix(line[1:], " ")))
+		return true
+	}
+	return isItem && p.change(item)
+}
+
 // begin opens an entry. It counts as another tool's until its first bullet shows otherwise.
-func (p *parser) begin(at int, date, clock, title string, bullet bool) {
+func (p *parser) begin(at int, date, clock, title string, shape shape) {
 	day, err := time.Parse(time.DateOnly, date)
 	if err != nil {
 		return
@@ -84,13 +111,17 @@ func (p *parser) begin(at int, date, clock, title string, bullet bool) {
 	if clock != "" {
 		hm, _ = time.Parse("15:04", clock)
 	}
-	e := Entry{Foreign: true, Action: "note", Message: title,
-		Time: time.Date(day.Year(), day.Month(), day.Day(), hm.Hour(), hm.Minute(), 0, 0, p.zone)}
+	when := time.Date(day.Year(), day.Month(), day.Day(), hm.Hour(), hm.Minute(), 0, 0, p.zone)
+	e := Entry{Foreign: true, Action: "note", Message: title, Time: when}
 	if action, message, ok := strings.Cut(title, " |"); ok && len(action) <= 30 {
-		e.Action, e.Message = action, strings.TrimPrefix(message, " ")
+		e.Action = action
+		e.Message = strings.TrimPrefix(message, " ")
 	}
 	p.entries = append(p.entries, e)
-	p.open, p.start, p.firstChange, p.bullet = &p.entries[len(p.entries)-1], at, len(p.changes), bullet
+	p.open = &p.entries[len(p.entries)-1]
+	p.start = at
+	p.firstChange = len(p.changes)
+	p.shape = shape
 }
 
 func (p *parser) finish(at int) {
@@ -109,7 +140,8 @@ func (p *parser) finish(at int) {
 	case len(p.quote) > 0 && quotes(e.Message, p.quote[0]):
 		e.Message = strings.Join(p.quote, "\n")
 	}
-	p.open, p.quote = nil, p.quote[:0]
+	p.open = nil
+	p.quote = p.quote[:0]
 }
 
 // quotes tells the full text of a message from a remark that someone added.
@@ -135,18 +167,29 @@ func (p *parser) meta(item string) {
 			return
 		}
 		_, seconds := t.Zone()
-		p.offset, p.offsetText = time.FixedZone("", seconds), clock[8:]
+		p.offset = time.FixedZone("", seconds)
+		p.offsetText = clock[8:]
 	}
 	e := p.open
 	year, month, day := e.Time.Date()
 	e.Time = time.Date(year, month, day, hms.Hour(), hms.Minute(), hms.Second(), 0, p.offset)
-	e.ID, e.Agent, e.Foreign, e.Message = id, agent, false, note.Unescape(e.Message)
+	e.ID = id
+	e.Agent = agent
+	e.Foreign = false
+	e.Message = note.Unescape(e.Message)
+	e.readLabels(rest)
+}
+
+// readLabels reads what follows the id: " · project `atlas` · for `codex`".
+func (e *Entry) readLabels(rest string) {
 	for strings.HasPrefix(rest, separator) {
-		key, _, _ := strings.Cut(rest[len(separator):], "`")
-		var value string
-		if value, rest, ok = cutCode(rest[len(separator)+len(key):]); !ok {
+		rest = rest[len(separator):]
+		key, _, _ := strings.Cut(rest, "`")
+		value, after, ok := cutCode(rest[len(key):])
+		if !ok {
 			return
 		}
+		rest = after
 		switch key {
 		case "project ":
 			e.Project = value
@@ -169,7 +212,8 @@ func (p *parser) change(item string) bool {
 		return false
 	}
 	var ok bool
-	if c.Path, rest, ok = cutCode(rest); ok && c.Kind == Moved {
+	c.Path, rest, ok = cutCode(rest)
+	if ok && c.Kind == Moved {
 		c.From = c.Path
 		c.Path, rest, ok = cutCode(strings.TrimPrefix(rest, arrow))
 	}
@@ -190,8 +234,9 @@ func (p *parser) change(item string) bool {
 func (p *parser) folder(text string) bool {
 	from, rest, hasFrom := cutCode(text)
 	to, _, hasTo := cutCode(strings.TrimPrefix(rest, arrow))
-	if hasFrom && hasTo {
-		p.open.Folders = append(p.open.Folders, Folder{from, to})
+	if !hasFrom || !hasTo {
+		return false
 	}
-	return hasFrom && hasTo
+	p.open.Folders = append(p.open.Folders, Folder{from, to})
+	return true
 }
