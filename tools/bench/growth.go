@@ -10,7 +10,8 @@ import (
 
 // allAtOnce times a vault whose notes all came in by one sync, and of which a tenth are projects.
 func allAtOnce(nexus, dir string, n int) {
-	const firstSync, brief = "first `sync` of every note", "`brief` after that, a tenth of them projects"
+	const firstSync = "first `sync` of every note"
+	const brief = "`brief` after that, a tenth of them projects"
 	if !wanted(firstSync) && !wanted(brief) {
 		return
 	}
@@ -24,11 +25,15 @@ func allAtOnce(nexus, dir string, n int) {
 		return b
 	}
 	b := fill(dir)
-	b.time(firstSync, *rounds/5, func() sample { return fill(dir).do("sync") }, "`git add -A`, `git commit`", peer("git", func() sample {
+	byNexus := func() sample { return fill(dir).do("sync") }
+	byGit := peer("git", func() sample {
 		twin := fill(filepath.Join(filepath.Dir(dir), "at-once-by-git")).dir
+		add := run(command(twin, "git", "add", "-A"))
 		// Left to itself git would go on packing in the background.
-		return sample{time: run(command(twin, "git", "add", "-A")).time + run(command(twin, "git", "-c", "gc.auto=0", "commit", "-qm", "All")).time}
-	}), 2)
+		commit := run(command(twin, "git", "-c", "gc.auto=0", "commit", "-qm", "All"))
+		return sample{time: add.time + commit.time}
+	})
+	b.time(firstSync, *rounds/5, byNexus, "`git add -A`, `git commit`", byGit, 2)
 	b.record()
 	b.time(brief, *rounds/5, b.job("brief"), rg, b.rg(), 10)
 }

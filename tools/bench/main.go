@@ -4,7 +4,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -50,9 +49,11 @@ func main() {
 	check(err)
 	nexus := filepath.Join(work, "nexus.exe")
 	build := command(".", "go", "build", "-o", nexus, "./cmd/nexus")
-	build.Env, build.Stderr = append(build.Env, "CGO_ENABLED=0"), os.Stderr
+	build.Env = append(build.Env, "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
 	check(build.Run())
-	fmt.Printf("%s/%s, %d cores, %d notes of %d bytes\n\n%s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *notes, synth.NoteBytes, header)
+	fmt.Printf("%s/%s, %d cores, ", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Printf("%d notes of %d bytes\n\n%s\n", *notes, synth.NoteBytes, header)
 	small := generate(nexus, filepath.Join(work, "vault"), *notes)
 	small.commands()
 	small.server()
@@ -138,27 +139,42 @@ union all select name, cast(data as text) from fsdir('raw') where name like '%.m
 
 func (b *bench) commands() {
 	b.time("`lint`, no cache", *rounds/5, b.cold("lint"), rg, b.rg(), 20)
-	database := b.dir + ".db"
-	b.time("first `search`, no cache", *rounds/5, b.cold("search", b.question()), "SQLite FTS5 build", peer("sqlite3", func() sample {
-		check(os.RemoveAll(database))
-		return run(command(b.dir, "sqlite3", database, buildFTS5))
-	}), 4)
+	firstSearch := b.cold("search", b.question())
+	b.time("first `search`, no cache", *rounds/5, firstSearch, "SQLite FTS5 build", peer("sqlite3", b.indexBySQLite), 4)
 	b.time("`search`", *rounds, b.job("search", b.question()), rg, b.rg(), 1)
-	b.time("`read`", *rounds, b.job("read", synth.Name(b.Pages[77])), rg, b.rg(), 0.7)
+	page := synth.Name(b.Pages[77])
+	b.time("`read`", *rounds, b.job("read", page), rg, b.rg(), 0.7)
 	b.time("`lint`", *rounds, b.job("lint"), rg, b.rg(), 2)
-	b.time("`edit`", *rounds, b.job("edit", synth.Name(b.Pages[77]), "--append", "One more line."), "`git add`, `git commit`", peer("git", func() sample {
-		file, err := os.OpenFile(filepath.Join(b.dir, b.Pages[78]), os.O_APPEND|os.O_WRONLY, 0)
-		check(err)
-		_, err = file.WriteString("One more line.\n")
-		check(cmp.Or(err, file.Close()))
-		return sample{time: run(command(b.dir, "git", "add", b.Pages[78])).time + run(command(b.dir, "git", "commit", "-qm", "One more line")).time}
-	}), 2)
+	edit := b.job("edit", page, "--append", "One more line.")
+	b.time("`edit`", *rounds, edit, "`git add`, `git commit`", peer("git", b.editByGit), 2)
 	b.time("`sync`, nothing to do", *rounds/5, b.job("sync"), "", nil, 0)
-	b.time("`hook`, a write outside the vault", *rounds, func() sample {
-		hook := command(b.dir, b.nexus, "hook", "claude-code")
-		hook.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": %q, "content": ""}}`, b.dir+".go"))
-		return run(hook)
-	}, "", nil, 0)
+	b.time("`hook`, a write outside the vault", *rounds, b.hookOutsideTheVault, "", nil, 0)
+}
+
+func (b *bench) indexBySQLite() sample {
+	database := b.dir + ".db"
+	check(os.RemoveAll(database))
+	return run(command(b.dir, "sqlite3", database, buildFTS5))
+}
+
+func (b *bench) editByGit() sample {
+	page := b.Pages[78]
+	file, err := os.OpenFile(filepath.Join(b.dir, page), os.O_APPEND|os.O_WRONLY, 0)
+	check(err)
+	_, err = file.WriteString("One more line.\n")
+	check(err)
+	check(file.Close())
+	add := run(command(b.dir, "git", "add", page))
+	commit := run(command(b.dir, "git", "commit", "-qm", "One more line"))
+	return sample{time: add.time + commit.time}
+}
+
+func (b *bench) hookOutsideTheVault() sample {
+	const event = `{"hook_event_name": "PreToolUse", "tool_name": "Write", ` +
+		`"tool_input": {"file_path": %q, "content": ""}}`
+	hook := command(b.dir, b.nexus, "hook", "claude-code")
+	hook.Stdin = strings.NewReader(fmt.Sprintf(event, b.dir+".go"))
+	return run(hook)
 }
 
 func (b *bench) server() {
@@ -169,8 +185,12 @@ func (b *bench) server() {
 	b.do("tick") // or the server would start with the day's briefing
 	serve := command(b.dir, b.nexus, "serve", "--addr", "127.0.0.1:0", "--json")
 	out, err := serve.StdoutPipe()
-	check(cmp.Or(err, serve.Start()))
-	defer func() { _, _ = serve.Process.Kill(), serve.Wait() }()
+	check(err)
+	check(serve.Start())
+	defer func() {
+		_ = serve.Process.Kill()
+		_ = serve.Wait()
+	}()
 	var started struct{ URL string }
 	check(json.NewDecoder(out).Decode(&started))
 	base, token, _ := strings.Cut(started.URL, "/?token=")
@@ -216,6 +236,7 @@ func (b *bench) rhythm(entries int) {
 	b.record()
 	project := synth.Name(b.Pages[0])
 	b.do("handoff", "--project", project, "--did", "Measured", "--next", "Measure again")
-	b.time("`context`, long log", *rounds, b.job("context", "--agent", "claude-code", "--project", project), rg, b.rg(), 2)
+	context := b.job("context", "--agent", "claude-code", "--project", project)
+	b.time("`context`, long log", *rounds, context, rg, b.rg(), 2)
 	b.time("`brief`, long log", *rounds/5, b.job("brief"), rg, b.rg(), 10)
 }

@@ -30,15 +30,20 @@ func check(err error) {
 func command(dir string, args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "NEXUS_VAULT=", "NEXUS_NOW=", "NEXUS_AGENT=hermes", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=bench",
-		"GIT_AUTHOR_EMAIL=bench@nexus.invalid", "GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@nexus.invalid")
+	cmd.Env = append(os.Environ(),
+		"NEXUS_VAULT=", "NEXUS_NOW=", "NEXUS_AGENT=hermes",
+		"GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@nexus.invalid",
+		"GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@nexus.invalid",
+	)
 	return cmd
 }
 
 // run times a whole process. Exit code 1 is how rg and lint say what they found.
 func run(cmd *exec.Cmd) sample {
 	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = io.Discard, &stderr // a pipe: with its output on the null device, a search tool may stop early
+	cmd.Stdout = io.Discard // a pipe: with its output on the null device, a search tool may stop early
+	cmd.Stderr = &stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil && (cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != 1) {
 		log.Panicf("%s: %v\n%s", strings.Join(cmd.Args, " "), err, &stderr)
@@ -74,7 +79,8 @@ func median(samples []sample) sample {
 func compare(rounds int, own, peer job) (sample, sample) {
 	var owns, peers []sample
 	for range rounds + 1 {
-		if owns = append(owns, own()); peer != nil {
+		owns = append(owns, own())
+		if peer != nil {
 			peers = append(peers, peer())
 		}
 	}
@@ -92,9 +98,11 @@ func (r row) String() string {
 	if r.peer.time == 0 {
 		return fmt.Sprintf("| %s | %s | %s | | | | |", r.name, ms(r.own), memory)
 	}
-	ratio, missed := float64(r.own.time)/float64(r.peer.time), ""
+	ratio := float64(r.own.time) / float64(r.peer.time)
+	missed := ""
 	if ratio > r.target {
 		missed = ", missed"
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %s | %.2f | %g%s |", r.name, ms(r.own), memory, r.peerName, ms(r.peer), ratio, r.target, missed)
+	return fmt.Sprintf("| %s | %s | %s | %s | %s | %.2f | %g%s |",
+		r.name, ms(r.own), memory, r.peerName, ms(r.peer), ratio, r.target, missed)
 }

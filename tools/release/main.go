@@ -17,17 +17,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
+
+const allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 
 var (
 	version = flag.String("version", "", "what nexus --version says (default: git describe)")
 	out     = flag.String("out", "dist", "the `folder` for the archives")
-	targets = flag.String("targets", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64", "the systems to build for")
+	targets = flag.String("targets", allTargets, "the systems to build for")
 )
 
 func main() {
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		log.Fatal("release takes only flags")
 	}
 	if err := release(); err != nil {
@@ -37,7 +41,8 @@ func main() {
 
 func output(env []string, args ...string) ([]byte, error) {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env, cmd.Stderr = append(append(os.Environ(), "CGO_ENABLED=0"), env...), os.Stderr
+	cmd.Env = slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"}, env)
+	cmd.Stderr = os.Stderr
 	return cmd.Output()
 }
 
@@ -54,7 +59,10 @@ func release() error {
 		return err
 	}
 	defer os.RemoveAll(stage)
-	if err := cmp.Or(gather(stage), os.MkdirAll(*out, 0o777)); err != nil {
+	if err := gather(stage); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(*out, 0o777); err != nil {
 		return err
 	}
 	var sums bytes.Buffer
@@ -74,18 +82,39 @@ func release() error {
 
 // gather puts what every archive has into the stage.
 func gather(stage string) error {
-	if err := cmp.Or(os.CopyFS(filepath.Join(stage, "docs"), os.DirFS("docs")), os.Mkdir(filepath.Join(stage, "completions"), 0o777)); err != nil {
+	if err := os.CopyFS(filepath.Join(stage, "docs"), os.DirFS("docs")); err != nil {
 		return err
 	}
 	for _, name := range []string{"README.md", "LICENSE"} {
 		text, err := os.ReadFile(name)
-		if err = cmp.Or(err, os.WriteFile(filepath.Join(stage, name), text, 0o666)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(stage, name), text, 0o666); err != nil {
 			return err
 		}
 	}
-	for shell, name := range map[string]string{"bash": "nexus.bash", "zsh": "_nexus", "fish": "nexus.fish", "powershell": "nexus.ps1"} {
+	return writeCompletions(filepath.Join(stage, "completions"))
+}
+
+// completionFiles are by shell.
+var completionFiles = map[string]string{
+	"bash":       "nexus.bash",
+	"zsh":        "_nexus",
+	"fish":       "nexus.fish",
+	"powershell": "nexus.ps1",
+}
+
+func writeCompletions(folder string) error {
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	for shell, name := range completionFiles {
 		script, err := output(nil, "go", "run", "-trimpath", "./cmd/nexus", "completion", shell)
-		if err = cmp.Or(err, os.WriteFile(filepath.Join(stage, "completions", name), script, 0o666)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), script, 0o666); err != nil {
 			return err
 		}
 	}
@@ -94,23 +123,47 @@ func gather(stage string) error {
 
 func pack(stage, target string) (name string, archive []byte, err error) {
 	system, arch, _ := strings.Cut(target, "/")
-	name, program := fmt.Sprintf("nexus_%s_%s_%s", *version, system, arch), filepath.Join(stage, "nexus")
+	program := filepath.Join(stage, "nexus")
 	if system == "windows" {
 		program += ".exe"
 	}
 	defer os.Remove(program)
-	if _, err := output([]string{"GOOS=" + system, "GOARCH=" + arch},
-		"go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+*version, "-o", program, "./cmd/nexus"); err != nil {
+	if err := build(program, system, arch); err != nil {
 		return "", nil, err
 	}
-	var packed bytes.Buffer
+	name = fmt.Sprintf("nexus_%s_%s_%s", *version, system, arch)
 	if system == "windows" {
-		w := zip.NewWriter(&packed)
-		err = cmp.Or(w.AddFS(os.DirFS(stage)), w.Close())
-		return name + ".zip", packed.Bytes(), err
+		archive, err = zipOf(stage)
+		return name + ".zip", archive, err
 	}
+	archive, err = tarballOf(stage)
+	return name + ".tar.gz", archive, err
+}
+
+func build(program, system, arch string) error {
+	env := []string{"GOOS=" + system, "GOARCH=" + arch}
+	linking := "-s -w -X main.version=" + *version
+	_, err := output(env, "go", "build", "-trimpath", "-ldflags", linking, "-o", program, "./cmd/nexus")
+	return err
+}
+
+func zipOf(folder string) ([]byte, error) {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	if err := w.AddFS(os.DirFS(folder)); err != nil {
+		return nil, err
+	}
+	err := w.Close()
+	return packed.Bytes(), err
+}
+
+func tarballOf(folder string) ([]byte, error) {
+	var packed bytes.Buffer
 	compressor := gzip.NewWriter(&packed)
 	w := tar.NewWriter(compressor)
-	err = cmp.Or(w.AddFS(os.DirFS(stage)), w.Close(), compressor.Close())
-	return name + ".tar.gz", packed.Bytes(), err
+	if err := w.AddFS(os.DirFS(folder)); err != nil {
+		return nil, err
+	}
+	err := cmp.Or(w.Close(), compressor.Close())
+	return packed.Bytes(), err
 }
