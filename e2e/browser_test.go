@@ -38,13 +38,24 @@ func findChromium(t *testing.T) string {
 }
 
 func (s server) browse(chromium string) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.Env("HOME="+s.home), chromedp.WindowSize(1200, 900),
-		chromedp.WSURLReadTimeout(time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(chromium),
+		chromedp.Env("HOME="+s.home),
+		chromedp.WindowSize(1200, 900),
+		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	)
 	ctx, stopTimer := context.WithTimeout(context.Background(), 3*time.Minute)
 	ctx, stopProcess := chromedp.NewExecAllocator(ctx, options...)
 	ctx, _ = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
-	s.Cleanup(func() { _ = chromedp.Cancel(ctx); stopProcess(); stopTimer() })
+	s.Cleanup(func() {
+		_ = chromedp.Cancel(ctx)
+		stopProcess()
+		stopTimer()
+	})
 	b := browser{s, ctx, &atomic.Int32{}}
 	ok(s, chromedp.Listen(ctx, func(event any) {
 		switch e := event.(type) {
@@ -86,15 +97,36 @@ func (b browser) text(selector string) string {
 
 const hostile = `<img src=x onerror=alert(1)>`
 
+const hostileNote = "---\n" +
+	"title: '" + hostile + "'\n" +
+	"type: '" + hostile + "'\n" +
+	"tags: ['" + hostile + "']\n" +
+	"sources: ['javascript://%0aalert(1)']\n" +
+	"---\n" +
+	"walrus <script>alert(1)</script> " + hostile + "\n\n" +
+	"<iframe src=\"/file/raw/evil.html\"></iframe>\n\n" +
+	"[a](javascript:alert(1)) [b](JaVa&#83;cript:alert(1)) <javascript:alert(1)> [c](data:text/html,x) " +
+	"![d](http://tracker.invalid/x.png) ![e](//tracker.invalid/x.png)\n\n" +
+	"![[evil.svg]] ![[evil.html]] ![[evil]] [[atlas|\"><script>alert(1)</script>]]\n\n" +
+	"> [!x\" onclick=\"alert(1)] " + hostile + "\n\n" +
+	"# \" onmouseover=\"alert(1)\n"
+
+// Scripts that the browser runs.
+const (
+	canvasIsDrawnOn = `(c => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean))
+		(document.querySelector("canvas"))`
+	activeElements = `[...document.querySelectorAll("main *")].filter(e =>
+		e.matches("script:not([src^='/static/']), iframe, img:not([src^='/file/'])") ||
+		e.getAttributeNames().some(a => a.startsWith("on")) ||
+		e.protocol && !e.protocol.startsWith("http")).map(e => e.outerHTML)`
+)
+
 func TestDashboardInABrowser(t *testing.T) {
 	chromium := findChromium(t)
 	t.Parallel()
 	v := emptyFolder(t).with("NEXUS_NOW=2030-01-10T09:00:00Z")
 	v.nexus("demo", ".")
-	v.save("wiki/concepts/evil.md", "---\ntitle: '"+hostile+"'\ntype: '"+hostile+"'\ntags: ['"+hostile+"']\nsources: ['javascript://%0aalert(1)']\n---\n"+
-		"walrus <script>alert(1)</script> "+hostile+"\n\n<iframe src=\"/file/raw/evil.html\"></iframe>\n\n"+
-		"[a](javascript:alert(1)) [b](JaVa&#83;cript:alert(1)) <javascript:alert(1)> [c](data:text/html,x) ![d](http://tracker.invalid/x.png) ![e](//tracker.invalid/x.png)\n\n"+
-		"![[evil.svg]] ![[evil.html]] ![[evil]] [[atlas|\"><script>alert(1)</script>]]\n\n> [!x\" onclick=\"alert(1)] "+hostile+"\n\n# \" onmouseover=\"alert(1)\n")
+	v.save("wiki/concepts/evil.md", hostileNote)
 	v.save("raw/evil.svg", `<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"><script>alert(1)</script></svg>`)
 	v.save("raw/evil.html", `<script>alert(1)</script>`)
 	v.save("notes/a' onclick='alert(1) #&.md", "walrus [[atlas]]\n")
@@ -121,7 +153,7 @@ func TestDashboardInABrowser(t *testing.T) {
 	t.Log("the graph")
 	b.run(chromedp.Navigate(b.base+"/graph"), chromedp.WaitReady(chromedp.CSS("canvas[data-drawn]")))
 	has(t, b.text("#legend"), "project", "concept")
-	equal(t, b.value(`(c => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean))(document.querySelector("canvas"))`), "true")
+	equal(t, b.value(canvasIsDrawnOn), "true")
 	b.follow(chromedp.SendKeys(chromedp.CSS("#find"), "paper"+kb.Enter))
 	equal(t, b.text("h1"), "Paper fallback")
 
@@ -134,10 +166,12 @@ func TestDashboardInABrowser(t *testing.T) {
 	has(t, v.read("log.md"), "approved by `owner`")
 
 	t.Log("hostile notes")
-	for _, path := range []string{"/", "/activity", "/health", "/graph", "/search?q=walrus", "/page/wiki/projects/atlas.md", "/page/raw/evil.svg", "/page/wiki/concepts/evil.md"} {
+	for _, path := range []string{
+		"/", "/activity", "/health", "/graph", "/search?q=walrus",
+		"/page/wiki/projects/atlas.md", "/page/raw/evil.svg", "/page/wiki/concepts/evil.md",
+	} {
 		b.run(chromedp.Navigate(b.base + path))
-		equal(t, b.value(`[...document.querySelectorAll("main *")].filter(e => e.matches("script:not([src^='/static/']), iframe, img:not([src^='/file/'])") ||
-			e.getAttributeNames().some(a => a.startsWith("on")) || e.protocol && !e.protocol.startsWith("http")).map(e => e.outerHTML)`), "")
+		equal(t, b.value(activeElements), "")
 	}
 	has(t, b.text(".note"), "<script>", hostile)
 	for _, name := range []string{"evil.svg", "evil.html"} {

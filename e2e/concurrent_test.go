@@ -26,15 +26,20 @@ func inParallel(n int, job func(i int)) {
 
 // mixedChange makes one change that leaves mark in a file, and returns that file.
 func mixedChange(v *vault, kind int, mark string) (outcome, string) {
-	switch page := "wiki/concepts/" + mark + ".md"; kind {
+	const shared = "wiki/concepts/shared.md"
+	switch kind {
 	case 0:
+		page := "wiki/concepts/" + mark + ".md"
 		return v.try("# "+mark+"\n", "write", page, "--set", "summary=New", "--json"), page
 	case 1:
-		return v.try(fmt.Sprintf(`[{"op": "write", "path": "ops/%s.md", "content": "x"}, {"op": "edit", "page": "shared", "append": "%[1]s"}]`, mark), "apply", "--json"), "wiki/concepts/shared.md"
+		ops := fmt.Sprintf(`[{"op": "write", "path": "ops/%s.md", "content": "x"},
+			{"op": "edit", "page": "shared", "append": "%[1]s"}]`, mark)
+		return v.try(ops, "apply", "--json"), shared
 	case 2:
-		return v.try("", "handoff", "--did", mark, "--project", "atlas", "--json"), "wiki/projects/atlas/atlas-handoffs.md"
+		const handoffs = "wiki/projects/atlas/atlas-handoffs.md"
+		return v.try("", "handoff", "--did", mark, "--project", "atlas", "--json"), handoffs
 	}
-	return v.try("", "edit", "shared", "--append", mark, "--json"), "wiki/concepts/shared.md"
+	return v.try("", "edit", "shared", "--append", mark, "--json"), shared
 }
 
 func TestEightWritersLoseNothing(t *testing.T) {
@@ -66,7 +71,8 @@ func TestSixteenWritersBesideAPersonWithGit(t *testing.T) {
 			_ = os.WriteFile(v.path("notes/mine.md"), fmt.Append(nil, i), 0o666)
 			// Git gives up at once on a lock, as it would beside any other git.
 			finish(v.command("git", "add", "notes/mine.md"), "")
-			if finish(v.command("git", "commit", "-qm", "Mine", "--", "notes/mine.md"), ""); i%5 == 4 {
+			finish(v.command("git", "commit", "-qm", "Mine", "--", "notes/mine.md"), "")
+			if i%5 == 4 {
 				finish(v.command("git", "gc", "-q"), "")
 			}
 			time.Sleep(50 * time.Millisecond)
@@ -89,7 +95,8 @@ func TestSixteenWritersBesideAPersonWithGit(t *testing.T) {
 	done.Store(true)
 	person.Wait()
 	v.nexus("say", "Any commit that had to wait follows now.")
-	log, commits := v.nexus("log", "-n", "0"), v.git("log", "--format=%B")
+	log := v.nexus("log", "-n", "0")
+	commits := v.git("log", "--format=%B")
 	inGit := map[string]string{}
 	for _, changes := range all {
 		for _, c := range changes {
@@ -109,7 +116,8 @@ func TestSixteenWritersBesideAPersonWithGit(t *testing.T) {
 func TestOneOfEightWins(t *testing.T) {
 	t.Parallel()
 	v := newVault(t).with("NEXUS_NOW=2026-03-02T09:00:00Z")
-	id := decode[struct{ Task struct{ ID string } }](v, v.nexus("task", "add", "Measure", "--for", "codex", "--json")).Task.ID
+	added := v.nexus("task", "add", "Measure", "--for", "codex", "--json")
+	id := decode[struct{ Task struct{ ID string } }](v, added).Task.ID
 	var won, lost, briefed atomic.Int32
 	inParallel(8, func(i int) {
 		switch o := v.as(fmt.Sprint("codex/h", i)).try("", "task", "claim", id); o.code {

@@ -94,7 +94,8 @@ func TestIgnoredTargetAndSymlinkLoop(t *testing.T) {
 	v.refuses(5, "git ignores", "", "rm", "diary")
 	v.git("init", "-q", "ops/code")
 	v.refuses(5, "git ignores", "text", "write", "ops/code/x.md")
-	has(t, v.hook("hermes", "pre_tool_call", "write_file", input{"path": "ops/private/x.md", "content": "text"}), "git ignores")
+	write := input{"path": "ops/private/x.md", "content": "text"}
+	has(t, v.hook("hermes", "pre_tool_call", "write_file", write), "git ignores")
 	if os.Symlink("loop", v.path("ops/loop")) != nil {
 		t.Skip("this user cannot make symlinks")
 	}
@@ -111,7 +112,8 @@ func TestDamagedCacheMendsItself(t *testing.T) {
 		"emptied": func([]byte) []byte { return nil },
 		"garbled": func(data []byte) []byte { return []byte(strings.Repeat("\xff", len(data))) },
 	} {
-		lint, found := v.nexus("lint"), v.nexus("search", "leaves")
+		lint := v.nexus("lint")
+		found := v.nexus("search", "leaves")
 		cache, err := files(v.path(".nexus/cache"))
 		ok(t, err)
 		for path, data := range cache {
@@ -128,7 +130,8 @@ func TestLimits(t *testing.T) {
 	write := []string{"write", "wiki/concepts/big.md", "--set", "summary=Big"}
 	v.refuses(5, "16 MiB", strings.Repeat("word ", 4<<20), write...)
 	v.refuses(5, "256 KiB", "---\nx: "+strings.Repeat("a", 300<<10)+"\n---\n", write...)
-	v.refuses(5, "1,000", "["+strings.Repeat(`{"op": "rm", "page": "x"},`, 1000)+`{"op": "rm", "page": "x"}]`, "apply")
+	const op = `{"op": "rm", "page": "x"}`
+	v.refuses(5, "1,000", "["+strings.Repeat(op+",", 1000)+op+"]", "apply")
 	v.refuses(5, "8 KiB", "", "search", strings.Repeat("word ", 2000))
 	large := filepath.Join(v.home, "large.bin")
 	ok(t, os.WriteFile(large, nil, 0o666))
@@ -139,9 +142,14 @@ func TestLimits(t *testing.T) {
 	for i := range 40 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
 	}
-	for name, text := range map[string]string{"bomb": bomb + "tags: *a40\n---\n", "quotes": strings.Repeat(">", 200_000) + " x\n",
-		"lists": strings.Repeat("- ", 100_000) + "x\n", "brackets": strings.Repeat("[", 300_000), "stars": strings.Repeat("*a **b ", 50_000),
-		"yaml": "---\nx: " + strings.Repeat("[", 100_000) + "\n---\n"} {
+	for name, text := range map[string]string{
+		"bomb":     bomb + "tags: *a40\n---\n",
+		"quotes":   strings.Repeat(">", 200_000) + " x\n",
+		"lists":    strings.Repeat("- ", 100_000) + "x\n",
+		"brackets": strings.Repeat("[", 300_000),
+		"stars":    strings.Repeat("*a **b ", 50_000),
+		"yaml":     "---\nx: " + strings.Repeat("[", 100_000) + "\n---\n",
+	} {
 		v.save("wiki/concepts/"+name+".md", text)
 	}
 	v.refuses(1, "wiki/concepts/bomb.md", "", "lint")

@@ -51,7 +51,8 @@ func TestReadOnlyVault(t *testing.T) {
 	ok(t, os.RemoveAll(v.path(".nexus/cache")))
 	v.chmod(".", 0o555)
 	defer v.chmod(".", 0o755)
-	for _, args := range [][]string{{"read", "tea"}, {"search", "leaves"}, {"ls"}, {"lint"}, {"log"}, {"context", "leaves"}} {
+	readers := [][]string{{"read", "tea"}, {"search", "leaves"}, {"ls"}, {"lint"}, {"log"}, {"context", "leaves"}}
+	for _, args := range readers {
 		has(t, strings.ToLower(v.succeed(v.unprivileged(args...), args)), "tea")
 	}
 	o := v.unprivileged("edit", "tea", "--append", "More")
@@ -63,11 +64,13 @@ func TestReadOnlyVault(t *testing.T) {
 func TestFullDisk(t *testing.T) {
 	v := teaVault(t)
 	v.nexus("edit", "tea", "--append", strings.Repeat("Long enough to need several blocks. ", 100))
+	const limitedEdit = `trap '' XFSZ; ulimit -f "$1"; exec nexus edit tea --append "mark-$1."`
 	outcomes := map[int]bool{}
 	for _, blocks := range []string{"0", "1", "2", "4", "8", "12", "16", "64"} {
 		before := v.files()
-		o := finish(v.command("sh", "-c", `trap '' XFSZ; ulimit -f "$1"; exec nexus edit tea --append "mark-$1."`, "sh", blocks), "")
-		if outcomes[o.code] = true; o.code == 0 {
+		o := finish(v.command("sh", "-c", limitedEdit, "sh", blocks), "")
+		outcomes[o.code] = true
+		if o.code == 0 {
 			has(t, v.read(tea), "mark-"+blocks+".")
 		} else {
 			equal(t, o.code, 8)

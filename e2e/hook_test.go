@@ -15,26 +15,36 @@ func (v *vault) hook(host, event, tool string, in input) string {
 	v.Helper()
 	arguments, err := json.Marshal(in)
 	ok(v, err)
-	return v.event(host, fmt.Sprintf(`"hook_event_name": %q, "tool_name": %q, "tool_input": %s`, event, tool, arguments))
+	fields := fmt.Sprintf(`"hook_event_name": %q, "tool_name": %q, "tool_input": %s`, event, tool, arguments)
+	return v.event(host, fields)
 }
 
 func (v *vault) event(host, fields string) string {
 	v.Helper()
-	return v.succeed(v.as("").try(fmt.Sprintf(`{"session_id": "s1", "cwd": %q, %s}`, v.dir, fields), "hook", host), []string{fields})
+	event := fmt.Sprintf(`{"session_id": "s1", "cwd": %q, %s}`, v.dir, fields)
+	return v.succeed(v.as("").try(event, "hook", host), []string{fields})
 }
 
-const denied = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":`
+const denied = `{"hookSpecificOutput":{"hookEventName":"PreToolUse",` +
+	`"permissionDecision":"deny","permissionDecisionReason":`
 
 func TestClaudeCodeHooks(t *testing.T) {
 	v := teaVault(t).with("NEXUS_PROJECT=atlas")
-	const host, page = "claude-code", "wiki/projects/atlas.md"
-	has(t, v.event(host, `"hook_event_name": "SessionStart", "source": "startup"`), `"hookEventName":"SessionStart","additionalContext"`, "You are claude-code")
-	has(t, v.hook(host, "PreToolUse", "Edit", input{"file_path": v.path(tea), "old_string": "Green", "new_string": "Black"}), denied, "may not write")
-	has(t, v.hook(host, "PreToolUse", "Write", input{"file_path": v.path(page), "content": "# No summary\n"}), denied, "summary")
-	equal(t, v.hook(host, "PreToolUse", "Write", input{"file_path": filepath.Join(v.home, "main.go"), "content": "x"}), "")
+	const host = "claude-code"
+	const page = "wiki/projects/atlas.md"
+	start := v.event(host, `"hook_event_name": "SessionStart", "source": "startup"`)
+	has(t, start, `"hookEventName":"SessionStart","additionalContext"`, "You are claude-code")
+	outOfZone := input{"file_path": v.path(tea), "old_string": "Green", "new_string": "Black"}
+	has(t, v.hook(host, "PreToolUse", "Edit", outOfZone), denied, "may not write")
+	noSummary := input{"file_path": v.path(page), "content": "# No summary\n"}
+	has(t, v.hook(host, "PreToolUse", "Write", noSummary), denied, "summary")
+	outsideTheVault := input{"file_path": filepath.Join(v.home, "main.go"), "content": "x"}
+	equal(t, v.hook(host, "PreToolUse", "Write", outsideTheVault), "")
 	equal(t, v.hook(host, "PreToolUse", "Bash", input{"command": "ls"}), "")
-	if link := filepath.Join(v.home, "door"); os.Symlink(v.dir, link) == nil {
-		has(t, v.hook(host, "PreToolUse", "Write", input{"file_path": filepath.Join(link, "SCHEMA.md"), "content": "x"}), denied)
+	link := filepath.Join(v.home, "door")
+	if err := os.Symlink(v.dir, link); err == nil {
+		throughTheLink := input{"file_path": filepath.Join(link, "SCHEMA.md"), "content": "x"}
+		has(t, v.hook(host, "PreToolUse", "Write", throughTheLink), denied)
 	}
 
 	// A sync between the two hooks credits nobody wrongly.
@@ -60,7 +70,8 @@ func TestClaudeCodeHooks(t *testing.T) {
 
 func TestIntentExpires(t *testing.T) {
 	v := teaVault(t)
-	v.with("NEXUS_NOW=2030-01-01T09:00:00Z").hook("hermes", "pre_tool_call", "write_file", input{"path": "ops/x.md", "content": "x"})
+	write := input{"path": "ops/x.md", "content": "x"}
+	v.with("NEXUS_NOW=2030-01-01T09:00:00Z").hook("hermes", "pre_tool_call", "write_file", write)
 	v.save("ops/x.md", "by a person")
 	has(t, v.with("NEXUS_NOW=2030-01-01T09:11:00Z").nexus("sync"), "ops/x.md")
 }
@@ -106,8 +117,10 @@ func TestCodexHooks(t *testing.T) {
 	v.save("ops/prompts/p.md", "Be brief.\n")
 	patch("PostToolUse", add)
 	equal(t, v.last(), entry{v.last().ID, "codex", "edit", "ops/prompts/p.md", []string{"ops/prompts/p.md"}})
-	has(t, patch("PreToolUse", "*** Update File: ops/prompts/p.md\n*** Move to: ops/p.md\n@@\n-Be brief.\n+Be short.\n"), denied, "ops/p.md")
-	has(t, patch("PreToolUse", "*** Update File: ops/prompts/p.md\n@@\n Be brief.\n+ghp_"+"Zx81Kq07mN3vB5tY9wLc2Rd4Hs6Jf0Pa1UeG\n"), denied, "secret")
+	const change = "*** Update File: ops/prompts/p.md\n"
+	has(t, patch("PreToolUse", change+"*** Move to: ops/p.md\n@@\n-Be brief.\n+Be short.\n"), denied, "ops/p.md")
+	const credential = "ghp_" + "Zx81Kq07mN3vB5tY9wLc2Rd4Hs6Jf0Pa1UeG"
+	has(t, patch("PreToolUse", change+"@@\n Be brief.\n+"+credential+"\n"), denied, "secret")
 
 	const remove = "*** Delete File: ops/prompts/p.md\n"
 	equal(t, patch("PreToolUse", remove), "")
@@ -119,10 +132,14 @@ func TestCodexHooks(t *testing.T) {
 
 func TestHermesHooks(t *testing.T) {
 	v := teaVault(t)
-	has(t, v.event("hermes", `"hook_event_name": "pre_llm_call", "profile": "default"`), `{"context":`, "You are hermes")
+	firstCall := v.event("hermes", `"hook_event_name": "pre_llm_call", "profile": "default"`)
+	has(t, firstCall, `{"context":`, "You are hermes")
 	equal(t, v.event("hermes", `"hook_event_name": "pre_llm_call"`), "")
-	has(t, v.hook("hermes", "pre_tool_call", "patch", input{"path": "log.md", "old_string": "Log", "new_string": "x"}), `{"decision":"block","reason":`)
-	has(t, v.event("hermes", `"hook_event_name": "pre_tool_call", "profile": "codex", "tool_name": "write_file", "tool_input": {"path": "ops/x.md", "content": ""}`), "codex may not")
+	editOfTheLog := input{"path": "log.md", "old_string": "Log", "new_string": "x"}
+	has(t, v.hook("hermes", "pre_tool_call", "patch", editOfTheLog), `{"decision":"block","reason":`)
+	const writeAsCodex = `"hook_event_name": "pre_tool_call", "profile": "codex", ` +
+		`"tool_name": "write_file", "tool_input": {"path": "ops/x.md", "content": ""}`
+	has(t, v.event("hermes", writeAsCodex), "codex may not")
 	// Exit code 2 would block the tool.
 	v.refuses(5, "JSON", "not json", "hook", "hermes")
 	equal(t, emptyFolder(t).hook("hermes", "pre_tool_call", "write_file", input{"path": "x.md"}), "")

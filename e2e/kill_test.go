@@ -27,7 +27,8 @@ func (v *vault) anyFileHas(prefix, mark string) bool {
 }
 
 func (v *vault) victim(kind int, mark string) victim {
-	page, shared := "wiki/concepts/"+mark+".md", "wiki/concepts/shared.md"
+	const shared = "wiki/concepts/shared.md"
+	page := "wiki/concepts/" + mark + ".md"
 	holds := func(pairs ...string) func() []bool {
 		return func() (found []bool) {
 			for i := 0; i < len(pairs); i += 2 {
@@ -39,16 +40,19 @@ func (v *vault) victim(kind int, mark string) victim {
 	}
 	switch kind {
 	case 0:
-		return victim{[]string{"write", page, "--set", "summary=New"}, "# " + mark, holds(page, mark, "index.md", mark)}
+		traces := holds(page, mark, "index.md", mark)
+		return victim{[]string{"write", page, "--set", "summary=New"}, "# " + mark, traces}
 	case 1:
 		return victim{[]string{"edit", "shared", "--append", mark}, "", holds(shared, mark)}
 	case 2:
-		return victim{[]string{"apply"}, fmt.Sprintf(`[{"op": "write", "path": "ops/%s.md", "content": "%[1]s"}, {"op": "edit", "page": "shared", "append": "%[1]s"}]`, mark),
-			holds("ops/", mark, shared, mark)}
+		ops := fmt.Sprintf(`[{"op": "write", "path": "ops/%s.md", "content": "%[1]s"},
+			{"op": "edit", "page": "shared", "append": "%[1]s"}]`, mark)
+		return victim{[]string{"apply"}, ops, holds("ops/", mark, shared, mark)}
 	case 3:
 		v.page(page, "# Moving\n")
 		v.nexus("edit", "shared", "--append", "[["+mark+"]]")
-		return victim{[]string{"mv", mark, "wiki/entities/" + mark + "-moved.md"}, "", holds(page, "!Moving", "wiki/entities/"+mark, "Moving", shared, mark+"-moved")}
+		traces := holds(page, "!Moving", "wiki/entities/"+mark, "Moving", shared, mark+"-moved")
+		return victim{[]string{"mv", mark, "wiki/entities/" + mark + "-moved.md"}, "", traces}
 	case 4:
 		v.page(page, "# Going\n")
 		return victim{[]string{"rm", mark}, "", holds(page, "!Going", "index.md", "!"+mark)}
@@ -60,22 +64,26 @@ func (v *vault) victim(kind int, mark string) victim {
 	case 7:
 		return victim{[]string{"task", "add", mark}, "", holds("ops/tasks/", mark, "mocs/tasks.md", mark)}
 	case 8:
-		id := decode[changeAnswer](v, v.as("codex").nexus("edit", "shared", "--append", mark, "--propose", "--json")).ID
-		return victim{[]string{"proposal", "approve", id}, "", holds(shared, mark, "ops/proposals/"+id, "status: approved")}
+		id := v.as("codex").id("edit", "shared", "--append", mark, "--propose")
+		traces := holds(shared, mark, "ops/proposals/"+id, "status: approved")
+		return victim{[]string{"proposal", "approve", id}, "", traces}
 	case 9:
 		v.save("notes/"+mark+".md", "Saved in Obsidian\n")
 		return victim{[]string{"sync"}, "", holds()}
 	}
-	return victim{[]string{"closeout", "--journal", mark, "--next", mark}, "", holds("logs/journal/", mark, "plans/", mark)}
+	traces := holds("logs/journal/", mark, "plans/", mark)
+	return victim{[]string{"closeout", "--journal", mark, "--next", mark}, "", traces}
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
 	t.Parallel()
 	v := newVault(t)
 	v.page("wiki/concepts/shared.md", "# Shared\n")
-	random, interrupted := rand.New(rand.NewPCG(*seed, 0)), 0
+	random := rand.New(rand.NewPCG(*seed, 0))
+	interrupted := 0
 	for round := range size(22, 300) {
-		mark, why := fmt.Sprintf("mark-%d-end", round), fmt.Sprintf("reason-%d-end", round)
+		mark := fmt.Sprintf("mark-%d-end", round)
+		why := fmt.Sprintf("reason-%d-end", round)
 		change := v.victim(round%11, mark)
 		v.kill(random, change.stdin, append(change.args, "-m", why)...)
 		if records, _ := filepath.Glob(v.path(".nexus/state/wal/*")); len(records) > 0 {
@@ -95,7 +103,8 @@ func TestKilledAtRandomMoments(t *testing.T) {
 			return err
 		}))
 		v.git("commit", "--allow-empty", "-qm", "A person's commit")
-		equal(t, v.git("diff", "--name-only", "HEAD~", "HEAD")+v.git("diff", "--name-only", "HEAD"), "")
+		equal(t, v.git("diff", "--name-only", "HEAD~", "HEAD"), "")
+		equal(t, v.git("diff", "--name-only", "HEAD"), "")
 	}
 	t.Logf("%d kills left a transaction to recover", interrupted)
 	v.nexus("sync")
@@ -110,7 +119,10 @@ func (v *vault) kill(random *rand.Rand, stdin string, args ...string) {
 	cmd.Stdin = strings.NewReader(stdin)
 	ok(v, cmd.Start())
 	exited := make(chan struct{})
-	go func() { _ = cmd.Wait(); close(exited) }()
+	go func() {
+		_ = cmd.Wait()
+		close(exited)
+	}()
 	for waiting := true; waiting && !v.writing(); {
 		select {
 		case <-exited:
@@ -130,12 +142,14 @@ func TestKilledWhileMerging(t *testing.T) {
 		mark := fmt.Sprintf("mark-%d-end", round)
 		a.page("wiki/concepts/"+mark+".md", "# New\n")
 		a.nexus("edit", "tea", "--append", mark)
-		if a.nexus("sync", "--remote"); round%2 == 1 { // else b only moves forward
+		a.nexus("sync", "--remote")
+		if round%2 == 1 { // else b only moves forward
 			b.nexus("say", "Meanwhile")
 		}
 		b.kill(random, "", "sync", "--remote")
 		arrived := strings.Contains(b.nexus("ls"), mark)
-		equal(t, [2]bool{strings.Contains(b.read(tea), mark), strings.Contains(b.read("log.md"), mark)}, [2]bool{arrived, arrived})
+		equal(t, strings.Contains(b.read(tea), mark), arrived)
+		equal(t, strings.Contains(b.read("log.md"), mark), arrived)
 		b.clean()
 		converge(b, a)
 		has(t, b.read(tea), mark)

@@ -35,15 +35,22 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "../cmd/nexus").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "../cmd/nexus")
+	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
-	if binary, err = exec.LookPath(filepath.Join(dir, "nexus")); err != nil {
+	binary, err = exec.LookPath(filepath.Join(dir, "nexus"))
+	if err != nil {
 		log.Panic(err)
 	}
-	sandbox = []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "TZ=UTC",
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=person", "GIT_AUTHOR_EMAIL=person@example.invalid",
-		"GIT_COMMITTER_NAME=person", "GIT_COMMITTER_EMAIL=person@example.invalid"}
+	sandbox = []string{
+		"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
+		"TZ=UTC",
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=person", "GIT_AUTHOR_EMAIL=person@example.invalid",
+		"GIT_COMMITTER_NAME=person", "GIT_COMMITTER_EMAIL=person@example.invalid",
+	}
 	// Many tests only wait, for a lock or a process. A -parallel on the command line still wins.
 	_ = flag.Set("test.parallel", fmt.Sprint(2*runtime.GOMAXPROCS(0)))
 	m.Run()
@@ -113,7 +120,9 @@ func (v *vault) as(agent string) *vault { return v.with("NEXUS_AGENT=" + agent) 
 
 func (v *vault) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = v.dir, slices.Concat(sandbox, []string{"HOME=" + v.home, "USERPROFILE=" + v.home, "NEXUS_AGENT=hermes"}, v.env)
+	cmd.Dir = v.dir
+	user := []string{"HOME=" + v.home, "USERPROFILE=" + v.home, "NEXUS_AGENT=hermes"}
+	cmd.Env = slices.Concat(sandbox, user, v.env)
 	return cmd
 }
 
@@ -124,8 +133,11 @@ type outcome struct {
 
 func finish(cmd *exec.Cmd, stdin string) outcome {
 	var out, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &out, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &out
+	cmd.Stderr = &stderr
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		return outcome{err: err.Error(), code: -1}
 	}
 	return outcome{out.String(), stderr.String(), cmd.ProcessState.ExitCode()}
@@ -143,7 +155,10 @@ func (v *vault) succeed(o outcome, args []string) string {
 	return o.out
 }
 
-func (v *vault) nexus(args ...string) string { v.Helper(); return v.succeed(v.try("", args...), args) }
+func (v *vault) nexus(args ...string) string {
+	v.Helper()
+	return v.succeed(v.try("", args...), args)
+}
 
 func (v *vault) git(args ...string) string {
 	v.Helper()
@@ -228,7 +243,11 @@ func (v *vault) log() []entry {
 	return decode[struct{ Entries []entry }](v, v.nexus("log", "-n", "0", "--json")).Entries
 }
 
-func (v *vault) last() entry { v.Helper(); all := v.log(); return all[len(all)-1] }
+func (v *vault) last() entry {
+	v.Helper()
+	all := v.log()
+	return all[len(all)-1]
+}
 
 func (v *vault) clean() {
 	v.Helper()
@@ -260,7 +279,8 @@ func files(dir string) (map[string]string, error) {
 	return all, filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.IsDir() && (d.Name() == ".git" || d.Name() == ".nexus") {
 			return fs.SkipDir
-		} else if err != nil || !d.Type().IsRegular() {
+		}
+		if err != nil || !d.Type().IsRegular() {
 			return err
 		}
 		data, err := os.ReadFile(path)

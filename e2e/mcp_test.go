@@ -56,7 +56,11 @@ func (c client) refuses(cause, tool, arguments string) {
 }
 
 func first(pattern, text string) string {
-	return append(regexp.MustCompile(pattern).FindStringSubmatch(text), "", "")[1]
+	m := regexp.MustCompile(pattern).FindStringSubmatch(text)
+	if len(m) < 2 {
+		return ""
+	}
+	return m[1]
 }
 
 func TestMCPToolsAreFewSmallAndAnnotated(t *testing.T) {
@@ -86,14 +90,16 @@ func TestMCPCoversAnAgentsJob(t *testing.T) {
 	has(t, codex.call("context", `{"topic": "leaves"}`), "You are codex", tea)
 	has(t, codex.call("search", `{"query": "which leaves are green?"}`), tea)
 	rev := first(`rev (\w+)`, codex.call("read", `{"page": "tea"}`))
-	codex.call("write", `{"path": "wiki/queries/q.md", "content": "# Green leaves\nOn [[tea]].", "set": ["summary=Q"]}`)
+	codex.call("write", `{"path": "wiki/queries/q.md", "content": "# Green leaves\nOn [[tea]].",
+		"set": ["summary=Q"]}`)
 	equal(t, v.last().Agent, "codex")
 	has(t, codex.call("read", `{"page": "tea", "links": true}`), "wiki/queries/q.md")
 	codex.refuses("propose", "edit", `{"page": "tea", "append": "x"}`)
 	codex.refuses("agent", "edit", `{"page": "tea", "append": "x", "agent": "hermes"}`)
 	codex.refuses("apend", "apply", `{"ops": [{"op": "edit", "page": "q", "apend": "x"}]}`)
 
-	proposal := first(`proposal (\w+)`, codex.call("edit", `{"page": "tea", "append": "Black too.", "propose": true}`))
+	proposed := codex.call("edit", `{"page": "tea", "append": "Black too.", "propose": true}`)
+	proposal := first(`proposal (\w+)`, proposed)
 	has(t, hermes.call("list", `{"what": "proposals"}`), proposal)
 	has(t, hermes.call("log", `{"id": "`+proposal+`"}`), "+Black too.")
 	hermes.call("review", `{"action": "approve", "id": "`+proposal+`"}`)
@@ -105,7 +111,8 @@ func TestMCPCoversAnAgentsJob(t *testing.T) {
 
 	task := first(`task (\w+)`, hermes.call("task", `{"action": "add", "title": "Taste", "for": "codex"}`))
 	claim := first(`claim (\w+)`, codex.call("task", `{"action": "claim"}`))
-	has(t, codex.call("task", `{"action": "done", "id": "`+task+`", "claim": "`+claim+`", "summary": "Bitter"}`), "done")
+	report := `{"action": "done", "id": "` + task + `", "claim": "` + claim + `", "summary": "Bitter"}`
+	has(t, codex.call("task", report), "done")
 	codex.call("handoff", `{"did": "Tasted", "next": "Rinse\nDry"}`)
 	has(t, codex.call("context", `{}`), "Next: Rinse", "Next: Dry")
 
@@ -130,11 +137,13 @@ func TestMCPPagesALongResult(t *testing.T) {
 	v := teaVault(t)
 	text := strings.Repeat("Очень длинная строка ", 3000)
 	v.save("notes/long.md", text)
-	c, whole := v.mcp("codex"), ""
+	c := v.mcp("codex")
+	whole := ""
 	for offset := "0"; offset != ""; {
 		page := c.call("read", `{"page": "long", "offset": `+offset+`}`)
 		content, _, _ := strings.Cut(page, "rev ")
-		whole, offset = whole+content, first(`with offset (\d+)`, page)
+		whole += content
+		offset = first(`with offset (\d+)`, page)
 		equal(t, len(content) <= 24_000, true)
 	}
 	equal(t, whole == text, true)
@@ -148,9 +157,11 @@ func TestMCPAnswersDiscoverBeforeInitialize(t *testing.T) {
 	ok(t, err)
 	ok(t, cmd.Start())
 	lines := bufio.NewScanner(out)
+	const initialize = `{"jsonrpc": "2.0", "id": 2, "method": "initialize", "params": ` +
+		`{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}}`
 	for _, exchange := range [][2]string{
 		{`{"jsonrpc": "2.0", "id": 1, "method": "server/discover"}`, `"id":1`},
-		{`{"jsonrpc": "2.0", "id": 2, "method": "initialize", "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}}`, `"instructions"`},
+		{initialize, `"instructions"`},
 	} {
 		_, err = io.WriteString(in, exchange[0]+"\n")
 		ok(t, err)

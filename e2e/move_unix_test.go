@@ -37,18 +37,21 @@ func clutteredVault(t *testing.T) *vault {
 	v.git("config", "core.filemode", "true")
 	v.save(".gitignore", v.read(".gitignore")+oldFolder+"/private/\n*.log\n")
 	v.page(oldFolder+"/page.md", "# Page\n")
-	for _, file := range []string{"private/salary.md", "private/.hidden", "private/forced.txt", "own/salary.txt", "debug.log", "forced.log", ".gitkeep", "run.sh", "odd#name.png", "code/main.c"} {
+	for _, file := range []string{
+		"private/salary.md", "private/.hidden", "private/forced.txt", "own/salary.txt",
+		"debug.log", "forced.log", ".gitkeep", "run.sh", "odd#name.png", "code/main.c",
+	} {
 		v.save(oldFolder+"/"+file, "Text of "+filepath.Ext(file))
 	}
 	v.save(oldFolder+"/.gitignore", "/own/\n")
 	at := func(name string) string { return v.path(oldFolder + "/" + name) }
 	v.git("init", "-q", at("code"))
-	for _, err := range []error{
-		os.Mkdir(at("empty"), 0o700), os.Chmod(at("run.sh"), 0o750), os.Symlink("page.md", at("link")), os.Symlink("../../concepts", at("out")),
-		syscall.Mkfifo(at("pipe"), 0o600), os.Chmod(at(""), 0o750),
-	} {
-		ok(t, err)
-	}
+	ok(t, os.Mkdir(at("empty"), 0o700))
+	ok(t, os.Chmod(at("run.sh"), 0o750))
+	ok(t, os.Symlink("page.md", at("link")))
+	ok(t, os.Symlink("../../concepts", at("out")))
+	ok(t, syscall.Mkfifo(at("pipe"), 0o600))
+	ok(t, os.Chmod(at(""), 0o750))
 	v.git("add", "-f", at("forced.log"), at("private/forced.txt"), at("link"), at("out"))
 	v.git("commit", "-qm", "By hand")
 	v.nexus("sync")
@@ -59,7 +62,9 @@ func TestAFolderMovesWholeAndComesBackWhole(t *testing.T) {
 	v := clutteredVault(t)
 	v.save(oldFolder+"/over-the-limit.iso", "")
 	ok(t, os.Truncate(v.path(oldFolder+"/over-the-limit.iso"), 91<<20))
-	things, inGit, status := v.inventory(oldFolder), v.git("ls-tree", "-r", "HEAD:"+oldFolder), v.git("status", "--porcelain")
+	things := v.inventory(oldFolder)
+	inGit := v.git("ls-tree", "-r", "HEAD:"+oldFolder)
+	status := v.git("status", "--porcelain")
 	has(t, inGit, "100755", "120000", "forced.log", "!salary")
 	isAt := func(here, gone string) {
 		t.Helper()
@@ -100,7 +105,8 @@ func TestAFolderJoinsOneThatIsThere(t *testing.T) {
 
 func TestWhatCannotMoveWholeIsRefused(t *testing.T) {
 	v := clutteredVault(t)
-	v.refusesWhole(5, "symlink "+oldFolder+"/out would no longer lead to wiki/concepts", "", "mv", oldFolder+"/", "wiki/p")
+	const misled = "symlink " + oldFolder + "/out would no longer lead to wiki/concepts"
+	v.refusesWhole(5, misled, "", "mv", oldFolder+"/", "wiki/p")
 	v.refusesWhole(5, "git ignores", "", "mv", oldFolder+"/private/salary.md", "wiki/concepts/salary.md")
 	v.refusesWhole(4, "codex may not write", "", "mv", oldFolder+"/empty/", "wiki/queries/empty", "--agent", "codex")
 	v.save(".gitignore", v.read(".gitignore")+newFolder+"/*.sh\n")
@@ -144,8 +150,9 @@ func TestAPullBringsSymlinksAndModes(t *testing.T) {
 
 func TestAMoveIsNoWayRoundIgnoresOrZones(t *testing.T) {
 	v := clutteredVault(t)
-	v.refusesWhole(5, "git ignores", "", "apply", "--file", v.draft(`[{"op": "mv", "page": "wiki/projects/p/", "to": "wiki/projects/q"},
-		{"op": "edit", "page": "wiki/projects/q/private/salary.md", "replace": "Text", "with": "Gone"}]`))
+	ops := v.draft(`[{"op": "mv", "page": "wiki/projects/p/", "to": "wiki/projects/q"},
+		{"op": "edit", "page": "wiki/projects/q/private/salary.md", "replace": "Text", "with": "Gone"}]`)
+	v.refusesWhole(5, "git ignores", "", "apply", "--file", ops)
 
 	v.save("wiki/x/concepts/.claude/settings.json", "{}")
 	v.refusesWhole(4, "only the owner", "", "mv", "wiki/x/concepts/", "wiki/")

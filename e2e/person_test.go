@@ -81,7 +81,8 @@ func TestAnEditMadeInAMergeIsLogged(t *testing.T) {
 }
 
 func TestTheFirstCommitsOfAShallowCloneAreLogged(t *testing.T) {
-	v, clone := teaVault(t), emptyFolder(t)
+	v := teaVault(t)
+	clone := emptyFolder(t)
 	v.git("commit", "-q", "--allow-empty", "-m", "A person's")
 	clone.git("clone", "-q", "--depth=1", "file://"+v.dir, ".")
 	clone.save(tea, clone.read(tea)+"By hand\n")
@@ -183,7 +184,10 @@ func TestARevertIsLoggedAndKeepsTheEntryThatItReverts(t *testing.T) {
 
 func TestGitSeesNoEditInWhatNexusCommitted(t *testing.T) {
 	t.Parallel()
-	for name, settings := range map[string]string{"written directly": "", "through git": "[core]\nsharedRepository = group\n"} {
+	for name, settings := range map[string]string{
+		"written directly": "",
+		"through git":      "[core]\nsharedRepository = group\n",
+	} {
 		t.Run(name, func(t *testing.T) {
 			v := teaVault(t)
 			v.save(".git/config", v.read(".git/config")+settings)

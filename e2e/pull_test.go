@@ -33,14 +33,18 @@ func TestHandoffsConvergeRoundAfterRound(t *testing.T) {
 
 func TestAFolderAndAFileTradePlaces(t *testing.T) {
 	a, b := clones(t)
-	for _, file := range []string{"notes/plain/y.md", "notes/littered/y.md", "notes/busy/y.md", "notes/file", "notes/edited"} {
+	for _, file := range []string{
+		"notes/plain/y.md", "notes/littered/y.md", "notes/busy/y.md", "notes/file", "notes/edited",
+	} {
 		a.save(file, "Text of "+file)
 	}
 	converge(a, b)
 	for _, name := range []string{"plain", "littered", "busy", "file", "edited"} {
 		ok(t, os.RemoveAll(a.path("notes/"+name)))
 	}
-	for _, file := range []string{"notes/plain", "notes/littered", "notes/busy", "notes/file/z.md", "notes/edited/z.md"} {
+	for _, file := range []string{
+		"notes/plain", "notes/littered", "notes/busy", "notes/file/z.md", "notes/edited/z.md",
+	} {
 		a.save(file, "Now "+file)
 	}
 	b.save("notes/littered/.env", "Ignored")
@@ -98,7 +102,8 @@ func TestAnEmptyFileIsNoOtherFilesPast(t *testing.T) {
 	a.save("wiki/.gitkeep", "")
 	b.save("Untitled.md", "My long draft\n")
 	converge(a, b)
-	equal(t, [2]string{a.read("Untitled.md"), a.read("wiki/.gitkeep")}, [2]string{"My long draft\n", ""})
+	equal(t, a.read("Untitled.md"), "My long draft\n")
+	equal(t, a.read("wiki/.gitkeep"), "")
 }
 
 func TestAnEditFollowsAPageThatWasMovedAndRewritten(t *testing.T) {
@@ -153,15 +158,19 @@ func TestAClashInAnEncryptedFileIsNotPublished(t *testing.T) {
 func TestAnEditFollowsAPageWhoseNameWasReused(t *testing.T) {
 	testvault.SkipUnlessThorough(t)
 	t.Parallel()
-	for name, order := range map[string]func(a, b *vault){"moved there": func(a, b *vault) { converge(a, b) }, "moved here": func(a, b *vault) { converge(b, a) }} {
+	for name, order := range map[string]func(a, b *vault){
+		"moved there": func(a, b *vault) { converge(a, b) },
+		"moved here":  func(a, b *vault) { converge(b, a) },
+	} {
 		t.Run(name, func(t *testing.T) {
 			a, b := clones(t)
 			a.page("wiki/concepts/left.md", "# Left\n")
 			a.page("wiki/concepts/right.md", "# Right\n")
 			converge(a, b)
-			for _, move := range [][2]string{{"tea", "old-tea"}, {"left", "aside"}, {"right", "left"}, {"aside", "right"}} {
-				a.nexus("mv", move[0], move[1])
-			}
+			a.nexus("mv", "tea", "old-tea")
+			a.nexus("mv", "left", "aside")
+			a.nexus("mv", "right", "left")
+			a.nexus("mv", "aside", "right")
 			a.page(tea, "# New\n")
 			b.nexus("edit", "tea", "--append", "On the old tea")
 			b.nexus("edit", "left", "--append", "On the left")
@@ -190,7 +199,8 @@ func TestBothClonesAddToOneList(t *testing.T) {
 func TestAConflictCopyIsNoSecondTask(t *testing.T) {
 	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
-	id := decode[struct{ Task struct{ ID string } }](a, a.nexus("task", "add", "Measure", "--for", "codex", "--json")).Task.ID
+	added := a.nexus("task", "add", "Measure", "--for", "codex", "--json")
+	id := decode[struct{ Task struct{ ID string } }](a, added).Task.ID
 	converge(a, b)
 	a.as("codex/one").nexus("task", "claim", id)
 	b.as("codex/two").nexus("task", "claim", id)
@@ -206,7 +216,8 @@ func TestAPullPublishesNothingThatWasIgnored(t *testing.T) {
 	b.save("notes/box/my.key", "Private key")
 	b.save("drafts/diary.md", "Private diary")
 	a.as("owner").nexus("mv", "notes/box/", "notes/crate")
-	a.save(".gitignore", strings.NewReplacer("/drafts/\n", "", ".env\n", ".env\n/a.txt\n", "Thumbs.db", "/also-a.txt").Replace(a.read(".gitignore")))
+	rulesOfA := strings.NewReplacer("/drafts/\n", "", ".env\n", ".env\n/a.txt\n", "Thumbs.db", "/also-a.txt")
+	a.save(".gitignore", rulesOfA.Replace(a.read(".gitignore")))
 	b.save(".gitignore", strings.Replace(b.read(".gitignore"), "Thumbs.db", "/b.txt", 1))
 	a.save("also-a.txt", "Private to a")
 	b.save("b.txt", "Private to b")

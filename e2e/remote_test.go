@@ -11,7 +11,8 @@ func clones(t *testing.T) (a, b *vault) {
 	t.Helper()
 	t.Parallel()
 	remote := emptyFolder(t)
-	a, b = newVault(t).with("NEXUS_NOW=2030-03-02T09:00:00Z"), emptyFolder(t).with("NEXUS_NOW=2030-03-03T09:00:00Z")
+	a = newVault(t).with("NEXUS_NOW=2030-03-02T09:00:00Z")
+	b = emptyFolder(t).with("NEXUS_NOW=2030-03-03T09:00:00Z")
 	a.page(tea, "# Tea\nFirst\n\nMiddle\n\nLast\n")
 	remote.git("init", "-q", "--bare", "-b", strings.TrimSpace(a.git("branch", "--show-current")))
 	a.git("remote", "add", "origin", remote.dir)
@@ -40,16 +41,18 @@ func TestTwoBusyClonesConverge(t *testing.T) {
 	var ids []string
 	for i, v := range []*vault{a, b} {
 		for j := range 10 + 9*i { // enough to rotate the log, once and twice
-			ids = append(ids, decode[changeAnswer](v, v.nexus("say", fmt.Sprint(i, j, strings.Repeat(" word", 3100)), "--json")).ID)
+			ids = append(ids, v.id("say", fmt.Sprint(i, j, strings.Repeat(" word", 3100))))
 		}
 		v.page(fmt.Sprintf("wiki/concepts/page%d.md", i), "# Page\n")
 		v.nexus("handoff", "--project", "atlas", "--did", fmt.Sprint("Work ", i))
 		v.nexus("task", "add", fmt.Sprint("Task ", i))
 		v.nexus("brief")
-		v.nexus("closeout", "--journal", fmt.Sprint("Journal ", i), "--next", "Shared goal", "--next", fmt.Sprint("Goal ", i))
+		journal := fmt.Sprint("Journal ", i)
+		v.nexus("closeout", "--journal", journal, "--next", "Shared goal", "--next", fmt.Sprint("Goal ", i))
 	}
 	a.nexus("edit", "tea", "--replace", "First", "--with", "First, by a")
-	b.as("owner").with("NEXUS_NOW=2030-03-04T01:00:00Z").nexus("edit", "tea", "--replace", "Last", "--with", "Last, by b")
+	ownerLater := b.as("owner").with("NEXUS_NOW=2030-03-04T01:00:00Z")
+	ownerLater.nexus("edit", "tea", "--replace", "Last", "--with", "Last, by b")
 	a.nexus("mv", "tea", "wiki/entities/tea.md")
 	equal(t, converge(a, b), "")
 

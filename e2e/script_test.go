@@ -46,7 +46,9 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script",
 		Setup: func(e *testscript.Env) error {
 			home := filepath.Join(e.WorkDir, "home")
-			e.Vars = append(append(e.Vars, sandbox...), "HOME="+home, "USERPROFILE="+home, "NEXUS_AGENT=hermes", "NEXUS_NOW=2026-03-02T09:00:00Z")
+			e.Vars = append(e.Vars, sandbox...)
+			e.Vars = append(e.Vars, "HOME="+home, "USERPROFILE="+home)
+			e.Vars = append(e.Vars, "NEXUS_AGENT=hermes", "NEXUS_NOW=2026-03-02T09:00:00Z")
 			return os.Mkdir(home, 0o777)
 		},
 		Cmds: map[string]command{
@@ -59,7 +61,8 @@ func TestScripts(t *testing.T) {
 			"page": always(func(ts *testscript.TestScript, args []string) {
 				draft := filepath.Join(ts.Getenv("WORK"), "draft.md")
 				save(ts, []string{draft, args[1]})
-				nexus(ts, append([]string{"write", args[0], "--file", draft, "--set", "summary=In short"}, args[2:]...))
+				write := []string{"write", args[0], "--file", draft, "--set", "summary=In short"}
+				nexus(ts, append(write, args[2:]...))
 			}),
 			"exits": always(func(ts *testscript.TestScript, args []string) {
 				before, err := files(ts.MkAbs("."))
@@ -81,7 +84,8 @@ func TestScripts(t *testing.T) {
 			}),
 			"clean": always(func(ts *testscript.TestScript, _ []string) {
 				ts.Check(ts.Exec("git", "fsck", "--strict"))
-				if ts.Check(ts.Exec("git", "status", "--porcelain")); ts.ReadFile("stdout") != "" {
+				ts.Check(ts.Exec("git", "status", "--porcelain"))
+				if ts.ReadFile("stdout") != "" {
 					ts.Fatalf("git status is not clean")
 				}
 			}),

@@ -32,10 +32,19 @@ func (v *vault) serve(flags ...string) server {
 	out, err := cmd.StdoutPipe()
 	ok(v, err)
 	ok(v, cmd.Start())
-	v.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	v.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
 	var started struct{ URL string }
 	ok(v, json.NewDecoder(out).Decode(&started))
-	s := server{vault: v, link: started.URL, stop: func() error { return cmp.Or(cmd.Process.Signal(os.Interrupt), cmd.Wait()) }}
+	s := server{vault: v, link: started.URL}
+	s.stop = func() error {
+		if err := cmd.Process.Signal(os.Interrupt); err != nil {
+			return err
+		}
+		return cmd.Wait()
+	}
 	s.base, s.token, _ = strings.Cut(started.URL, "/?token=")
 	return s
 }
@@ -69,17 +78,20 @@ func (s server) answers(want int, method, path string, headers ...string) string
 
 func (v *vault) eventually(what string, holds func() bool) {
 	v.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(50 * time.Millisecond) {
+	deadline := time.Now().Add(90 * time.Second)
+	for !holds() {
 		if time.Now().After(deadline) {
 			v.Fatalf("never happened: %s", what)
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
 func (v *vault) recorded(path string) {
 	v.Helper()
 	v.eventually(path+" is committed", func() bool {
-		return strings.Contains(v.git("ls-tree", "-r", "--name-only", "HEAD"), path) && v.git("--no-optional-locks", "status", "--porcelain") == ""
+		inHead := strings.Contains(v.git("ls-tree", "-r", "--name-only", "HEAD"), path)
+		return inHead && v.git("--no-optional-locks", "status", "--porcelain") == ""
 	})
 }
 
@@ -106,7 +118,8 @@ func TestServeRecordsEdits(t *testing.T) {
 			before := len(s.log())
 			s.save("notes/last.md", "After the agent's write\n")
 			s.recorded("notes/last.md")
-			equal(t, s.log()[before:], []entry{{s.last().ID, "external", "sync", "notes/last.md", []string{"notes/last.md"}}})
+			want := entry{s.last().ID, "external", "sync", "notes/last.md", []string{"notes/last.md"}}
+			equal(t, s.log()[before:], []entry{want})
 		})
 	}
 }
@@ -133,20 +146,25 @@ func TestServeMakesOneEntryOfASittingAndStopsCleanly(t *testing.T) {
 
 func TestServeGuards(t *testing.T) {
 	v := teaVault(t).with("NEXUS_NOW=2030-01-01T09:00:00Z")
-	id := decode[changeAnswer](v, v.as("codex").nexus("edit", "tea", "--append", "Proposed", "--propose", "--json")).ID
+	id := v.as("codex").id("edit", "tea", "--append", "Proposed", "--propose")
 	agent := strings.TrimSpace(v.as("owner").nexus("token", "add", "codex"))
 	ok(t, os.WriteFile(v.home+"/secret.md", []byte("outside"), 0o666))
-	_, _ = os.Symlink(v.home, v.path("wiki/out")), os.Symlink(v.home+"/secret.md", v.path("wiki/link.md"))
+	_ = os.Symlink(v.home, v.path("wiki/out"))
+	_ = os.Symlink(v.home+"/secret.md", v.path("wiki/link.md"))
 	s := v.serve()
 	before := v.files()
 
-	for _, path := range []string{"/", "/activity", "/activity?by=codex&day=2030-01-01&page=ops", "/entry/" + id, "/search?q=tea", "/graph", "/api/graph", "/health", "/team", "/page/" + tea} {
+	for _, path := range []string{
+		"/", "/activity", "/activity?by=codex&day=2030-01-01&page=ops", "/entry/" + id,
+		"/search?q=tea", "/graph", "/api/graph", "/health", "/team", "/page/" + tea,
+	} {
 		s.answers(200, "GET", path)
 		s.answers(401, "GET", path, "Authorization", "")
 		s.answers(401, "GET", path, "Authorization", "Bearer "+agent)
 	}
 	status, header, _ := s.request("GET", "/?token="+s.token, "Authorization", "")
-	equal(t, [2]any{status, header.Get("Location")}, [2]any{303, "/"})
+	equal(t, status, 303)
+	equal(t, header.Get("Location"), "/")
 	has(t, header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
 	has(t, header.Get("Content-Security-Policy"), "default-src 'none'", "!unsafe")
 
@@ -160,7 +178,10 @@ func TestServeGuards(t *testing.T) {
 	go fmt.Fprintf(long, "GET / HTTP/1.1\r\nX-Long: %s\r\n\r\n", strings.Repeat("x", 100<<10))
 	answer, _ := bufio.NewReader(long).ReadString('\n')
 	has(t, answer, "431")
-	for _, path := range []string{".git/config", ".nexus/state/tokens.json", "%2e%2e/secret.md", "wiki/out/secret.md", "wiki/link.md", "wiki%2f..%2f.git%2fconfig"} {
+	for _, path := range []string{
+		".git/config", ".nexus/state/tokens.json", "%2e%2e/secret.md",
+		"wiki/out/secret.md", "wiki/link.md", "wiki%2f..%2f.git%2fconfig",
+	} {
 		s.answers(404, "GET", "/file/"+path)
 		s.answers(404, "GET", "/page/"+path)
 	}
@@ -184,7 +205,8 @@ func TestMCPOverHTTP(t *testing.T) {
 	token := strings.TrimSpace(v.as("owner").nexus("token", "add", "claude-code", "--project", "atlas"))
 	has(t, v.read(".nexus/state/tokens.json")+v.nexus("token", "ls"), "claude-code", "!"+token)
 	s := v.serve()
-	c := connect(t, &sdk.StreamableClientTransport{Endpoint: s.base + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}})
+	withToken := &http.Client{Transport: bearer(token)}
+	c := connect(t, &sdk.StreamableClientTransport{Endpoint: s.base + "/mcp", HTTPClient: withToken})
 	c.call("write", `{"path": "wiki/projects/atlas.md", "content": "# Atlas", "set": ["summary=A map"]}`)
 	equal(t, v.last().Agent, "claude-code")
 	has(t, c.call("search", `{"query": "atlas"}`), "wiki/projects/atlas.md")
@@ -195,7 +217,9 @@ func TestMCPOverHTTP(t *testing.T) {
 	c.refuses("denied", "read", `{"page": ".git/config"}`)
 
 	var reached atomic.Int32
-	local := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "Visit", reached.Add(1)) }))
+	local := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintln(w, "Visit", reached.Add(1))
+	}))
 	defer local.Close()
 	c.refuses("denied", "ingest", `{"source": "`+local.URL+`/a.txt"}`)
 	equal(t, reached.Load(), 0)

@@ -35,33 +35,53 @@ func withFilter(clean, smudge string) func(*vault) {
 }
 
 func neverHeldPlainText(remote *vault) {
-	has(remote, remote.git("log", "-p", "--text", "-m", "--", "wiki"), "wiki/", "!Green", "!By the second", "!By hand")
+	history := remote.git("log", "-p", "--text", "-m", "--", "wiki")
+	has(remote, history, "wiki/", "!Green", "!By the second", "!By hand")
 }
 
 var setups = map[string]setup{
 	"plain": {doctor: "plain, so Nexus writes it directly; commit hooks do not run"},
 	"unusual config": {doctor: "plain", second: func(v *vault) {
-		v.save(".git/config", "\uFEFF"+v.read(".git/config")+"[branch.main]\n\tdescription = \"a\\\nb\" ; why\n[index]\n\tversion = 4\n")
+		const unusual = "[branch.main]\n\tdescription = \"a\\\nb\" ; why\n[index]\n\tversion = 4\n"
+		v.save(".git/config", "\uFEFF"+v.read(".git/config")+unusual)
 	}},
 	"autocrlf": {doctor: "plain", cloneFlags: []string{"-c", "core.autocrlf=true"}, check: func(remote *vault) {
 		has(remote, remote.git("log", "-p", "-m", "--", "*.md"), "!\r")
 	}},
-	"shallow":     {doctor: "shallow", cloneFlags: []string{"--depth=1"}},
-	"no blobs":    {doctor: "partial clone", cloneFlags: []string{"--filter=blob:none"}},
-	"no trees":    {doctor: "partial clone", cloneFlags: []string{"--filter=tree:0"}},
-	"SHA-256":     {doctor: "sha256", initFlags: []string{"--object-format=sha256"}},
-	"reftable":    {doctor: "reftable", initFlags: []string{"--ref-format=reftable"}, cloneFlags: []string{"--ref-format=reftable"}},
+	"shallow":  {doctor: "shallow", cloneFlags: []string{"--depth=1"}},
+	"no blobs": {doctor: "partial clone", cloneFlags: []string{"--filter=blob:none"}},
+	"no trees": {doctor: "partial clone", cloneFlags: []string{"--filter=tree:0"}},
+	"SHA-256":  {doctor: "sha256", initFlags: []string{"--object-format=sha256"}},
+	"reftable": {
+		doctor:     "reftable",
+		initFlags:  []string{"--ref-format=reftable"},
+		cloneFlags: []string{"--ref-format=reftable"},
+	},
 	"split index": {doctor: "split index", second: func(v *vault) { v.git("update-index", "--split-index") }},
 	"shared":      {doctor: "sharedRepository", cloneFlags: []string{"-c", "core.sharedRepository=group"}},
 	"sparse index": {doctor: "sparse checkout", second: func(v *vault) {
 		v.git("sparse-checkout", "set", "--cone", "--sparse-index", "wiki")
 	}},
-	"signed": {doctor: "signed commits", needs: []string{"ssh-keygen"}, first: (*vault).signWithSSH, check: func(remote *vault) {
-		equal(remote, strings.Trim(remote.git("log", "--format=%G?", "main", "^main^{/^init}"), "G\n"), "")
-		has(remote, remote.git("log", "--format=%an"), "hermes", "external")
-	}},
-	"filter": {doctor: "filter=hide", needs: []string{"base64"}, first: withFilter("base64", "base64 -d"), check: neverHeldPlainText},
-	"git-crypt": {doctor: "filter=git-crypt", needs: []string{"git-crypt"}, check: neverHeldPlainText,
+	"signed": {
+		doctor: "signed commits",
+		needs:  []string{"ssh-keygen"},
+		first:  (*vault).signWithSSH,
+		check: func(remote *vault) {
+			signatures := remote.git("log", "--format=%G?", "main", "^main^{/^init}")
+			equal(remote, strings.Trim(signatures, "G\n"), "")
+			has(remote, remote.git("log", "--format=%an"), "hermes", "external")
+		},
+	},
+	"filter": {
+		doctor: "filter=hide",
+		needs:  []string{"base64"},
+		first:  withFilter("base64", "base64 -d"),
+		check:  neverHeldPlainText,
+	},
+	"git-crypt": {
+		doctor: "filter=git-crypt",
+		needs:  []string{"git-crypt"},
+		check:  neverHeldPlainText,
 		first: func(v *vault) {
 			v.git("crypt", "init")
 			v.git("crypt", "export-key", filepath.Join(v.home, "key"))
@@ -69,7 +89,9 @@ var setups = map[string]setup{
 		},
 		second: func(v *vault) { v.git("crypt", "unlock", filepath.Join(v.home, "key")) },
 	},
-	"LFS": {doctor: "filter=lfs", needs: []string{"git-lfs"},
+	"LFS": {
+		doctor: "filter=lfs",
+		needs:  []string{"git-lfs"},
 		first: func(v *vault) {
 			v.git("lfs", "install")
 			v.git("lfs", "track", "*.bin")
@@ -78,10 +100,14 @@ var setups = map[string]setup{
 			has(remote, remote.git("log", "-p", "--text", "--", "*.bin"), "oid sha256", "!binary")
 		},
 	},
-	"UTF-16 on disk": {doctor: "plain", first: func(v *vault) {
-		v.addAttributes("*.ini working-tree-encoding=UTF-16LE")
-		v.save("wiki/concepts/box/a.ini", "a\x00\n\x00")
-	}, check: func(remote *vault) { equal(remote, remote.git("show", "main:wiki/concepts/box/a.ini"), "a\n") }},
+	"UTF-16 on disk": {
+		doctor: "plain",
+		first: func(v *vault) {
+			v.addAttributes("*.ini working-tree-encoding=UTF-16LE")
+			v.save("wiki/concepts/box/a.ini", "a\x00\n\x00")
+		},
+		check: func(remote *vault) { equal(remote, remote.git("show", "main:wiki/concepts/box/a.ini"), "a\n") },
+	},
 }
 
 func (v *vault) signWithSSH() {
@@ -90,16 +116,18 @@ func (v *vault) signWithSSH() {
 	public, err := os.ReadFile(key + ".pub")
 	ok(v, err)
 	ok(v, os.WriteFile(key+".signers", append([]byte("person@example.invalid "), public...), 0o666))
-	for name, value := range map[string]string{"gpg.format": "ssh", "user.signingKey": key, "gpg.ssh.allowedSignersFile": key + ".signers", "commit.gpgsign": "true"} {
-		v.git("config", "--global", name, value)
-	}
+	v.git("config", "--global", "gpg.format", "ssh")
+	v.git("config", "--global", "user.signingKey", key)
+	v.git("config", "--global", "gpg.ssh.allowedSignersFile", key+".signers")
+	v.git("config", "--global", "commit.gpgsign", "true")
 }
 
 func (s setup) clones(t *testing.T) (a, b, remote *vault) {
 	needs(t, s.needs...)
 	a, b, remote = emptyFolder(t), emptyFolder(t), emptyFolder(t)
 	b.home, remote.home = a.home, a.home
-	if o := finish(a.command("git", append([]string{"init", "-q", "-b", "main"}, s.initFlags...)...), ""); o.code != 0 {
+	initArgs := append([]string{"init", "-q", "-b", "main"}, s.initFlags...)
+	if o := finish(a.command("git", initArgs...), ""); o.code != 0 {
 		t.Skip("the installed git cannot make such a repository")
 	}
 	remote.git(append([]string{"init", "-q", "--bare", "-b", "main"}, s.initFlags...)...)
@@ -113,7 +141,8 @@ func (s setup) clones(t *testing.T) (a, b, remote *vault) {
 	a.nexus("sync")
 	a.page(tea, "# Tea\nGreen\n\nMiddle\n\nLast\n")
 	a.nexus("sync", "--remote")
-	b.git(append(append([]string{"clone", "-q"}, s.cloneFlags...), "file://"+remote.dir, ".")...)
+	cloneArgs := append([]string{"clone", "-q"}, s.cloneFlags...)
+	b.git(append(cloneArgs, "file://"+remote.dir, ".")...)
 	if s.second != nil {
 		s.second(b)
 	}
@@ -136,7 +165,10 @@ func TestEverySetUpKeepsAVault(t *testing.T) {
 
 			before := b.files()
 			for _, change := range [][]string{
-				{"edit", "tea", "--append", "Soon undone"}, {"rm", "tea"}, {"rm", "photo.bin"}, {"mv", "wiki/concepts/box/", "wiki/entities/crate"},
+				{"edit", "tea", "--append", "Soon undone"},
+				{"rm", "tea"},
+				{"rm", "photo.bin"},
+				{"mv", "wiki/concepts/box/", "wiki/entities/crate"},
 			} {
 				b.nexus("undo", b.id(change...))
 			}
@@ -208,7 +240,8 @@ func TestWhatGitCannotDoIsRefused(t *testing.T) {
 		},
 		"safe.directory": func(v *vault) *vault { return v.with("GIT_TEST_ASSUME_DIFFERENT_OWNER=1") },
 		"nosuchextension": func(v *vault) *vault {
-			v.save(".git/config", v.read(".git/config")+"[core]\nrepositoryformatversion = 1\n[extensions]\nnosuchextension = 1\n")
+			const extension = "[core]\nrepositoryformatversion = 1\n[extensions]\nnosuchextension = 1\n"
+			v.save(".git/config", v.read(".git/config")+extension)
 			return v
 		},
 	} {
@@ -250,7 +283,8 @@ func TestAPlainRepositoryNeedsNoGit(t *testing.T) {
 func TestACipherWithANonceMakesNoFalseEdits(t *testing.T) {
 	testvault.SkipUnlessThorough(t)
 	t.Parallel()
-	a, b, remote := setup{needs: []string{"base64"}, first: withFilter("echo $$; base64", "tail -n +2 | base64 -d")}.clones(t)
+	cipher := withFilter("echo $$; base64", "tail -n +2 | base64 -d")
+	a, b, remote := setup{needs: []string{"base64"}, first: cipher}.clones(t)
 	has(t, b.nexus("sync"), "Nothing changed")
 	a.nexus("edit", "tea", "--replace", "Green", "--with", "Green, by the first")
 	b.nexus("edit", "tea", "--replace", "Last", "--with", "By the second")
@@ -329,7 +363,8 @@ func TestOverlookedFilesStayOutOfCommits(t *testing.T) {
 func TestWhatGitIgnoresIsInNothingThatIsCommitted(t *testing.T) {
 	v := teaVault(t)
 	v.save(".git/info/exclude", "salary*\n")
-	v.save("wiki/concepts/salary.md", "---\ntitle: Salary\ndue: 2001-01-01\nstatus: active\n---\n[[tea]] [[nowhere]]\n")
+	const salary = "---\ntitle: Salary\ndue: 2001-01-01\nstatus: active\n---\n[[tea]] [[nowhere]]\n"
+	v.save("wiki/concepts/salary.md", salary)
 	v.nexus("sync")
 	v.nexus("brief")
 	v.as("codex").nexus("mv", "tea", "chai", "--propose")

@@ -47,7 +47,8 @@ func TestWindowsRenamesAFolderByCase(t *testing.T) {
 	w.save("wiki/проект/фото.png", "picture")
 	w.run("sync")
 	w.run("mv", `wiki\проект`, `wiki\Проект`)
-	equal(t, [2]bool{w.exists("wiki/Проект/фото.png"), w.exists("wiki/проект")}, [2]bool{true, false})
+	equal(t, w.exists("wiki/Проект/фото.png"), true)
+	equal(t, w.exists("wiki/проект"), false)
 	has(t, w.git("ls-files"), "wiki/Проект/фото.png", "!проект")
 	w.clean()
 }
