@@ -118,3 +118,68 @@ func TestAFileStoredWithCRLFKeepsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestStrongerAttributeFilesWin(t *testing.T) {
+	source := files(AttributesFile, "*.md who=root\n", "d/"+AttributesFile, "*.md who=folder\nlater.md !who\n")
+	info := []byte("info.md who=info\n")
+	system := []byte("* who=system\n")
+	user := []byte("*.txt who=user\n*.md who=user\n")
+	rules := NewAttributes(Dialect{}, source, info, system, user)
+	for path, want := range map[string]State{
+		"a.png":      "=system",
+		"a.txt":      "=user",
+		"a.md":       "=root",
+		"d/e/a.md":   "=folder",
+		"d/later.md": Unspecified,
+		"d/info.md":  "=info",
+	} {
+		if got := rules.Of(path)["who"]; got != want {
+			t.Errorf("%s has %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestFiltersAreThoseOfTheFoldersAsked(t *testing.T) {
+	source := files(AttributesFile, "*.bin filter=lfs\n", "d/"+AttributesFile, "* filter=crypt\n*.png filter=lfs\n")
+	rules := NewAttributes(Dialect{}, source, nil)
+	for folder, want := range map[string]string{"": "lfs", "other/": "lfs", "d/": "crypt lfs", "d/e/": "crypt lfs"} {
+		if got := strings.Join(rules.Filters(folder), " "); got != want {
+			t.Errorf("in %q: got %q, want %q", folder, got, want)
+		}
+	}
+}
+
+func TestStarsInANameCrossFoldersOnlyInAnOlderGit(t *testing.T) {
+	for _, older := range []bool{true, false} {
+		dialect := Dialect{LooseStars: func() bool { return older }}
+		rules := NewIgnores(dialect, files(IgnoreFile, "a/b**/c"))
+		if got := rules.Ignored("a/b/x/c"); got != older {
+			t.Errorf("with loose stars %v, a/b/x/c is ignored: %v, want %[1]v", older, got)
+		}
+	}
+}
+
+func TestLineEndingsChangeOnlyInText(t *testing.T) {
+	marked := Endings{Normalized: true, CRLF: true}
+	guessed := Endings{Normalized: true, Guessed: true, CRLF: true}
+	for _, c := range []struct {
+		endings                  Endings
+		text, stored, checkedOut string
+	}{
+		{Endings{}, "a\r\nb\n", "a\r\nb\n", "a\r\nb\n"},
+		{Endings{Normalized: true}, "a\r\nb\n", "a\nb\n", "a\r\nb\n"},
+		{marked, "a\r\nb\n", "a\nb\n", "a\r\nb\r\n"},
+		{marked, "\x00\r\n\n", "\x00\n\n", "\x00\r\n\r\n"},
+		{guessed, "a\nb\n", "a\nb\n", "a\r\nb\r\n"},
+		{guessed, "a\r\nb\n", "a\nb\n", "a\r\nb\n"},
+		{guessed, "\x00\r\n", "\x00\r\n", "\x00\r\n"},
+		{guessed, "a\rb\n", "a\rb\n", "a\rb\n"},
+	} {
+		if got := c.endings.Stored([]byte(c.text), func() []byte { return nil }); string(got) != c.stored {
+			t.Errorf("under %+v, %q is stored as %q, want %q", c.endings, c.text, got, c.stored)
+		}
+		if got := c.endings.CheckedOut([]byte(c.text)); string(got) != c.checkedOut {
+			t.Errorf("under %+v, %q is checked out as %q, want %q", c.endings, c.text, got, c.checkedOut)
+		}
+	}
+}
