@@ -111,3 +111,71 @@ func TestWalkFindsEveryFileThatIsNotSkipped(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+// folderWith returns a folder whose files each hold "text".
+func folderWith(t *testing.T, files ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for _, file := range files {
+		check(t, WriteCache(filepath.Join(dir, file), []byte("text")))
+	}
+	return dir
+}
+
+func TestAMissingFileIsNoError(t *testing.T) {
+	t.Parallel()
+	dir := folderWith(t, "a.md")
+	for _, path := range []string{"missing.md", "missing/a.md", "a.md/under a file"} {
+		file := filepath.Join(dir, path)
+		if data, exists, err := Read(file); data != nil || exists || err != nil {
+			t.Errorf("Read of %s: got %q, %v, %v; want nothing", path, data, exists, err)
+		}
+		if names, err := ListOrFail(file); names != nil || err != nil {
+			t.Errorf("ListOrFail of %s: got %q, %v; want nothing", path, names, err)
+		}
+		if err := Remove(file); err != nil {
+			t.Errorf("Remove of %s: got %v, want no error", path, err)
+		}
+	}
+}
+
+func TestAStagedFileShowsOnlyOnceItIsCommitted(t *testing.T) {
+	t.Parallel()
+	for want, finish := range map[string]func(Staged){
+		"new":  func(s Staged) { check(t, s.Commit()) },
+		"text": Staged.Discard,
+	} {
+		file := filepath.Join(folderWith(t, "a.md"), "a.md")
+		aside := t.TempDir()
+		staged, err := Stage(aside, file, []byte("new"), 0o666)
+		check(t, err)
+		holds(t, file, "text")
+		finish(staged)
+		holds(t, file, want)
+		if left := List(aside); len(left) > 0 {
+			t.Errorf("%q is left, want nothing", left)
+		}
+	}
+}
+
+func TestRemoveEmptyTakesNoFile(t *testing.T) {
+	t.Parallel()
+	dir := folderWith(t, "d/full/a.md")
+	check(t, os.MkdirAll(filepath.Join(dir, "d/empty/deeper"), 0o777))
+	RemoveEmpty(filepath.Join(dir, "d"))
+	RemoveEmpty(filepath.Join(dir, "d/full/a.md"))
+	for path, want := range map[string]bool{"d/full/a.md": true, "d/empty": false} {
+		if got := Exists(filepath.Join(dir, path)); got != want {
+			t.Errorf("%s exists: %v, want %v", path, got, want)
+		}
+	}
+}
+
+func TestNamesLeaveOutWhatIsHidden(t *testing.T) {
+	t.Parallel()
+	got := Names(folderWith(t, "a.md", ".env", ".git/config", "d/e/б.md", "d/.hidden/x.md"))
+	slices.Sort(got)
+	if want := []string{"a.md", "d/e/б.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,6 +1,7 @@
 package logfile_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -74,7 +75,36 @@ func TestOtherToolsEntries(t *testing.T) {
 		got += e.Time.Format("02") + e.Message
 	}
 	if got != "03A02B01C" {
-		t.Fatal(got)
+		t.Fatalf("got the days and messages %q, want 03A02B01C", got)
+	}
+}
+
+func TestEveryPartOfAnEntryIsReadBack(t *testing.T) {
+	for name, fill := range map[string]func(*logfile.Entry){
+		"an addressee":      func(e *logfile.Entry) { e.For = "codex/one" },
+		"a moved folder":    func(e *logfile.Entry) { e.Folders = []logfile.Folder{{From: "a b", To: "в"}} },
+		"no change":         func(e *logfile.Entry) { e.Changes = []logfile.Change{} },
+		"several lines":     func(e *logfile.Entry) { e.Message = "First\n\n- second" },
+		"a long message":    func(e *logfile.Entry) { e.Message = strings.Repeat("я", 300) },
+		"a name of no text": func(e *logfile.Entry) { e.Project = "a\xff" },
+	} {
+		e := sample()
+		fill(e)
+		read := logfile.Parse(e.Format(), time.UTC)
+		got, _ := json.Marshal(read)
+		want, _ := json.Marshal([]*logfile.Entry{e})
+		if string(got) != string(want) || !read[0].HasSum(e.Sum()) {
+			t.Errorf("with %s: got %s, want %s and the same sum", name, got, want)
+		}
+	}
+}
+
+func TestAnEditOfWhatAnEntrySaysChangesItsSum(t *testing.T) {
+	for _, said := range []string{"choice", "claude-code", "09:14", "wiki/b.md", "cccccccccccc", "owner"} {
+		edited := strings.Replace(sample().Format(), said, said[:len(said)-1]+"0", 1)
+		if logfile.Parse(edited, time.UTC)[0].HasSum(sample().Sum()) {
+			t.Errorf("with %q edited the sum is the same, want another", said)
+		}
 	}
 }
 
