@@ -11,23 +11,27 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// blocks finds the block structure only. The text of each block then goes to
+// blockParser finds the block structure only. The text of each block then goes to
 // the scanner, which knows Obsidian's inline syntax and keeps byte offsets.
-var blocks = parser.NewParser(parser.WithBlockParsers(append(parser.DefaultBlockParsers(),
+var blockParser = parser.NewParser(parser.WithBlockParsers(append(parser.DefaultBlockParsers(),
 	util.Prioritized(extension.NewFootnoteBlockParser(), 999),
 	util.Prioritized(MathBlocks{}, 750),
 )...))
 
+// byteRange is data[from:to].
+type byteRange struct{ from, to int }
+
 func (n *Note) readBody(data []byte, start int, lines lineIndex) {
-	body := data[start:]
 	s := scanner{note: n, data: data, lines: lines, region: findRegion(data)}
-	var fenced [][2]int
-	_ = ast.Walk(blocks.Parse(text.NewReader(body)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	var fenced []byteRange
+	document := blockParser.Parse(text.NewReader(data[start:]))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
 		segments := node.Lines()
-		from, to := start+segments.At(0).Start, start+segments.At(segments.Len()-1).Stop
+		from := start + segments.At(0).Start
+		to := start + segments.At(segments.Len()-1).Stop
 		switch node := node.(type) {
 		case *ast.Heading:
 			title := strings.Join(strings.Fields(string(data[from:to])), " ")
@@ -39,28 +43,39 @@ func (n *Note) readBody(data []byte, start int, lines lineIndex) {
 			if node.HasClosure() {
 				to = start + node.ClosureLine.Stop
 			}
-			if node.HTMLBlockType != ast.HTMLBlockType1 {
-				s.scanHTML(from, to, node.HTMLBlockType != ast.HTMLBlockType2)
-			}
+			s.scanHTML(from, to, node.HTMLBlockType)
 		case *ast.FencedCodeBlock:
-			fenced = append(fenced, [2]int{from, to})
+			fenced = append(fenced, byteRange{from, to})
 		}
 		return ast.WalkContinue, nil
 	})
 	n.ConflictLine = conflictLine(data, fenced, lines)
 }
 
+func (s *scanner) scanHTML(from, to int, kind ast.HTMLBlockType) {
+	switch kind {
+	case ast.HTMLBlockType1: // a script, a style or preformatted text, which is code
+	case ast.HTMLBlockType2: // a comment, after which the line goes on as ordinary text
+		s.scan(from, to)
+	default:
+		s.inHTML = true
+		s.scan(from, to)
+		s.inHTML = false
+	}
+}
+
 // conflictLine finds git's markers outside code, where they would be an example.
-func conflictLine(data []byte, fenced [][2]int, lines lineIndex) int {
+func conflictLine(data []byte, fenced []byteRange, lines lineIndex) int {
 	last := bytes.LastIndex(data, []byte("\n>>>>>>> "))
 	for i, at := range lines {
 		if at > last {
 			break
 		}
-		for len(fenced) > 0 && fenced[0][1] <= at {
+		for len(fenced) > 0 && fenced[0].to <= at {
 			fenced = fenced[1:]
 		}
-		if bytes.HasPrefix(data[at:], []byte("<<<<<<< ")) && (len(fenced) == 0 || at < fenced[0][0]) {
+		inCode := len(fenced) > 0 && fenced[0].from <= at
+		if !inCode && bytes.HasPrefix(data[at:], []byte("<<<<<<< ")) {
 			return i + 1
 		}
 	}
@@ -75,28 +90,40 @@ func tooDeep(data []byte) int {
 	number := 0
 	for line := range bytes.Lines(data) {
 		number++
-		depth, indent := 0, 0
-	prefix:
-		for i, c := range line {
-			switch {
-			case c == '>':
-				depth++
-			case c == ' ':
-				indent++
-			case c == '\t':
-				indent += 4
-			case strings.IndexByte("-+*.)", c) >= 0 && i+1 < len(line) && (line[i+1] == ' ' || line[i+1] == '\t'):
-				depth++
-			case c < '0' || c > '9':
-				break prefix
-			}
+		depth, indent := nesting(line)
+		if depth > maxNesting && !isRule(line) {
+			return number
 		}
-		if depth > maxNesting && len(bytes.Trim(line, "-* \r\n")) > 0 || depth > 0 && indent > 8*maxNesting {
+		if depth > 0 && indent > 8*maxNesting {
 			return number
 		}
 	}
 	return 0
 }
+
+// nesting counts the quotes and lists that a line opens, and the columns of space among their marks.
+func nesting(line []byte) (depth, indent int) {
+	for i, c := range line {
+		switch {
+		case c == '>':
+			depth++
+		case c == ' ':
+			indent++
+		case c == '\t':
+			indent += 4
+		case strings.IndexByte("-+*.)", c) >= 0 && startsWithBlank(line[i+1:]):
+			depth++
+		case !isDigit(c):
+			return depth, indent
+		}
+	}
+	return depth, indent
+}
+
+func startsWithBlank(text []byte) bool { return len(text) > 0 && (text[0] == ' ' || text[0] == '\t') }
+
+// isRule tells "- - -", which is a horizontal rule, from lists within lists.
+func isRule(line []byte) bool { return len(bytes.Trim(line, "-* \r\n")) == 0 }
 
 // MathBlocks is a goldmark block parser that reads lines between $$ as code,
 // so that nothing in a formula passes for a heading, a list or a link.

@@ -10,7 +10,7 @@ const CodecVersion = 1
 // can stop there.
 func (n *Note) Encode() string {
 	var w encoder
-	w.flags(n.HasFront)
+	w.number(bitIf(n.HasFront, 1))
 	w.mark(n.FrontProblem)
 	w.mark(n.Unreadable)
 	w.text(n.H1)
@@ -27,8 +27,7 @@ func (n *Note) Encode() string {
 	w.number(len(n.Links))
 	for _, l := range n.Links {
 		w.text(l.Target, l.Anchor, l.Field)
-		w.number(l.Line, int(l.Form))
-		w.flags(l.Embed, l.Quiet, l.Generated, l.Labelled, l.InTable)
+		w.number(l.Line, int(l.Form), l.bits())
 	}
 	w.number(len(n.Headings))
 	for _, h := range n.Headings {
@@ -71,20 +70,57 @@ func (r *decoder) note(head Head) *Note {
 	n.Links = make([]Link, r.number())
 	for i := range n.Links {
 		l := &n.Links[i]
-		l.Target, l.Anchor, l.Field, l.Line, l.Form = r.text(), r.text(), r.text(), r.number(), Form(r.number())
-		bits := r.number()
-		l.Embed, l.Quiet, l.Generated, l.Labelled, l.InTable = bits&1 != 0, bits&2 != 0, bits&4 != 0, bits&8 != 0, bits&16 != 0
+		l.Target = r.text()
+		l.Anchor = r.text()
+		l.Field = r.text()
+		l.Line = r.number()
+		l.Form = Form(r.number())
+		l.setBits(r.number())
 	}
 	n.Headings = make([]Heading, r.number())
 	for i := range n.Headings {
-		n.Headings[i] = Heading{r.number(), r.number(), r.text()}
+		n.Headings[i] = Heading{Level: r.number(), Line: r.number(), Text: r.text()}
 	}
-	n.Tags, n.Secrets, n.ConflictLine = r.marks(), r.marks(), r.number()
+	n.Tags = r.marks()
+	n.Secrets = r.marks()
+	n.ConflictLine = r.number()
 	n.Blocks = make([]string, r.number())
 	for i := range n.Blocks {
 		n.Blocks[i] = r.text()
 	}
 	return n
+}
+
+// The bits of the number that holds a link's booleans.
+const (
+	embedBit = 1 << iota
+	quietBit
+	generatedBit
+	labelledBit
+	inTableBit
+)
+
+func (l *Link) bits() int {
+	return bitIf(l.Embed, embedBit) |
+		bitIf(l.Quiet, quietBit) |
+		bitIf(l.Generated, generatedBit) |
+		bitIf(l.Labelled, labelledBit) |
+		bitIf(l.InTable, inTableBit)
+}
+
+func (l *Link) setBits(bits int) {
+	l.Embed = bits&embedBit != 0
+	l.Quiet = bits&quietBit != 0
+	l.Generated = bits&generatedBit != 0
+	l.Labelled = bits&labelledBit != 0
+	l.InTable = bits&inTableBit != 0
+}
+
+func bitIf(set bool, bit int) int {
+	if set {
+		return bit
+	}
+	return 0
 }
 
 type encoder []byte
@@ -102,16 +138,6 @@ func (w *encoder) text(texts ...string) {
 	}
 }
 
-func (w *encoder) flags(flags ...bool) {
-	bits := 0
-	for i, set := range flags {
-		if set {
-			bits |= 1 << i
-		}
-	}
-	w.number(bits)
-}
-
 func (w *encoder) mark(m Mark) {
 	w.number(m.Line)
 	w.text(m.Text)
@@ -125,7 +151,8 @@ func (r *decoder) number() int {
 	for shift := 0; len(*r) > 0; shift += 7 {
 		c := (*r)[0]
 		*r = (*r)[1:]
-		if n |= int(c&0x7F) << shift; c < 0x80 {
+		n |= int(c&0x7F) << shift
+		if c < 0x80 {
 			break
 		}
 	}
@@ -139,23 +166,31 @@ func (r *decoder) text() string {
 	return string(s)
 }
 
+func (r *decoder) mark() Mark { return Mark{Line: r.number(), Text: r.text()} }
+
 func (r *decoder) marks() []Mark {
 	marks := make([]Mark, r.number())
 	for i := range marks {
-		marks[i] = Mark{r.number(), r.text()}
+		marks[i] = r.mark()
 	}
 	return marks
 }
 
 func (r *decoder) head() Head {
-	h := Head{HasFront: r.number() != 0, FrontProblem: Mark{r.number(), r.text()}, Unreadable: Mark{r.number(), r.text()}, H1: r.text()}
+	var h Head
+	h.HasFront = r.number() != 0
+	h.FrontProblem = r.mark()
+	h.Unreadable = r.mark()
+	h.H1 = r.text()
 	h.Fields = make(Fields, r.number())
-	values := make([]string, r.number())
+	values := make([]string, r.number()) // every field takes its share of this one slice
 	for i := range h.Fields {
 		f := &h.Fields[i]
-		f.Line, f.Shape = r.number(), Shape(r.number())
+		f.Line = r.number()
+		f.Shape = Shape(r.number())
 		count := r.number()
-		f.Key, f.Values, values = r.text(), values[:count:count], values[count:]
+		f.Key = r.text()
+		f.Values, values = values[:count:count], values[count:]
 		for j := range f.Values {
 			f.Values[j] = r.text()
 		}
@@ -163,18 +198,20 @@ func (r *decoder) head() Head {
 	return h
 }
 
+// skipHead passes over what head reads, and allocates nothing.
 func (r *decoder) skipHead() {
-	r.number()
-	for range 2 {
-		r.number()
-		r.text()
-	}
-	r.text()
-	fields, _ := r.number(), r.number()
+	r.number() // HasFront
+	r.mark()   // FrontProblem
+	r.mark()   // Unreadable
+	r.text()   // H1
+	fields := r.number()
+	r.number() // the count of all values
 	for range fields {
-		r.number()
-		r.number()
-		for range 1 + r.number() { // the key and the values
+		r.number() // Line
+		r.number() // Shape
+		values := r.number()
+		r.text() // Key
+		for range values {
 			r.text()
 		}
 	}

@@ -23,31 +23,36 @@ type editor struct {
 	at    int // index of key in fields, or -1
 }
 
-func edit(data []byte, key string) (*editor, error) {
+func newEditor(data []byte, key string) (*editor, error) {
 	e := &editor{data: data, lines: indexLines(data), key: key}
 	e.front = readFront(data, e.lines)
 	for _, problem := range []Mark{NotText(data), e.problem} {
 		if problem.Text != "" {
-			return nil, fault.New(fault.Invalid, "line %d: %s", problem.Line, problem.Text).
+			return nil, fault.New(fault.Invalid, "line %d: %s", problem.Line, message.Stored(problem.Text)).
 				WithHint("No field can be changed until that line is mended.")
 		}
 	}
-	if e.at = e.fields.index(key); e.at >= 0 {
-		e.key = e.fields[e.at].Key
+	e.at = e.fields.index(key)
+	if e.at >= 0 {
+		e.key = e.field().Key
 	}
 	return e, nil
 }
 
+func (e *editor) field() Field { return e.fields[e.at] }
+
 // Set gives a field a value, adding the field or the frontmatter if need be.
 func Set(data []byte, key string, v Value) ([]byte, error) {
-	e, err := edit(data, key)
+	e, err := newEditor(data, key)
 	if err != nil {
 		return nil, err
 	}
 	if e.at < 0 {
 		return e.choose(v.items, e.added(v))
 	}
-	if old := e.fields[e.at]; old.Shape != Nested && (old.Shape == List) == v.list && slices.Equal(old.Values, v.items) {
+	old := e.field()
+	sameShape := old.Shape != Nested && (old.Shape == List) == v.list
+	if sameShape && slices.Equal(old.Values, v.items) {
 		return data, nil
 	}
 	return e.choose(v.items, e.inPlace(v), e.replaced(v))
@@ -55,7 +60,7 @@ func Set(data []byte, key string, v Value) ([]byte, error) {
 
 // Unset removes a field.
 func Unset(data []byte, key string) ([]byte, error) {
-	e, err := edit(data, key)
+	e, err := newEditor(data, key)
 	if err != nil || e.at < 0 {
 		return data, err
 	}
@@ -65,17 +70,18 @@ func Unset(data []byte, key string) ([]byte, error) {
 
 // AddItem adds item to the end of a list. A scalar becomes a list.
 func AddItem(data []byte, key, item string) ([]byte, error) {
-	e, err := edit(data, key)
+	e, err := newEditor(data, key)
 	if err != nil {
 		return nil, err
 	}
 	if e.at < 0 {
 		return Set(data, key, Items(item))
 	}
-	if e.fields[e.at].Shape == Nested {
-		return nil, fault.New(fault.Invalid, "line %d: %s is not a list of plain values", e.fields[e.at].Line, key)
+	old := e.field()
+	if old.Shape == Nested {
+		return nil, fault.New(fault.Invalid, "line %d: %s is not a list of plain values", old.Line, key)
 	}
-	want := Items(append(slices.Clone(e.fields[e.at].Values), item)...)
+	want := Items(append(slices.Clone(old.Values), item)...)
 	return e.choose(want.items, e.appended(item), e.inPlace(want), e.replaced(want))
 }
 
@@ -89,15 +95,17 @@ func MapItems(data []byte, key string, f func(string) string) ([]byte, error) {
 		if text == old {
 			continue
 		}
-		e, err := edit(data, key)
+		e, err := newEditor(data, key)
 		if err != nil {
 			return nil, err
 		}
-		want := Value{items: slices.Clone(e.fields[e.at].Values), list: e.fields[e.at].Shape == List}
-		if want.items[i] = text; text == "" {
+		want := Value{items: slices.Clone(e.field().Values), list: e.field().Shape == List}
+		want.items[i] = text
+		if text == "" {
 			want = Items(want.items...)
 		}
-		if data, err = e.choose(want.items, e.itemChanged(i, text), e.inPlace(want), e.replaced(want)); err != nil {
+		data, err = e.choose(want.items, e.itemChanged(i, text), e.inPlace(want), e.replaced(want))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -107,33 +115,44 @@ func MapItems(data []byte, key string, f func(string) string) ([]byte, error) {
 // choose returns the first candidate in which the field has the wanted values
 // and every other field is as it was.
 func (e *editor) choose(want []string, candidates ...[]byte) ([]byte, error) {
-	others := func(fields Fields) Fields {
-		kept := Fields{}
-		for _, f := range fields {
-			if f.Line = 0; f.Key != e.key {
-				kept = append(kept, f)
-			}
-		}
-		return kept
-	}
 	for _, data := range candidates {
 		if data == nil {
 			continue
 		}
-		fields, problem := ParseFields(data)
-		var got []string
-		if f, ok := fields.Get(e.key); ok && f.Key == e.key {
-			got = f.Values
-		}
-		if problem.Text == "" && slices.Equal(got, want) && reflect.DeepEqual(others(fields), others(e.fields)) {
+		if e.changesOnlyTheField(data, want) {
 			return data, nil
 		}
-		if fences(data).end > MaxFrontBytes {
+		if findFront(data).end > MaxFrontBytes {
 			return nil, fault.New(fault.Invalid, "the frontmatter would be over the limit of 256 KiB")
 		}
 	}
-	return nil, fault.New(fault.Invalid, "%s cannot be changed without touching other fields, because of how the YAML is laid out", e.key).
+	return nil, fault.New(fault.Invalid,
+		"%s cannot be changed without touching other fields, because of how the YAML is laid out", e.key).
 		WithHint("Use %s on its text.", message.Verb("edit").With("replace", ""))
+}
+
+func (e *editor) changesOnlyTheField(candidate []byte, want []string) bool {
+	fields, problem := ParseFields(candidate)
+	if problem.Text != "" {
+		return false
+	}
+	var got []string
+	if f, ok := fields.Get(e.key); ok && f.Key == e.key {
+		got = f.Values
+	}
+	return slices.Equal(got, want) && reflect.DeepEqual(e.others(fields), e.others(e.fields))
+}
+
+// others returns the fields that the edit does not name, without their lines, which it may shift.
+func (e *editor) others(fields Fields) Fields {
+	kept := Fields{}
+	for _, f := range fields {
+		if f.Key != e.key {
+			f.Line = 0
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 func (e *editor) indent() string {
@@ -155,13 +174,20 @@ func (e *editor) added(v Value) []byte {
 func (e *editor) replaced(v Value) []byte {
 	from, to := e.extent(e.data, e.lines, e.at)
 	text := v.line(e.key)
-	if old := e.value(); v.list && len(v.items) > 0 && old.Kind == yaml.SequenceNode && old.Style != yaml.FlowStyle {
-		text = scalar(e.key, false, false) + ":"
+	old := e.value()
+	wasBlockList := old.Kind == yaml.SequenceNode && old.Style != yaml.FlowStyle
+	if wasBlockList && v.list && len(v.items) > 0 {
+		text = scalar(e.key, blockText) + ":"
 		for _, item := range v.items {
-			text += eol(e.data) + strings.Repeat(" ", old.Column-1) + "- " + scalar(item, false, false)
+			text += eol(e.data) + blockItem(old, item)
 		}
 	}
 	return splice(e.data, from, to, e.indent()+text+eol(e.data))
+}
+
+// blockItem writes an item under the dashes of a block list.
+func blockItem(list *yaml.Node, item string) string {
+	return strings.Repeat(" ", list.Column-1) + "- " + scalar(item, blockText)
 }
 
 func (e *editor) value() *yaml.Node { return e.nodes[2*e.at+1] }
@@ -185,38 +211,60 @@ func (e *editor) inPlace(v Value) []byte {
 
 func (e *editor) appended(item string) []byte {
 	list := e.value()
-	if e.fields[e.at].Shape != List || len(list.Content) == 0 {
+	if e.field().Shape != List || len(list.Content) == 0 {
 		return nil
 	}
 	last := list.Content[len(list.Content)-1]
 	if list.Style != yaml.FlowStyle {
 		_, to := e.extent(e.data, e.lines, e.at)
-		return splice(e.data, to, to, strings.Repeat(" ", list.Column-1)+"- "+scalar(item, false, false)+eol(e.data))
+		return splice(e.data, to, to, blockItem(list, item)+eol(e.data))
 	}
 	if _, to, ok := e.span(last); ok {
-		return splice(e.data, to, to, ", "+scalar(item, true, false))
+		return splice(e.data, to, to, ", "+scalar(item, flowText))
 	}
 	return nil
 }
 
+// itemChanged gives item i of a list another text, or removes it if that is empty.
 func (e *editor) itemChanged(i int, text string) []byte {
-	list := e.value()
-	if e.fields[e.at].Shape != List {
+	if e.field().Shape != List {
 		return nil
 	}
-	items := slices.DeleteFunc(slices.Clone(list.Content), func(n *yaml.Node) bool { s, _ := scalarOf(n); return s == "" })
+	list := e.value()
+	items := slices.DeleteFunc(slices.Clone(list.Content), isEmptyItem) // as in the field's Values
+	if text == "" {
+		return e.itemRemoved(items, i)
+	}
 	from, to, ok := e.span(items[i])
-	flow := list.Style == yaml.FlowStyle
-	switch {
-	case !ok || text == "" && len(items) == 1:
+	if !ok {
 		return nil
-	case text != "":
-		return splice(e.data, from, to, requote(items[i], text, scalar(text, flow, false)))
-	case !flow:
-		return splice(e.data, e.lines[e.lines.at(from)-1], e.lines.start(e.lines.at(to)+1, len(e.data)), "")
-	case i > 0:
+	}
+	role := blockText
+	if list.Style == yaml.FlowStyle {
+		role = flowText
+	}
+	return splice(e.data, from, to, requote(items[i], text, scalar(text, role)))
+}
+
+func isEmptyItem(n *yaml.Node) bool {
+	text, _ := scalarOf(n)
+	return text == ""
+}
+
+func (e *editor) itemRemoved(items []*yaml.Node, i int) []byte {
+	from, to, ok := e.span(items[i])
+	if !ok || len(items) == 1 {
+		return nil
+	}
+	if e.value().Style != yaml.FlowStyle {
+		lineStart := e.lines[e.lines.at(from)-1]
+		nextLine := e.lines.start(e.lines.at(to)+1, len(e.data))
+		return splice(e.data, lineStart, nextLine, "")
+	}
+	// One comma goes with the item: the one before it, or for the first item the one after.
+	if i > 0 {
 		_, from, ok = e.span(items[i-1])
-	default:
+	} else {
 		to, _, ok = e.span(items[1])
 	}
 	if !ok || from > to {
@@ -227,38 +275,61 @@ func (e *editor) itemChanged(i int, text string) []byte {
 
 // span locates a scalar or a flow list in the file.
 func (e *editor) span(n *yaml.Node) (from, to int, ok bool) {
-	from = e.lines.start(n.Line+1, e.end)
-	for range n.Column - 1 {
-		_, size := utf8.DecodeRune(e.data[from:])
-		from += size
-	}
+	from = e.offsetOf(n)
 	if from >= e.end {
 		return 0, 0, false
 	}
 	rest := e.data[from:e.end]
 	switch {
 	case n.Kind == yaml.SequenceNode && n.Style == yaml.FlowStyle:
-		to = from + 1
-		if len(n.Content) > 0 {
-			if _, to, ok = e.span(n.Content[len(n.Content)-1]); !ok {
-				return 0, 0, false
-			}
-		}
-		i := bytes.IndexByte(e.data[to:e.end], ']')
-		return from, to + i + 1, i >= 0
+		to, ok = e.flowListEnd(n, from)
+		return from, to, ok
 	case n.Kind != yaml.ScalarNode:
 		return 0, 0, false
-	case n.Style == 0:
+	case n.Style == plainStyle:
 		return from, from + len(n.Value), bytes.HasPrefix(rest, []byte(n.Value))
-	case n.Style != yaml.DoubleQuotedStyle && n.Style != yaml.SingleQuotedStyle:
-		return 0, 0, false
-	}
-	for i, quote := 1, rest[0]; i < len(rest); i++ {
-		if quote == '"' && rest[i] == '\\' || quote == '\'' && bytes.HasPrefix(rest[i:], []byte("''")) {
-			i++
-		} else if rest[i] == quote {
-			return from, from + i + 1, true
-		}
+	case n.Style == yaml.DoubleQuotedStyle, n.Style == yaml.SingleQuotedStyle:
+		length, closed := quotedLength(rest)
+		return from, from + length, closed
 	}
 	return 0, 0, false
+}
+
+// offsetOf returns where a node starts. YAML counts its columns in characters.
+func (e *editor) offsetOf(n *yaml.Node) int {
+	offset := e.lines.start(n.Line+1, e.end)
+	for range n.Column - 1 {
+		_, size := utf8.DecodeRune(e.data[offset:])
+		offset += size
+	}
+	return offset
+}
+
+// flowListEnd returns the offset after the "]" of the list that opens at from.
+func (e *editor) flowListEnd(list *yaml.Node, from int) (end int, ok bool) {
+	afterItems := from + 1
+	if len(list.Content) > 0 {
+		_, afterItems, ok = e.span(list.Content[len(list.Content)-1])
+		if !ok {
+			return 0, false
+		}
+	}
+	i := bytes.IndexByte(e.data[afterItems:e.end], ']')
+	return afterItems + i + 1, i >= 0
+}
+
+// quotedLength measures the quoted scalar that text starts with.
+func quotedLength(text []byte) (length int, closed bool) {
+	quote := text[0]
+	for i := 1; i < len(text); i++ {
+		switch {
+		case quote == '"' && text[i] == '\\':
+			i++
+		case quote == '\'' && bytes.HasPrefix(text[i:], []byte("''")):
+			i++
+		case text[i] == quote:
+			return i + 1, true
+		}
+	}
+	return 0, false
 }

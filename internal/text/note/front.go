@@ -76,9 +76,11 @@ func TagNames(values []string) []string {
 	tags := make([]string, 0, len(values))
 	for _, v := range values {
 		for tag := range strings.FieldsFuncSeq(v, func(r rune) bool { return r == ',' }) {
-			if tag = strings.TrimSpace(tag); strings.HasPrefix(tag, "#") {
+			tag = strings.TrimSpace(tag)
+			switch {
+			case strings.HasPrefix(tag, "#"):
 				tags = append(tags, strings.Fields(strings.ReplaceAll(tag, "#", " "))...)
-			} else if tag != "" {
+			case tag != "":
 				tags = append(tags, tag)
 			}
 		}
@@ -106,7 +108,7 @@ var keyLine = regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_-]*:(\s|$)`)
 
 func isFence(line []byte) bool { return string(bytes.TrimRight(line, " \t\r\n")) == "---" }
 
-func fences(data []byte) bounds {
+func findFront(data []byte) bounds {
 	text := bytes.TrimPrefix(data, []byte(bom))
 	b := bounds{body: len(data) - len(text)}
 	trimmed := bytes.TrimLeft(text, " \t\r\n")
@@ -114,9 +116,9 @@ func fences(data []byte) bounds {
 	if !isFence(first) {
 		return b
 	}
-	meant := keyLine.Match(rest[:min(len(rest), 200)])
+	meantAsFront := keyLine.Match(rest[:min(len(rest), 200)]) // and not as a horizontal rule
 	if len(trimmed) < len(text) {
-		if meant {
+		if meantAsFront {
 			b.problem = Mark{1, "blank space stands before the opening ---, so Obsidian sees no frontmatter; remove it"}
 		}
 		return b
@@ -129,7 +131,7 @@ func fences(data []byte) bounds {
 		}
 		end += len(line)
 	}
-	if meant {
+	if meantAsFront {
 		b.problem = Mark{1, "the frontmatter has no closing ---; add one after its last field"}
 	}
 	return b
@@ -142,18 +144,19 @@ const endMark = "\x00"
 var yamlFormat = frontmatter.NewFormat("---", endMark, yaml.Unmarshal)
 
 func readFront(data []byte, lines lineIndex) front {
-	f := front{bounds: fences(data)}
+	f := front{bounds: findFront(data)}
 	if !f.present {
 		return f
 	}
-	if f.end-f.start > MaxFrontBytes {
+	block := data[f.start:f.end]
+	if len(block) > MaxFrontBytes {
 		f.problem = Mark{1, "the frontmatter is over the limit of 256 KiB; move the long values into the body"}
 		return f
 	}
 	var doc yaml.Node
-	block := io.MultiReader(strings.NewReader("---\n"), bytes.NewReader(data[f.start:f.end]), strings.NewReader(endMark))
-	if _, err := frontmatter.Parse(block, &doc, yamlFormat); err != nil {
-		f.problem = YAMLProblem(err, data[f.start:f.end], 1)
+	fenced := io.MultiReader(strings.NewReader("---\n"), bytes.NewReader(block), strings.NewReader(endMark))
+	if _, err := frontmatter.Parse(fenced, &doc, yamlFormat); err != nil {
+		f.problem = YAMLProblem(err, block, 1)
 		f.problem.Text = "the frontmatter is " + f.problem.Text
 		return f
 	}
@@ -166,24 +169,35 @@ func readFront(data []byte, lines lineIndex) front {
 		return f
 	}
 	f.nodes = root.Content
-	f.fields = make(Fields, 0, len(root.Content)/2)
-	seen := make(map[string]int, len(root.Content)/2)
-	for i := 0; i+1 < len(root.Content); i += 2 {
-		field := Field{Key: root.Content[i].Value, Line: root.Content[i].Line + 1}
-		if first, ok := seen[field.Key]; ok {
-			f.problem = Mark{field.Line, fmt.Sprintf("%q is set twice, here and on line %d; keep one", field.Key, first)}
-			f.fields, f.nodes = nil, nil
-			return f
+	f.fields, f.problem = f.readFields(data, lines)
+	if f.problem.Text != "" {
+		f.nodes = nil
+	}
+	return f
+}
+
+// readFields makes a field of each key and value among the nodes.
+func (f *front) readFields(data []byte, lines lineIndex) (Fields, Mark) {
+	count := len(f.nodes) / 2
+	fields := make(Fields, 0, count)
+	seenOn := make(map[string]int, count)
+	for i := range count {
+		key, value := f.nodes[2*i], f.nodes[2*i+1]
+		field := Field{Key: key.Value, Line: key.Line + 1}
+		if first, seen := seenOn[field.Key]; seen {
+			problem := fmt.Sprintf("%q is set twice, here and on line %d; keep one", field.Key, first)
+			return nil, Mark{field.Line, problem}
 		}
-		seen[field.Key] = field.Line
-		if field.Shape, field.Values = valueOf(root.Content[i+1]); field.Shape == Nested {
-			from, to := f.extent(data, lines, i/2)
+		seenOn[field.Key] = field.Line
+		field.Shape, field.Values = valueOf(value)
+		if field.Shape == Nested {
+			from, to := f.extent(data, lines, i)
 			_, text, _ := strings.Cut(string(data[from:to]), ":")
 			field.Values = []string{strings.TrimSpace(text)}
 		}
-		f.fields = append(f.fields, field)
+		fields = append(fields, field)
 	}
-	return f
+	return fields, Mark{}
 }
 
 // valueOf follows an alias only to a scalar, so nothing can multiply.
@@ -224,32 +238,42 @@ func scalarOf(n *yaml.Node) (string, bool) {
 		return n.Value, true
 	}
 	// An unquoted [[Page]] is a list in a list to YAML, and a link to its writer.
-	if n.Style == yaml.FlowStyle && n.Kind == yaml.SequenceNode && len(n.Content) == 1 {
-		if inner := n.Content[0]; inner.Kind == yaml.SequenceNode && len(inner.Content) == 1 && inner.Content[0].Kind == yaml.ScalarNode {
+	if n.Style == yaml.FlowStyle && isListOfOne(n) {
+		inner := n.Content[0]
+		if isListOfOne(inner) && inner.Content[0].Kind == yaml.ScalarNode {
 			return "[[" + inner.Content[0].Value + "]]", true
 		}
 	}
 	return "", false
 }
 
+func isListOfOne(n *yaml.Node) bool { return n.Kind == yaml.SequenceNode && len(n.Content) == 1 }
+
 // extent returns the lines that field i occupies, without the blank lines and
 // comments that follow it.
 func (f *front) extent(data []byte, lines lineIndex, i int) (from, to int) {
 	key, value := f.nodes[2*i], f.nodes[2*i+1]
-	first, last := key.Line+1, lines.at(f.end)-1
+	first := key.Line + 1
+	last := lines.at(f.end) - 1
 	if 2*i+2 < len(f.nodes) {
 		last = min(last, f.nodes[2*i+2].Line)
 	}
-	block := value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
+	isBlockText := value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
 	for ; last > first; last-- {
 		line := data[lines.start(last, f.end):lines.start(last+1, f.end)]
 		text := bytes.TrimSpace(line)
-		if len(text) > 0 && (text[0] != '#' || block && line[0] != '#') {
+		if len(text) == 0 {
+			continue
+		}
+		// In the text under a | or a >, an indented # starts no comment.
+		isComment := line[0] == '#' || text[0] == '#' && !isBlockText
+		if !isComment {
 			break
 		}
 	}
 	from = min(lines.start(first, f.end), f.end)
-	return from, max(from, min(lines.start(last+1, f.end), f.end))
+	to = min(lines.start(last+1, f.end), f.end)
+	return from, max(from, to)
 }
 
 var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -257,7 +281,8 @@ var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 // YAMLProblem turns a YAML syntax error in block, which has offset lines before
 // it, into a line of the file and advice.
 func YAMLProblem(err error, block []byte, offset int) Mark {
-	text, line := err.Error(), 1
+	text := err.Error()
+	line := 1
 	if m := yamlLine.FindStringSubmatch(text); m != nil {
 		text = text[len(m[0]):]
 		if n, err := strconv.Atoi(m[1]); err == nil {
@@ -265,13 +290,18 @@ func YAMLProblem(err error, block []byte, offset int) Mark {
 		}
 	}
 	line = blame(block, line)
-	advice := "put quotes around a value that holds : # [ or {"
-	if culprit := bytes.Split(block, []byte{'\n'})[line-1]; bytes.HasPrefix(bytes.TrimLeft(culprit, " "), []byte{'\t'}) {
-		advice = "indent with spaces, not tabs"
-	} else if bytes.Contains(culprit, []byte("\u00a0")) {
-		advice = "the line holds a no-break space; type an ordinary one"
+	culprit := bytes.Split(block, []byte{'\n'})[line-1]
+	return Mark{line + offset, fmt.Sprintf("not valid YAML (%s); %s", text, adviceOn(culprit))}
+}
+
+func adviceOn(line []byte) string {
+	switch {
+	case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte{'\t'}):
+		return "indent with spaces, not tabs"
+	case bytes.Contains(line, []byte("\u00a0")):
+		return "the line holds a no-break space; type an ordinary one"
 	}
-	return Mark{line + offset, fmt.Sprintf("not valid YAML (%s); %s", text, advice)}
+	return "put quotes around a value that holds : # [ or {"
 }
 
 // blame finds the line at fault. The parser names the start of the enclosing

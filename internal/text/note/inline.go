@@ -13,36 +13,32 @@ const maxLink = 1024
 
 // scanner finds links, tags and block ids in the text of one block after another.
 type scanner struct {
-	note    *Note
-	data    []byte
-	lines   lineIndex
-	region  region
-	comment bool // inside %% %%, which may span blocks
-	html    bool
+	note      *Note
+	data      []byte
+	lines     lineIndex
+	region    region
+	inComment bool // between %% and %%, which may span blocks
+	inHTML    bool
 
 	end      int
 	brackets []int           // the "[" that are still open
 	unclosed map[string]bool // closers known not to occur in the rest of the block
 }
 
-var special = func() (table [256]bool) {
+// startsMarkup holds the bytes that step has a case for.
+var startsMarkup = func() (table [256]bool) {
 	for _, c := range []byte("\\`$%<[]#^") {
 		table[c] = true
 	}
 	return table
 }()
 
-func (s *scanner) scanHTML(from, to int, quiet bool) {
-	s.html = quiet
-	s.scan(from, to)
-	s.html = false
-}
-
 func (s *scanner) scan(from, to int) {
-	s.end, s.brackets = to, s.brackets[:0]
+	s.end = to
+	s.brackets = s.brackets[:0]
 	clear(s.unclosed)
 	for i := from; i < to; {
-		if !special[s.data[i]] {
+		if !startsMarkup[s.data[i]] {
 			i++
 			continue
 		}
@@ -62,7 +58,7 @@ func (s *scanner) step(i, from int) int {
 		return s.math(i)
 	case '%':
 		if bytes.HasPrefix(rest, []byte("%%")) {
-			s.comment = !s.comment
+			s.inComment = !s.inComment
 			return i + 2
 		}
 	case '<':
@@ -81,16 +77,25 @@ func (s *scanner) step(i, from int) int {
 			return s.markdownLink(open, i)
 		}
 	case '#':
-		if i == from || s.afterSpace(i) {
+		if s.startsWord(i, from) {
 			return s.tag(i)
 		}
 	case '^':
-		return s.caret(i, i == from || s.afterSpace(i) || s.data[i-1] == ']')
+		if bytes.HasPrefix(rest, []byte("^[")) {
+			return s.citation(i)
+		}
+		if s.startsWord(i, from) || s.data[i-1] == ']' {
+			s.blockID(i)
+		}
 	}
 	return i + 1
 }
 
-func (s *scanner) afterSpace(i int) bool {
+// startsWord reports whether i follows a space, or is the start of the block at from.
+func (s *scanner) startsWord(i, from int) bool {
+	if i == from {
+		return true
+	}
 	r, _ := utf8.DecodeLastRune(s.data[:i])
 	return unicode.IsSpace(r)
 }
@@ -119,9 +124,9 @@ func (s *scanner) line(i int) []byte {
 	return line
 }
 
+// codeSpan skips to the next run of as many backticks as stand at i.
 func (s *scanner) codeSpan(i int) int {
-	run := func(at int) int { return s.end - at - len(bytes.TrimLeft(s.data[at:s.end], "`")) }
-	width := run(i)
+	width := s.backticksAt(i)
 	ticks := string(s.data[i : i+width])
 	for at := i + width; !s.unclosed[ticks]; {
 		next := bytes.IndexByte(s.data[at:s.end], '`')
@@ -129,12 +134,18 @@ func (s *scanner) codeSpan(i int) int {
 			s.neverCloses(ticks)
 			break
 		}
-		found := run(at + next)
-		if at += next + found; found == width {
+		found := s.backticksAt(at + next)
+		at += next + found
+		if found == width {
 			return at
 		}
 	}
 	return i + width
+}
+
+func (s *scanner) backticksAt(i int) int {
+	rest := s.data[i:s.end]
+	return len(rest) - len(bytes.TrimLeft(rest, "`"))
 }
 
 // math skips a formula. Prices are none: a formula hugs its dollars, and no
@@ -148,7 +159,9 @@ func (s *scanner) math(i int) int {
 		if c != '$' || j > 0 && line[j-1] == '\\' {
 			continue
 		}
-		if j > 0 && line[0] != ' ' && line[j-1] != ' ' && (j+1 == len(line) || line[j+1] < '0' || line[j+1] > '9') {
+		hugs := j > 0 && line[0] != ' ' && line[j-1] != ' '
+		digitFollows := j+1 < len(line) && isDigit(line[j+1])
+		if hugs && !digitFollows {
 			return i + j + 2
 		}
 		break
@@ -164,7 +177,8 @@ func (s *scanner) wikilink(i int) int {
 	name := strings.TrimSpace(w.Name)
 	if name != "" || w.Anchor != "" {
 		start := i + len("[[") + strings.Index(w.Name, name)
-		link := Link{Anchor: strings.TrimSpace(w.Anchor), Labelled: w.Labelled, close: int32(i + w.Length - len("]]"))}
+		closer := i + w.Length - len("]]")
+		link := Link{Anchor: strings.TrimSpace(w.Anchor), Labelled: w.Labelled, close: int32(closer)}
 		s.add(link, i, start, start+len(name))
 	}
 	return i + w.Length
@@ -180,21 +194,31 @@ func (s *scanner) markdownLink(open, closer int) int {
 	link := Link{Form: Markdown, Labelled: true}
 	var dest []byte
 	if inner, ok := bytes.CutPrefix(rest, []byte("<")); ok {
-		link.Form, start = Angle, start+1
+		link.Form = Angle
+		start++
 		dest, rest, _ = bytes.Cut(inner, []byte(">"))
 	} else {
 		dest = rest[:destinationLength(rest)]
 		rest = rest[len(dest):]
 	}
-	// Only a quoted title may stand between the destination and the ")".
-	if rest = bytes.TrimLeft(rest, " "); len(rest) == 0 || strings.IndexByte(`)"'`, rest[0]) < 0 || bytes.IndexByte(rest, ')') < 0 {
+	if !closesLink(rest) {
 		return closer + 1
 	}
-	if name, anchor, _ := bytes.Cut(dest, []byte("#")); len(name)+len(anchor) > 0 && !IsURL(string(dest)) {
+	name, anchor, _ := bytes.Cut(dest, []byte("#"))
+	if len(name)+len(anchor) > 0 && !IsURL(string(dest)) {
 		link.Anchor = unescapeURL(string(anchor))
 		s.add(link, open, start, start+len(name))
 	}
 	return start + len(dest)
+}
+
+// closesLink judges what follows a destination. Only a quoted title may stand between that and the ")".
+func closesLink(rest []byte) bool {
+	rest = bytes.TrimLeft(rest, " ")
+	if bytes.IndexByte(rest, ')') < 0 {
+		return false
+	}
+	return rest[0] == ')' || rest[0] == '"' || rest[0] == '\''
 }
 
 func destinationLength(text []byte) int {
@@ -208,7 +232,8 @@ func destinationLength(text []byte) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}
@@ -216,11 +241,13 @@ func destinationLength(text []byte) int {
 	return len(text)
 }
 
+// add records a link that opens at open, and whose target is data[start:end].
 func (s *scanner) add(l Link, open, start, end int) {
-	l.Target, l.start, l.end = string(s.data[start:end]), int32(start), int32(end)
+	l.Target = string(s.data[start:end])
+	l.start, l.end = int32(start), int32(end)
 	l.Line = s.lines.at(open)
 	l.Embed = open > 0 && s.data[open-1] == '!'
-	l.Quiet = s.comment || s.html
+	l.Quiet = s.inComment || s.inHTML
 	l.Generated = s.region.holds(open)
 	margin := s.data[s.lines[l.Line-1]:open]
 	l.InTable = bytes.HasPrefix(bytes.TrimLeft(margin, " \t>"), []byte("|"))
@@ -228,45 +255,60 @@ func (s *scanner) add(l Link, open, start, end int) {
 }
 
 func isTagRune(r rune) bool {
-	return r == '_' || r == '-' || r == '/' || unicode.IsLetter(r) || unicode.IsDigit(r) ||
-		r >= utf8.RuneSelf && (unicode.IsMark(r) || unicode.Is(unicode.So, r) || unicode.Is(unicode.Sk, r) || r == '\u200d')
+	if r == '_' || r == '-' || r == '/' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return true
+	}
+	return r >= utf8.RuneSelf && isMarkOrEmoji(r)
+}
+
+func isMarkOrEmoji(r rune) bool {
+	const joiner = '\u200d'
+	return unicode.IsMark(r) || unicode.Is(unicode.So, r) || unicode.Is(unicode.Sk, r) || r == joiner
 }
 
 // ValidTag reports whether Obsidian accepts name, without its "#", as a tag.
 func ValidTag(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool { return !isTagRune(r) }) && strings.Trim(name, "0123456789") != ""
+	if strings.ContainsFunc(name, func(r rune) bool { return !isTagRune(r) }) {
+		return false
+	}
+	return strings.Trim(name, "0123456789") != "" // a number is none
 }
 
 func (s *scanner) tag(i int) int {
 	line := s.line(i + 1)
 	name := string(line[:len(line)-len(bytes.TrimLeftFunc(line, isTagRune))])
-	if ValidTag(name) && !s.comment && !s.html {
+	if ValidTag(name) && !s.inComment && !s.inHTML {
 		s.note.Tags = append(s.note.Tags, Mark{s.lines.at(i), name})
 	}
 	return i + 1 + len(name)
 }
 
-// caret reads a block id at the end of a line, or an inline footnote that
-// holds nothing but paths, which is a citation.
-func (s *scanner) caret(i int, mayBeBlock bool) int {
+// blockID reads a ^id, which ends its line.
+func (s *scanner) blockID(i int) {
 	line := s.line(i + 1)
-	inner, ok := bytes.CutPrefix(line, []byte("["))
-	if !ok {
-		id := bytes.TrimSpace(line)
-		if mayBeBlock && len(id) > 0 && line[0] != ' ' && !bytes.ContainsFunc(id, func(r rune) bool {
-			return r != '-' && (r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r))
-		}) {
-			s.note.Blocks = append(s.note.Blocks, string(id))
-		}
-		return i + 1
+	id := bytes.TrimSpace(line)
+	if len(id) == 0 || line[0] == ' ' || bytes.ContainsFunc(id, isForeignToBlockID) {
+		return
 	}
-	inner, _, ok = bytes.Cut(inner, []byte("]"))
-	if !ok {
+	s.note.Blocks = append(s.note.Blocks, string(id))
+}
+
+func isForeignToBlockID(r rune) bool {
+	if r >= utf8.RuneSelf {
+		return true
+	}
+	return r != '-' && !isASCIILetter(byte(r)) && !isDigit(byte(r))
+}
+
+// citation reads an inline footnote that holds nothing but paths.
+func (s *scanner) citation(i int) int {
+	inner, _, closed := bytes.Cut(s.line(i + 1)[len("["):], []byte("]"))
+	if !closed {
 		return i + 1
 	}
 	parts := strings.Split(string(inner), ", ")
 	for _, part := range parts {
-		if !looksLikePath(part) {
+		if !looksLikePath(part) { // it may yet be one path with a comma in it
 			parts = []string{string(inner)}
 			break
 		}
@@ -274,13 +316,13 @@ func (s *scanner) caret(i int, mayBeBlock bool) int {
 	if !looksLikePath(parts[0]) {
 		return i + 1
 	}
-	start := i + 2
+	start := i + len("^[")
 	for _, part := range parts {
 		name, anchor, _ := strings.Cut(part, "#")
 		s.add(Link{Form: Citation, Anchor: anchor}, i, start, start+len(name))
 		start += len(part) + len(", ")
 	}
-	return i + 3 + len(inner)
+	return i + len("^[]") + len(inner)
 }
 
 func looksLikePath(text string) bool {
@@ -293,6 +335,10 @@ func looksLikePath(text string) bool {
 	if !nested {
 		return ext == ".md"
 	}
-	return (!strings.Contains(first, ".") || first == "." || first == "..") && len(ext) > 1 && len(ext) <= 7 &&
-		!strings.Contains(ext, " ") && unicode.IsLetter(rune(ext[1]))
+	startsWithHost := strings.Contains(first, ".") && first != "." && first != ".."
+	return !startsWithHost && looksLikeExtension(ext)
+}
+
+func looksLikeExtension(ext string) bool {
+	return len(ext) > 1 && len(ext) <= 7 && !strings.Contains(ext, " ") && unicode.IsLetter(rune(ext[1]))
 }

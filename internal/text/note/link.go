@@ -68,7 +68,8 @@ var scheme = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]+:\S|//|www\.)`)
 
 // IsURL reports whether s points outside the vault, as "https://…" and "doi:…" do.
 func IsURL(s string) bool {
-	return (strings.ContainsRune(s, ':') || strings.HasPrefix(s, "//") || strings.HasPrefix(s, "www.")) && scheme.MatchString(s)
+	mayBe := strings.ContainsRune(s, ':') || strings.HasPrefix(s, "//") || strings.HasPrefix(s, "www.")
+	return mayBe && scheme.MatchString(s) // the first test spares most names the second
 }
 
 // LinksIn returns the links in one value, such as an entry of a sources field.
@@ -112,7 +113,7 @@ func ParseFile(name string, data []byte) *Note {
 	lines := indexLines(data)
 	for _, c := range canvasStrings(data) {
 		links := []Link{{Target: c.value, Form: CanvasFile, Embed: true}}
-		if !c.file {
+		if !c.isFile {
 			links = Parse([]byte(c.value)).Links
 		}
 		for _, l := range links {
@@ -126,7 +127,7 @@ func ParseFile(name string, data []byte) *Note {
 // canvasString is a file node's path or a card's text, and its JSON literal's place.
 type canvasString struct {
 	value      string
-	file       bool
+	isFile     bool
 	start, end int
 }
 
@@ -135,7 +136,7 @@ var canvasKey = regexp.MustCompile(`"(file|text)"\s*:\s*("(?:[^"\\]|\\.)*")`)
 func canvasStrings(data []byte) []canvasString {
 	var found []canvasString
 	for _, m := range canvasKey.FindAllSubmatchIndex(data, -1) {
-		c := canvasString{file: string(data[m[2]:m[3]]) == "file", start: m[4], end: m[5]}
+		c := canvasString{isFile: string(data[m[2]:m[3]]) == "file", start: m[4], end: m[5]}
 		if json.Unmarshal(data[c.start:c.end], &c.value) == nil && c.value != "" {
 			found = append(found, c)
 		}
@@ -190,7 +191,7 @@ func relinkCanvas(data []byte, to func(Link) Retarget) ([]byte, error) {
 	at := 0
 	for _, c := range canvasStrings(data) {
 		links := []Link{{Target: c.value, Form: CanvasFile, Embed: true, end: int32(len(c.value))}}
-		if !c.file {
+		if !c.isFile {
 			links = Parse([]byte(c.value)).Links
 		}
 		value := string(rewrite([]byte(c.value), links, func(l Link) Retarget {
@@ -220,7 +221,8 @@ func rewrite(data []byte, links []Link, to func(Link) Retarget) []byte {
 		if r.Name == "" || r.Name == l.Name() || l.start < at {
 			continue
 		}
-		out = append(append(out, data[at:l.start]...), l.encode(r.Name)...)
+		out = append(out, data[at:l.start]...)
+		out = append(out, l.encode(r.Name)...)
 		at = l.end
 		if r.Label != "" && l.Form == Wiki && !l.Labelled && !l.Embed {
 			out = append(out, data[at:l.close]...)
@@ -237,7 +239,9 @@ func rewrite(data []byte, links []Link, to func(Link) Retarget) []byte {
 	return append(out, data[at:]...)
 }
 
-var urlUnsafe = strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "<", "%3C", ">", "%3E", "|", "%7C")
+var urlUnsafe = strings.NewReplacer(
+	"%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "<", "%3C", ">", "%3E", "|", "%7C",
+)
 
 func (l Link) encode(name string) string {
 	switch l.Form {

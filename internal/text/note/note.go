@@ -68,7 +68,9 @@ func Parse(data []byte) *Note {
 	}
 	lines := indexLines(data)
 	f := readFront(data, lines)
-	n.HasFront, n.Fields, n.FrontProblem = f.present, f.fields, f.problem
+	n.HasFront = f.present
+	n.Fields = f.fields
+	n.FrontProblem = f.problem
 	n.Links = fieldLinks(f.fields)
 	n.readBody(data, f.body, lines)
 	if len(n.Headings) > 0 && n.Headings[0].Level == 1 {
@@ -86,7 +88,7 @@ func ParseFields(data []byte) (Fields, Mark) {
 
 // Body returns what follows the frontmatter, and the line on which it starts.
 func Body(data []byte) (body []byte, line int) {
-	start := fences(data).body
+	start := findFront(data).body
 	return data[start:], 1 + bytes.Count(data[:start], []byte{'\n'})
 }
 
@@ -111,17 +113,20 @@ func unreadable(data []byte) Mark {
 
 // NotText says where data stops being UTF-8 text, if it does.
 func NotText(data []byte) Mark {
-	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
+	if isText(data) {
 		return Mark{}
 	}
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		number++
+		if !isText(line) {
 			break
 		}
 	}
 	return Mark{number, "the text is not UTF-8 (it may be Windows-1251, UTF-16 or binary); save it as UTF-8"}
 }
+
+func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
 
 // Rev returns the git blob id of data.
 func Rev(data []byte) string {
@@ -182,6 +187,11 @@ func indexLines(data []byte) lineIndex {
 func (l lineIndex) at(offset int) int {
 	line, _ := slices.BinarySearch(l, offset+1)
 	return line
+}
+
+// text returns a line of data, with its line ending.
+func (l lineIndex) text(data []byte, line int) []byte {
+	return data[l.start(line, len(data)):l.start(line+1, len(data))]
 }
 
 // start returns where a line begins, or size for a line past the last.

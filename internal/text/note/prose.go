@@ -33,7 +33,8 @@ func Prose(text string) string {
 		}
 		at += size
 	}
-	return blockStart.ReplaceAllString(fillSlots(Escape(rest.String()), kept), `$1$3\$2$4`)
+	escaped := fillSlots(Escape(rest.String()), kept)
+	return blockStart.ReplaceAllString(escaped, `$1$3\$2$4`)
 }
 
 // slot holds the place of what Prose keeps, while the rest is escaped.
@@ -68,7 +69,10 @@ func Lines(texts ...string) []string {
 	var lines []string
 	for line := range strings.Lines(Tidy(strings.Join(texts, "\n"))) {
 		line = strings.TrimSpace(line)
-		if line = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")); line != "" {
+		line = strings.TrimPrefix(line, "- ")
+		line = strings.TrimPrefix(line, "* ")
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -79,7 +83,8 @@ func Lines(texts ...string) []string {
 func Paragraphs(text string) string {
 	var out []string
 	for line := range strings.Lines(Tidy(text)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			out = append(out, Prose(line))
 		}
 	}
@@ -89,16 +94,23 @@ func Paragraphs(text string) string {
 // SetAll sets several fields. An empty text removes its field.
 func SetAll(data []byte, fields ...Pair) (_ []byte, err error) {
 	for _, f := range fields {
-		if have, _ := ParseFields(data); !f.empty() {
-			data, err = Set(data, f.Key, f.Value)
-		} else if _, there := have.Get(f.Key); there {
-			data, err = Unset(data, f.Key)
-		}
+		data, err = f.applyTo(data)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return data, nil
+}
+
+func (p Pair) applyTo(data []byte) ([]byte, error) {
+	if !p.empty() {
+		return Set(data, p.Key, p.Value)
+	}
+	have, _ := ParseFields(data)
+	if _, there := have.Get(p.Key); !there {
+		return data, nil
+	}
+	return Unset(data, p.Key)
 }
 
 func (p Pair) empty() bool {

@@ -26,14 +26,15 @@ func findRegion(data []byte) region {
 	if !bytes.Contains(data, []byte(RegionBegin)) {
 		return region{}
 	}
-	start, at := -1, 0
+	start := -1
+	at := 0
 	for line := range bytes.Lines(data) {
 		switch string(bytes.TrimRight(bytes.TrimPrefix(line, []byte(bom)), " \t\r\n")) {
 		case RegionBegin:
 			start = at + len(line)
 		case RegionEnd:
 			if start >= 0 {
-				return region{true, start, at}
+				return region{found: true, start: start, end: at}
 			}
 		}
 		at += len(line)

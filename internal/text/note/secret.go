@@ -26,8 +26,11 @@ func pattern(expr string) func() *regexp.Regexp {
 
 const googleKey = "a Google API key"
 
+// privateKey is the rest of a PEM block's first line, any headers, and the start of the key itself.
+const privateKey = `[A-Z ]*PRIVATE KEY[A-Z ]*-----` + `(?:\s|\\n|>|[\w-]+: [^\n]*\n)*` + `[A-Za-z0-9+/]{16,}`
+
 var credentials = []credential{
-	{kind: "a private key", prefix: "-----BEGIN ", rest: pattern(`[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n|>|[\w-]+: [^\n]*\n)*[A-Za-z0-9+/]{16,}`), inWord: true},
+	{kind: "a private key", prefix: "-----BEGIN ", rest: pattern(privateKey), inWord: true},
 	{kind: "an AWS access key", prefix: "AKIA", rest: pattern(`[A-Z0-9]{16}\b`)},
 	{kind: "a GitHub token", prefix: "ghp_", rest: pattern(`[A-Za-z0-9]{36,}`)},
 	{kind: "a GitHub token", prefix: "gho_", rest: pattern(`[A-Za-z0-9]{36,}`)},
@@ -56,19 +59,28 @@ func FindSecrets(data []byte) []Mark {
 			}
 			start := at + i
 			at = start + len(c.prefix)
-			if !c.inWord && start > 0 && data[start-1] < 0x80 && isWordByte(data[start-1]) {
+			if !c.startsAt(data, start) {
 				continue
 			}
-			if m := c.rest().Find(data[at:min(at+400, len(data))]); m != nil && !placeholder(m) {
-				if lines == nil {
-					lines = indexLines(data)
-				}
-				marks = append(marks, Mark{lines.at(start), c.kind})
+			if lines == nil {
+				lines = indexLines(data)
 			}
+			marks = append(marks, Mark{lines.at(start), c.kind})
 		}
 	}
 	slices.SortStableFunc(marks, func(a, b Mark) int { return a.Line - b.Line })
 	return marks
+}
+
+// startsAt reports whether the prefix that stands at start begins a real credential.
+func (c credential) startsAt(data []byte, start int) bool {
+	followsWord := start > 0 && (isASCIILetter(data[start-1]) || isDigit(data[start-1]))
+	if followsWord && !c.inWord {
+		return false
+	}
+	rest := data[start+len(c.prefix):]
+	key := c.rest().Find(rest[:min(len(rest), 400)])
+	return key != nil && !isPlaceholder(key)
 }
 
 // secretsInAttachment skips binary files, and the browser keys that public web
@@ -77,14 +89,16 @@ func secretsInAttachment(name string, data []byte) []Mark {
 	if len(data) > MaxBytes || bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 {
 		return nil
 	}
-	page := strings.HasPrefix(strings.ToLower(path.Ext(name)), ".htm")
-	return slices.DeleteFunc(FindSecrets(data), func(m Mark) bool { return page && m.Text == googleKey })
+	isWebPage := strings.HasPrefix(strings.ToLower(path.Ext(name)), ".htm")
+	return slices.DeleteFunc(FindSecrets(data), func(m Mark) bool { return isWebPage && m.Text == googleKey })
 }
 
-// placeholder recognises what documentation puts where a key would go.
-func placeholder(key []byte) bool {
+// isPlaceholder recognises what documentation puts where a key would go.
+func isPlaceholder(key []byte) bool {
 	lower := bytes.ToLower(key)
-	return bytes.Contains(lower, []byte("example")) || bytes.Contains(lower, []byte("xxxxxxxx")) || bytes.Contains(lower, []byte("your"))
+	return bytes.Contains(lower, []byte("example")) ||
+		bytes.Contains(lower, []byte("xxxxxxxx")) ||
+		bytes.Contains(lower, []byte("your"))
 }
 
 // Secrets returns the credentials in a file of any kind.

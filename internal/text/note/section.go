@@ -15,21 +15,25 @@ import (
 
 // headingKey returns the form in which Obsidian compares headings.
 func headingKey(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+	unpunctuated := strings.Map(func(r rune) rune {
 		if strings.ContainsRune("!\"#$%&()*+,./:;<=>?@[\\]^`{|}~", r) {
 			return ' '
 		}
 		return r
-	}, filename.Fold(text))), " ")
+	}, filename.Fold(text))
+	return strings.Join(strings.Fields(unpunctuated), " ")
 }
+
+// noHeading stands for the whole note where the index of a heading is wanted.
+const noHeading = -1
 
 // headingsAt returns the index of each heading that anchor names. "A#B" is a
 // heading B somewhere under a heading A.
 func (n *Note) headingsAt(anchor string) []int {
-	if found := n.headingsUnder(-1, anchor); len(found) > 0 || !strings.Contains(anchor, "#") {
+	if found := n.headingsUnder(noHeading, anchor); len(found) > 0 || !strings.Contains(anchor, "#") {
 		return found
 	}
-	found := []int{-1}
+	found := []int{noHeading}
 	for part := range strings.FieldsFuncSeq(anchor, func(r rune) bool { return r == '#' }) {
 		var next []int
 		for _, parent := range found {
@@ -37,7 +41,7 @@ func (n *Note) headingsAt(anchor string) []int {
 		}
 		found = next
 	}
-	if len(found) == 1 && found[0] < 0 {
+	if len(found) == 1 && found[0] == noHeading {
 		return nil
 	}
 	return found
@@ -46,10 +50,15 @@ func (n *Note) headingsAt(anchor string) []int {
 func (n *Note) headingsUnder(parent int, name string) []int {
 	var exact, loose []int
 	key := headingKey(name)
-	for i := parent + 1; i < len(n.Headings) && (parent < 0 || n.Headings[i].Level > n.Headings[parent].Level); i++ {
-		if text := n.Headings[i].Text; text == name {
+	for i := parent + 1; i < len(n.Headings); i++ {
+		h := n.Headings[i]
+		if parent != noHeading && h.Level <= n.Headings[parent].Level {
+			break
+		}
+		switch {
+		case h.Text == name:
 			exact = append(exact, i)
-		} else if headingKey(text) == key {
+		case headingKey(h.Text) == key:
 			loose = append(loose, i)
 		}
 	}
@@ -75,22 +84,33 @@ func (n *Note) HasAnchor(anchor string) bool {
 // AnchorOf returns the shortest anchor that leads to heading i and no earlier one.
 // Where an earlier twin hides it, that is the anchor of the section around both, or "".
 func (n *Note) AnchorOf(i int) string {
-	anchor, level, around := n.Headings[i].Text, n.Headings[i].Level, -1
-	leads := func() bool { found := n.headingsAt(anchor); return len(found) > 0 && found[0] == i }
+	anchor := n.Headings[i].Text
+	level := n.Headings[i].Level
+	around := noHeading
 	for parent := i - 1; parent >= 0; parent-- {
-		if h := n.Headings[parent]; h.Level < level {
-			if leads() {
-				return anchor
-			}
-			anchor, level, around = h.Text+"#"+anchor, h.Level, max(around, parent)
+		h := n.Headings[parent]
+		if h.Level >= level {
+			continue
 		}
+		if n.leadsTo(anchor, i) {
+			return anchor
+		}
+		anchor = h.Text + "#" + anchor
+		level = h.Level
+		around = max(around, parent)
 	}
-	if leads() {
+	if n.leadsTo(anchor, i) {
 		return anchor
-	} else if around >= 0 {
-		return n.AnchorOf(around)
 	}
-	return ""
+	if around == noHeading {
+		return ""
+	}
+	return n.AnchorOf(around)
+}
+
+func (n *Note) leadsTo(anchor string, heading int) bool {
+	found := n.headingsAt(anchor)
+	return len(found) > 0 && found[0] == heading
 }
 
 // section is a heading at data[start:body] and what it governs, at data[body:end].
@@ -98,67 +118,108 @@ type section struct{ start, body, end int }
 
 var atxHeading = regexp.MustCompile(`^[\s>*+\d.)-]*#{1,6}(\s|$)`)
 
-func findSection(data []byte, anchor string, unique bool) (section, error) {
+// sectionToRead returns the first section that anchor names.
+func sectionToRead(data []byte, anchor string) (section, error) {
 	n := Parse(data)
 	found := n.headingsAt(anchor)
 	if len(found) == 0 {
-		names := make([]string, len(n.Headings))
-		for i, h := range n.Headings {
-			names[i] = h.Text
-		}
-		err := fault.New(fault.NotFound, "there is no heading %q", anchor)
-		if len(names) == 0 {
-			return section{}, err.WithHint("The page has no headings.")
-		}
-		return section{}, err.WithHint("Its headings are: %s.", message.List(names, 20))
+		return section{}, n.noSuchHeading(anchor)
 	}
-	h := n.Headings[found[0]]
-	if unique && len(found) > 1 {
-		return section{}, fault.New(fault.Invalid, "the heading %q stands on lines %d and %d", anchor, h.Line, n.Headings[found[1]].Line).
-			WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use %s.", h.Text, message.Flag("replace"))
+	return n.sectionAt(found[0], data, indexLines(data)), nil
+}
+
+// sectionToEdit returns the only section that anchor names. One of people's text stops where Nexus's begins.
+func sectionToEdit(data []byte, anchor string) (section, error) {
+	n := Parse(data)
+	found := n.headingsAt(anchor)
+	if len(found) == 0 {
+		return section{}, n.noSuchHeading(anchor)
+	}
+	if len(found) > 1 {
+		first, second := n.Headings[found[0]], n.Headings[found[1]]
+		err := fault.New(fault.Invalid, "the heading %q stands on lines %d and %d", anchor, first.Line, second.Line)
+		return section{}, err.WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use %s.",
+			first.Text, message.Flag("replace"))
 	}
 	lines := indexLines(data)
-	lineAt := func(line int) []byte { return data[lines.start(line, len(data)):lines.start(line+1, len(data))] }
-	last := h.Line
-	if !atxHeading.Match(bytes.TrimPrefix(lineAt(last), []byte(bom))) {
-		for last++; last < len(lines) && len(bytes.Trim(lineAt(last), "=- \t\r\n>")) > 0; {
-			last++
-		}
+	s := n.sectionAt(found[0], data, lines)
+	if r := findRegion(data); r.found && s.body < r.start && r.start <= s.end {
+		markerLine := lines.at(r.start - 1)
+		s.end = lines[markerLine-1]
 	}
-	s := section{start: lines[h.Line-1], body: lines.start(last+1, len(data)), end: len(data)}
-	for _, next := range n.Headings[found[0]+1:] {
+	return s, nil
+}
+
+func (n *Note) noSuchHeading(anchor string) error {
+	err := fault.New(fault.NotFound, "there is no heading %q", anchor)
+	if len(n.Headings) == 0 {
+		return err.WithHint("The page has no headings.")
+	}
+	names := make([]string, len(n.Headings))
+	for i, h := range n.Headings {
+		names[i] = h.Text
+	}
+	return err.WithHint("Its headings are: %s.", message.List(names, 20))
+}
+
+// sectionAt returns the section of heading i. One in Nexus's text stops where that does.
+func (n *Note) sectionAt(i int, data []byte, lines lineIndex) section {
+	h := n.Headings[i]
+	s := section{
+		start: lines[h.Line-1],
+		body:  lines.start(h.lastLine(data, lines)+1, len(data)),
+		end:   len(data),
+	}
+	for _, next := range n.Headings[i+1:] {
 		if next.Level <= h.Level {
 			s.end = max(s.body, lines[next.Line-1])
 			break
 		}
 	}
-	// A section of people's text stops where Nexus's begins, and the reverse.
 	if r := findRegion(data); r.holds(s.start) {
 		s.end = max(s.body, min(s.end, r.end))
-	} else if unique && r.found && s.body < r.start && r.start <= s.end {
-		s.end = lines[lines.at(r.start-1)-1]
 	}
-	return s, nil
+	return s
 }
+
+// lastLine returns the heading's own line, or that of its underline if it has no "#".
+func (h Heading) lastLine(data []byte, lines lineIndex) int {
+	if atxHeading.Match(bytes.TrimPrefix(lines.text(data, h.Line), []byte(bom))) {
+		return h.Line
+	}
+	last := h.Line + 1
+	for last < len(lines) && !isUnderline(lines.text(data, last)) {
+		last++
+	}
+	return last
+}
+
+func isUnderline(line []byte) bool { return len(bytes.Trim(line, "=- \t\r\n>")) == 0 }
 
 // Section returns a heading with what it governs, or the paragraph that a
 // ^block id ends, and the line on which that starts.
 func Section(data []byte, anchor string) (text []byte, line int, err error) {
-	lines := indexLines(data)
 	if strings.HasPrefix(anchor, "^") {
-		block := regexp.MustCompile(`(?im)(?:^[^\r\n]+\r?\n)*?(?:^\r?\n)?^.*` + regexp.QuoteMeta(anchor) + `[ \t]*(?:\r?\n|\z)`)
-		body, _ := Body(data)
-		if m := block.FindIndex(body); m != nil && Parse(data).HasAnchor(anchor) {
-			text = bytes.TrimLeft(body[m[0]:m[1]], "\r\n")
-			if i := bytes.LastIndex(text, []byte("\n\n")); i >= 0 && !bytes.HasPrefix(text[i+2:], []byte("^")) {
-				text = text[i+2:]
-			}
-			return text, lines.at(len(data) - len(body) + m[1] - len(text)), nil
-		}
+		return blockAt(data, anchor)
+	}
+	s, err := sectionToRead(data, anchor)
+	return data[s.start:s.end], indexLines(data).at(s.start), err
+}
+
+// blockAt returns the paragraph that a ^block id ends. An id may also stand alone, after a blank line.
+func blockAt(data []byte, anchor string) (text []byte, line int, err error) {
+	const linesBefore, lineEnd = `(?im)(?:^[^\r\n]+\r?\n)*?(?:^\r?\n)?^.*`, `[ \t]*(?:\r?\n|\z)`
+	body, _ := Body(data)
+	m := regexp.MustCompile(linesBefore + regexp.QuoteMeta(anchor) + lineEnd).FindIndex(body)
+	if m == nil || !Parse(data).HasAnchor(anchor) {
 		return nil, 0, fault.New(fault.NotFound, "there is no block %q", anchor)
 	}
-	s, err := findSection(data, anchor, false)
-	return data[s.start:s.end], lines.at(s.start), err
+	text = bytes.TrimLeft(body[m[0]:m[1]], "\r\n")
+	if i := bytes.LastIndex(text, []byte("\n\n")); i >= 0 && !bytes.HasPrefix(text[i+2:], []byte("^")) {
+		text = text[i+2:]
+	}
+	end := len(data) - len(body) + m[1]
+	return text, indexLines(data).at(end - len(text)), nil
 }
 
 // Append adds text at the very end, on a line of its own.
@@ -198,7 +259,7 @@ func (s section) contentEnd(data []byte) int {
 
 // AppendTo adds text after the last line of a section, subsections included.
 func AppendTo(data []byte, anchor, text string) ([]byte, error) {
-	s, err := findSection(data, anchor, true)
+	s, err := sectionToEdit(data, anchor)
 	if err != nil {
 		return nil, err
 	}
@@ -212,12 +273,13 @@ func AppendTo(data []byte, anchor, text string) ([]byte, error) {
 // ReplaceSection replaces what stands under a heading. Text that starts with
 // that same heading, as Section returns it, does not repeat it.
 func ReplaceSection(data []byte, anchor, text string) ([]byte, error) {
-	s, err := findSection(data, anchor, true)
+	s, err := sectionToEdit(data, anchor)
 	if err != nil {
 		return nil, err
 	}
 	text = inStyleOf(data, text)
-	text = strings.TrimPrefix(text, strings.TrimPrefix(string(data[s.start:s.body]), bom))
+	heading := strings.TrimPrefix(string(data[s.start:s.body]), bom)
+	text = strings.TrimPrefix(text, heading)
 	text = strings.Trim(text, "\r\n")
 	to := s.contentEnd(data)
 	from := to - len(bytes.TrimLeft(data[s.body:to], "\r\n"))
@@ -242,7 +304,8 @@ const (
 // Replace puts with in the place of old, both taken literally. Line endings and Unicode composition follow the file.
 func Replace(data []byte, old, with string, wanted Occurrences) ([]byte, error) {
 	if old == "" {
-		return nil, fault.New(fault.Usage, "the text to replace is empty").WithHint("Quote some text from the page, or use %s.", message.Flag("append"))
+		return nil, fault.New(fault.Usage, "the text to replace is empty").
+			WithHint("Quote some text from the page, or use %s.", message.Flag("append"))
 	}
 	styled := inStyleOf(data, old)
 	for _, form := range []string{styled, old, norm.NFC.String(styled), norm.NFD.String(styled)} {
@@ -251,7 +314,8 @@ func Replace(data []byte, old, with string, wanted Occurrences) ([]byte, error) 
 			continue
 		}
 		if count > 1 && wanted == Once {
-			return nil, fault.New(fault.Conflict, "%q occurs %d times, on lines %s", Clip(old, 60), count, linesOf(data, form)).
+			lines := linesOf(data, form)
+			return nil, fault.New(fault.Conflict, "%q occurs %d times, on lines %s", Clip(old, 60), count, lines).
 				WithHint("Quote more of the text around it, or add %s.", message.Flag("all"))
 		}
 		with = inStyleOf(data, with)

@@ -12,12 +12,14 @@ import (
 	"golang.org/x/text/transform"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/message"
 )
 
 // ReadText reads at most limit bytes of text that a user supplied. A byte-order
 // mark selects UTF-8 or UTF-16 and is dropped; anything else must be UTF-8.
 func ReadText(r io.Reader, limit int) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)), int64(limit)+1))
+	decoded := transform.NewReader(r, xunicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
 	if err != nil {
 		return "", err
 	}
@@ -25,7 +27,7 @@ func ReadText(r io.Reader, limit int) (string, error) {
 		return "", fault.New(fault.Invalid, "the text is over the limit of %d MiB", limit>>20).WithHint("Split it.")
 	}
 	if m := NotText(data); m.Text != "" {
-		return "", fault.New(fault.Invalid, "line %d: %s", m.Line, m.Text)
+		return "", fault.New(fault.Invalid, "line %d: %s", m.Line, message.Stored(m.Text))
 	}
 	return string(data), nil
 }
@@ -65,15 +67,28 @@ func splice(data []byte, from, to int, text string) []byte {
 
 // OneLine turns line breaks and other control characters into single spaces.
 func OneLine(text string) string {
-	plain := true
-	for i := 0; i < len(text) && plain; i++ {
-		c := text[i]
-		plain = c > ' ' && c != 0x7F && c != 0xC2 && c != 0xE2 || c == ' ' && i > 0 && i < len(text)-1 && text[i-1] != ' '
-	}
-	if plain {
+	if isSurelyOneLine(text) {
 		return text
 	}
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return strings.Join(words, " ")
+}
+
+// isSurelyOneLine looks at bytes alone, which is quick and settles nearly every text.
+func isSurelyOneLine(text string) bool {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == ' ':
+			if i == 0 || i == len(text)-1 || text[i-1] == ' ' {
+				return false
+			}
+		case c < ' ', c == 0x7F:
+			return false
+		case c == 0xC2, c == 0xE2: // they start the controls and the usual spaces beyond ASCII
+			return false
+		}
+	}
+	return true
 }
 
 // Escape makes one line of text show as typed in Markdown: it can open no link,
@@ -84,40 +99,48 @@ func Escape(text string) string {
 	}
 	var out strings.Builder
 	for i := range len(text) {
-		c := text[i]
-		before, after := byte(' '), byte(' ')
-		if i > 0 {
-			before = text[i-1]
-		}
-		if i+1 < len(text) {
-			after = text[i+1]
-		}
-		var markup bool
-		switch c {
-		case '\\', '`', '*', '[', ']', '<', '$':
-			markup = true
-		case '#', '^':
-			markup = before == ' ' || before == '\t'
-		case '~':
-			markup = strings.IndexByte(text, c) != strings.LastIndexByte(text, c)
-		case '%', '=':
-			markup = before == c || after == c
-		case '_':
-			markup = !isWordByte(before) || !isWordByte(after)
-		case '&':
-			markup = after != ' ' && strings.Contains(text[i:min(i+10, len(text))], ";")
-		}
-		if markup {
+		if isMarkup(text, i) {
 			out.WriteByte('\\')
 		}
-		out.WriteByte(c)
+		out.WriteByte(text[i])
 	}
 	return out.String()
 }
 
-func isWordByte(c byte) bool {
-	return c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+// isMarkup reports whether the byte at i could be read as more than itself.
+func isMarkup(text string, i int) bool {
+	before, after := byte(' '), byte(' ')
+	if i > 0 {
+		before = text[i-1]
+	}
+	if i+1 < len(text) {
+		after = text[i+1]
+	}
+	switch c := text[i]; c {
+	case '\\', '`', '*', '[', ']', '<', '$':
+		return true
+	case '#', '^':
+		return before == ' ' || before == '\t'
+	case '~':
+		return strings.IndexByte(text, c) != strings.LastIndexByte(text, c)
+	case '%', '=':
+		return before == c || after == c
+	case '_':
+		return !isWordByte(before) || !isWordByte(after)
+	case '&':
+		return after != ' ' && strings.Contains(text[i:min(i+10, len(text))], ";")
+	}
+	return false
 }
+
+func isWordByte(c byte) bool { return c >= utf8.RuneSelf || isDigit(c) || isASCIILetter(c) }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func isASCIILetter(c byte) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
+
+// escapable is what Escape and Prose may put a backslash before.
+const escapable = "\\`*[]<$#%_~=^&!>+-.)"
 
 // Unescape removes the backslashes that Escape adds.
 func Unescape(text string) string {
@@ -126,11 +149,13 @@ func Unescape(text string) string {
 	}
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '`' && strings.Contains(text[i+1:], "`") { // nothing in code is escaped
-			end := strings.IndexByte(text[i+1:], '`')
-			out.WriteString(text[i : i+1+end])
-			i += 1 + end
-		} else if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("\\`*[]<$#%_~=^&!>+-.)", text[i+1]) >= 0 {
+		rest := text[i+1:]
+		switch {
+		case text[i] == '`' && strings.Contains(rest, "`"): // nothing in code is escaped
+			closer := i + 1 + strings.IndexByte(rest, '`')
+			out.WriteString(text[i:closer])
+			i = closer
+		case text[i] == '\\' && rest != "" && strings.IndexByte(escapable, rest[0]) >= 0:
 			i++
 		}
 		out.WriteByte(text[i])
@@ -156,6 +181,8 @@ func Quote(text string) string {
 // Tidy gives text LF line endings, and drops other control characters and the
 // space around it.
 func Tidy(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r' || r == '\u2028' || r == '\u2029' || r == '\u0085':
@@ -164,7 +191,7 @@ func Tidy(text string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"))
+	}, text)
 	lines := strings.Split(text, "\n")
 	for i := range lines {
 		lines[i] = strings.TrimRightFunc(lines[i], unicode.IsSpace)

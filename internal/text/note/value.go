@@ -15,7 +15,8 @@ import (
 type Value struct {
 	items []string
 	list  bool
-	loose bool
+	// literal lets YAML take a single value for a number, a date or a boolean.
+	literal bool
 }
 
 // Text is a value that every YAML reader takes for a string.
@@ -29,18 +30,19 @@ func Text(s string) Value {
 // Literal is a value that may read as a number, a date or a boolean.
 func Literal(s string) Value {
 	v := Text(s)
-	v.loose = true
+	v.literal = true
 	return v
 }
 
 // Items is a list of strings. Empty ones are dropped.
 func Items(items ...string) Value {
-	return Value{items: slices.DeleteFunc(slices.Clone(items), func(s string) bool { return s == "" }), list: true}
+	filled := slices.DeleteFunc(slices.Clone(items), func(s string) bool { return s == "" })
+	return Value{items: filled, list: true}
 }
 
 // ValueOf returns a field's value, to be stored in another note.
 func ValueOf(f Field) Value {
-	return Value{items: f.Values, list: f.Shape == List, loose: true}
+	return Value{items: f.Values, list: f.Shape == List, literal: true}
 }
 
 // ParseList reads "[a, b]" as a user types it. A [[link]] is not a list.
@@ -74,34 +76,67 @@ func Compose(body string, fields ...Pair) []byte {
 // String returns the value as YAML on one line.
 func (v Value) String() string { return v.flow() }
 
-func (v Value) line(key string) string { return scalar(key, false, false) + ": " + v.flow() }
+func (v Value) line(key string) string { return scalar(key, blockText) + ": " + v.flow() }
 
 func (v Value) flow() string {
 	if !v.list {
-		return scalar(strings.Join(v.items, ""), false, v.loose)
+		return scalar(strings.Join(v.items, ""), v.role())
 	}
 	items := make([]string, len(v.items))
 	for i, item := range v.items {
-		items[i] = scalar(item, true, false)
+		items[i] = scalar(item, flowText)
 	}
 	return "[" + strings.Join(items, ", ") + "]"
 }
 
+func (v Value) role() scalarRole {
+	if v.literal {
+		return blockLiteral
+	}
+	return blockText
+}
+
+// scalarRole is where a scalar stands and what it may be read as, which decides when it needs quotes.
+type scalarRole uint8
+
+const (
+	blockText    scalarRole = iota // a string that is a key, or follows a key or a dash
+	blockLiteral                   // the same, but it may read as a number, a date or a boolean
+	flowText                       // a string between the brackets of a list
+)
+
 // oldBoolean matches what YAML 1.1 readers take for a boolean or a base-60 number.
 var oldBoolean = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|\d+(:\d+)+)$`)
 
-func scalar(text string, inFlow, loose bool) string {
-	var doc yaml.Node
-	if !printable(text) || inFlow && strings.ContainsAny(text, ",[]{}?") || oldBoolean.MatchString(text) ||
-		yaml.Unmarshal([]byte("k: "+text), &doc) != nil {
-		return strconv.Quote(text)
-	}
-	n := doc.Content[0].Content[1]
-	if n.Kind != yaml.ScalarNode || n.Style != 0 || n.Value != text || n.Tag == "!!null" || n.Tag != "!!str" && !loose {
+// scalar writes text as YAML, in quotes if it needs them.
+func scalar(text string, role scalarRole) string {
+	if needsQuotes(text, role) {
 		return strconv.Quote(text) // Go's escapes are a subset of YAML's
 	}
 	return text
 }
+
+func needsQuotes(text string, role scalarRole) bool {
+	if !printable(text) || oldBoolean.MatchString(text) {
+		return true
+	}
+	if role == flowText && strings.ContainsAny(text, ",[]{}?") {
+		return true
+	}
+	var doc yaml.Node
+	if yaml.Unmarshal([]byte("k: "+text), &doc) != nil {
+		return true
+	}
+	read := doc.Content[0].Content[1]
+	readsBack := read.Kind == yaml.ScalarNode && read.Style == plainStyle && read.Value == text
+	if !readsBack || read.Tag == "!!null" {
+		return true
+	}
+	return read.Tag != "!!str" && role != blockLiteral
+}
+
+// plainStyle is that of a scalar with no quotes.
+const plainStyle yaml.Style = 0
 
 func printable(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) })
