@@ -28,7 +28,7 @@ var (
 // composition are equal.
 func Fold(s string) string {
 	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf || s[i]-'A' <= 'Z'-'A' {
+		if c := s[i]; c >= utf8.RuneSelf || c >= 'A' && c <= 'Z' {
 			return strings.ToLower(norm.NFC.String(s))
 		}
 	}
@@ -60,7 +60,10 @@ func Hidden(p string) bool { return strings.HasPrefix(p, ".") || strings.Contain
 
 // Under reports whether p lies in folder, at any depth. Every path lies in ".".
 func Under(p, folder string) bool {
-	return folder == "." || len(p) > len(folder) && p[len(folder)] == '/' && p[:len(folder)] == folder
+	if folder == "." {
+		return true
+	}
+	return len(p) > len(folder) && p[len(folder)] == '/' && p[:len(folder)] == folder
 }
 
 // Within reports whether p is a folder or lies in it.
@@ -86,13 +89,18 @@ func Unportable(p string) string {
 			return "the name holds a control character"
 		case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
 			return "Windows forbids a dot or space at the end of a name"
-		case len(name) > 2 && strings.Contains("cCpPaAnNlL", name[:1]) && device.MatchString(name):
+		case isDevice(name):
 			return fmt.Sprintf("%q is a device on Windows", name)
 		case len(name) > maxBytes:
 			return fmt.Sprintf("the name is longer than %d bytes", maxBytes)
 		}
 	}
 	return ""
+}
+
+// isDevice looks at the first letter first, which spares most names the pattern.
+func isDevice(name string) bool {
+	return len(name) > 2 && strings.Contains("cCpPaAnNlL", name[:1]) && device.MatchString(name)
 }
 
 // Unfit says why Nexus will not create p, or returns "". Beyond Unportable it
@@ -119,22 +127,28 @@ func Unfit(p string) string {
 func Mend(p string) string {
 	names := strings.Split(p, "/")
 	for i, name := range names {
-		if Unfit(name) == "" {
-			continue
+		if Unfit(name) != "" {
+			names[i] = mendName(name)
 		}
-		ext := path.Ext(name)
-		if len(ext) > 12 || Unfit("x"+ext) != "" {
-			ext = ""
-		}
-		stem := strings.Map(func(r rune) rune {
-			if strings.ContainsRune(forbidden+unlinkable+"~", r) || !unicode.IsGraphic(r) || r == utf8.RuneError {
-				return ' '
-			}
-			return r
-		}, strings.TrimSuffix(name, ext))
-		names[i] = usable(cut(strings.Join(strings.Fields(stem), " "), 200)) + ext
 	}
 	return strings.Join(names, "/")
+}
+
+func mendName(name string) string {
+	ext := path.Ext(name)
+	if len(ext) > 12 || Unfit("x"+ext) != "" {
+		ext = ""
+	}
+	stem := strings.Map(blankIfUnfit, strings.TrimSuffix(name, ext))
+	stem = strings.Join(strings.Fields(stem), " ")
+	return usable(cut(stem, 200)) + ext
+}
+
+func blankIfUnfit(r rune) rune {
+	if strings.ContainsRune(forbidden+unlinkable+"~", r) || !unicode.IsGraphic(r) || r == utf8.RuneError {
+		return ' '
+	}
+	return r
 }
 
 // Slug makes a file name out of a title, in the title's own script.
@@ -163,10 +177,12 @@ func Free(p string, taken func(string) bool) string {
 	return p
 }
 
+// cut returns at most limit bytes of s, and no part of a character.
 func cut(s string, limit int) string {
 	return strings.ToValidUTF8(s[:min(len(s), limit)], "")
 }
 
+// usable returns a stem that is not empty, hidden or a device.
 func usable(stem string) string {
 	stem = strings.Trim(stem, ". ")
 	switch {

@@ -57,20 +57,33 @@ var (
 // Count writes a number with its noun.
 func (l Lang) Count(n int, noun Noun) string { return fmt.Sprintf("%d %s", n, noun.after(n, l)) }
 
+// The places of the forms in a Noun.
+const (
+	englishOne = iota
+	englishOther
+	russianOne
+	russianFew
+	russianMany
+)
+
 func (noun Noun) after(n int, l Lang) string {
-	if l != Russian && n == 1 {
-		return noun[0]
+	if l == Russian {
+		return noun[russianForm(n)]
 	}
-	if l != Russian {
-		return noun[1]
+	if n == 1 {
+		return noun[englishOne]
 	}
+	return noun[englishOther]
+}
+
+func russianForm(n int) int {
 	switch plural.Cardinal.MatchPlural(language.Russian, max(n, -n), 0, 0, 0, 0) {
 	case plural.One:
-		return noun[2]
+		return russianOne
 	case plural.Few:
-		return noun[3]
+		return russianFew
 	}
-	return noun[4]
+	return russianMany
 }
 
 var (
@@ -88,5 +101,6 @@ func (l Lang) Date(day time.Time) string {
 
 // LongDate adds the weekday and the year.
 func (l Lang) LongDate(day time.Time) string {
-	return fmt.Sprintf("%s, %s %d", l.Say(day.Weekday().String(), weekdays[day.Weekday()]), l.Date(day), day.Year())
+	weekday := l.Say(day.Weekday().String(), weekdays[day.Weekday()])
+	return fmt.Sprintf("%s, %s %d", weekday, l.Date(day), day.Year())
 }

@@ -3,7 +3,6 @@ package moment
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -38,8 +37,8 @@ func Parse(text string, now time.Time, toward Direction) (Span, error) {
 		return wholeDay(now.AddDate(0, 0, days), now.Location()), nil
 	}
 	if m := distance.FindStringSubmatch(word); m != nil {
-		count, _ := strconv.Atoi(m[1]) // it is five digits at most
-		return away(now, count*int(toward), m[2]), nil
+		count, unit := number(m[1]), m[2]
+		return away(now, count*int(toward), unit), nil
 	}
 	span, err := Fixed(text, now.Location())
 	if err != nil {

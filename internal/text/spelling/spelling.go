@@ -20,5 +20,6 @@ func Nearest(word string, known []string) (nearest string, slip bool) {
 			nearest, best = k, d
 		}
 	}
-	return nearest, best >= 0 && best <= min(2, (utf8.RuneCountInString(word)+1)/3)
+	tolerated := min(2, (utf8.RuneCountInString(word)+1)/3) // a short word is soon another word
+	return nearest, best >= 0 && best <= tolerated
 }

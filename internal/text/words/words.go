@@ -46,14 +46,23 @@ var classes = func() (table [0x530]class) {
 
 func classify(r rune) class {
 	switch {
-	case r >= 0x1100 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)):
+	case r >= firstIdeograph && isIdeograph(r):
 		return ideograph
 	case unicode.IsLetter(r) || unicode.IsDigit(r):
 		return letter
-	case unicode.IsMark(r) || r == '\u00ad':
+	case unicode.IsMark(r) || r == softHyphen:
 		return mark
 	}
 	return space
+}
+
+const (
+	softHyphen     = '\u00ad'
+	firstIdeograph = 0x1100
+)
+
+func isIdeograph(r rune) bool {
+	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }
 
 func classAt(text string, i int) (class, int) {
@@ -72,65 +81,74 @@ func classAt(text string, i int) (class, int) {
 
 // Scan calls visit for each word of text, in order.
 func Scan(text string, visit func(Word)) {
-	chain, previous := -1, Word{End: -1} // the start of an identifier, and the last CJK character
+	const none = -1
+	identifier := none // where the words began that dots or underscores have joined so far
+	lastIdeograph := Word{End: none}
 	for i := 0; i < len(text); {
 		kind, size := classAt(text, i)
 		if kind == space || kind == mark {
 			i += size
 			continue
 		}
-		w := Word{Start: i, End: i + size}
-		for {
-			next, size := classAt(text, w.End)
-			if next != mark && (next != letter || kind != letter) {
-				break
+		w := Word{Start: i, End: wordEnd(text, i+size, kind)}
+		if kind == ideograph {
+			visit(w)
+			if lastIdeograph.End == w.Start {
+				visit(Word{Start: lastIdeograph.Start, End: w.End, Compound: true})
 			}
-			w.End += size
-		}
-		if i = w.End; kind == ideograph {
-			if visit(w); previous.End == w.Start {
-				visit(Word{Start: previous.Start, End: w.End, Compound: true})
-			}
-			previous = w
+			lastIdeograph = w
+			i = w.End
 			continue
 		}
-		w.End += suffix(text, w)
+		w.End += suffixLength(text, w)
 		if w.End-w.Start <= maxWord {
 			visit(w)
 		}
-		i = w.End + clitic(text, w.End)
-		if next, _ := classAt(text, i+1); next == letter && (text[i] == '.' || text[i] == '_') {
-			if chain < 0 {
-				chain = w.Start
+		i = w.End + cliticLength(text, w.End)
+		if next, _ := classAt(text, i+1); next == letter && isJoiner(text[i]) {
+			if identifier == none {
+				identifier = w.Start
 			}
 			continue
 		}
-		if chain >= 0 && w.End-chain <= maxWord {
-			visit(Word{Start: chain, End: w.End, Compound: true})
+		if identifier != none && w.End-identifier <= maxWord {
+			visit(Word{Start: identifier, End: w.End, Compound: true})
 		}
-		chain = -1
+		identifier = none
 	}
 }
 
-// suffix measures the "++" of C++ and the "#" of C#.
-func suffix(text string, w Word) int {
-	rest, size := text[w.End:], 0
-	switch {
-	case strings.HasPrefix(rest, "++") && w.End-w.Start <= 8:
-		return 2
-	case strings.HasPrefix(rest, "#") && w.End-w.Start == 1:
-		size = 1
-	default:
-		return 0
+// wordEnd returns the end of a word whose first character, of the given class, ends at i.
+func wordEnd(text string, i int, first class) int {
+	for {
+		next, size := classAt(text, i)
+		continues := next == mark || next == letter && first == letter
+		if !continues {
+			return i
+		}
+		i += size
 	}
-	if next, _ := classAt(rest, size); next == letter {
-		return 0
-	}
-	return size
 }
 
-// clitic measures an English "'s", which is no word of its own.
-func clitic(text string, at int) int {
+func isJoiner(c byte) bool { return c == '.' || c == '_' }
+
+// suffixLength measures the "++" of C++ and the "#" of C#.
+func suffixLength(text string, w Word) int {
+	rest := text[w.End:]
+	length := w.End - w.Start
+	if strings.HasPrefix(rest, "++") && length <= 8 {
+		return len("++")
+	}
+	if strings.HasPrefix(rest, "#") && length == 1 {
+		if next, _ := classAt(rest, len("#")); next != letter {
+			return len("#")
+		}
+	}
+	return 0
+}
+
+// cliticLength measures an English "'s", which is no word of its own.
+func cliticLength(text string, at int) int {
 	if at >= len(text) || text[at] != '\'' && text[at] != "’"[0] {
 		return 0
 	}
@@ -145,7 +163,15 @@ func clitic(text string, at int) int {
 }
 
 // Letters that Unicode does not take apart into a base and an accent.
-var unaccent = map[rune]string{'ё': "е", 'й': "й", 'ß': "ss", 'ø': "o", 'ł': "l", 'đ': "d", 'æ': "ae", 'œ': "oe", 'ı': "i", 'ς': "σ", '\u00ad': ""}
+var unaccent = map[rune]string{
+	'ё': "е",
+	'й': "й", // a letter of its own, which keeps its breve
+	'ß': "ss", 'ø': "o", 'ł': "l", 'đ': "d", 'æ': "ae", 'œ': "oe", 'ı': "i", 'ς': "σ",
+
+	softHyphen: "",
+}
+
+func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36F }
 
 // Fold returns a word in lower case, without accents, and with ё as е.
 func Fold(word string) string {
@@ -159,7 +185,7 @@ func Fold(word string) string {
 			continue
 		}
 		for _, part := range norm.NFD.String(string(r)) {
-			if part < 0x300 || part > 0x36F {
+			if !isAccent(part) {
 				out.WriteRune(part)
 			}
 		}
@@ -185,10 +211,13 @@ func CJK(word string) bool {
 
 // Stem returns the term for a folded word.
 func Stem(word string) string {
-	stem := english.Stem
-	if Russian(word) {
+	var stem func(*snowballstem.Env) bool
+	switch {
+	case Russian(word):
 		stem = russian.Stem
-	} else if !English(word) {
+	case English(word):
+		stem = english.Stem
+	default:
 		return word
 	}
 	env := snowballstem.NewEnv(word)
