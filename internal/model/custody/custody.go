@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"path"
 	"slices"
+	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/storage/logfile"
@@ -29,44 +30,58 @@ type Seal struct {
 
 // Steers reports whether a file is SCHEMA.md or a policy.
 func Steers(file string) bool {
-	return file == "SCHEMA.md" || len(file) > 8 && file[:8] == ".agents/" && path.Dir(file) == ".agents" && filename.IsNote(file)
+	if file == "SCHEMA.md" {
+		return true
+	}
+	return strings.HasPrefix(file, ".agents/") && path.Dir(file) == ".agents" && filename.IsNote(file)
 }
 
 // Seals replays the whole log, and returns the seal of each source and steering file.
 func Seals(history []vault.Entry, layout *schema.Layout) map[string]Seal {
 	seals := map[string]Seal{}
-	raw := map[string]bool{} // by folder
-	isRaw := func(file string) bool {
-		folder, _ := path.Split(file)
-		is, known := raw[folder]
-		if !known {
-			is = layout.Place(folder+"x") == schema.Raw
-			raw[folder] = is
-		}
-		return is && layout.Place(file) == schema.Raw
-	}
+	isSource := sourceTest(layout)
 	for i := range history {
 		e := &history[i]
 		for _, c := range e.Changes {
-			switch guarded := isRaw(c.Path) || Steers(c.Path); {
-			case c.Kind == logfile.Generated:
-			case e.Agent != policy.External:
-				delete(seals, c.From)
-				if guarded && c.New != "" {
-					seals[c.Path] = Seal{Rev: c.New, Entry: e}
-				} else if guarded {
-					delete(seals, c.Path)
+			if c.Kind == logfile.Generated {
+				continue
+			}
+			if e.Agent == policy.External {
+				if isSource(c.Path) {
+					applyOutsideChange(seals, e, c)
 				}
-			case isRaw(c.Path):
-				outside(seals, e, c)
+				continue
+			}
+			delete(seals, c.From)
+			if !isSource(c.Path) && !Steers(c.Path) {
+				continue
+			}
+			if c.New == "" {
+				delete(seals, c.Path)
+			} else {
+				seals[c.Path] = Seal{Rev: c.New, Entry: e}
 			}
 		}
 	}
 	return seals
 }
 
-// outside applies a line that records what someone did to a source behind Nexus's back.
-func outside(seals map[string]Seal, e *vault.Entry, c logfile.Change) {
+// sourceTest returns a test for sources that remembers folders, since a long log names the same few again and again.
+func sourceTest(layout *schema.Layout) func(file string) bool {
+	holdsSources := map[string]bool{}
+	return func(file string) bool {
+		folder, _ := path.Split(file)
+		holds, known := holdsSources[folder]
+		if !known {
+			holds = layout.Place(folder+"x") == schema.Raw
+			holdsSources[folder] = holds
+		}
+		return holds && layout.Place(file) == schema.Raw
+	}
+}
+
+// applyOutsideChange applies a line that records what someone did to a source behind Nexus's back.
+func applyOutsideChange(seals map[string]Seal, e *vault.Entry, c logfile.Change) {
 	seal, sealed := seals[c.Path]
 	if moved, ok := seals[c.From]; ok && !Steers(c.From) {
 		seal, sealed = moved, true
@@ -77,29 +92,31 @@ func outside(seals map[string]Seal, e *vault.Entry, c logfile.Change) {
 		delete(seals, c.Path)
 		return
 	case c.Kind == logfile.Accepted:
-		seal.Rev, seal.Entry = c.New, e
+		seal.Rev = c.New
+		seal.Entry = e
 	case !sealed && (c.Kind == logfile.Created || c.Kind == logfile.Moved):
 		seal = Seal{Rev: c.New, Entry: e, Loose: true}
 	case !sealed:
 		seal = Seal{Rev: c.Old, Entry: e, Loose: true}
 	}
 	// A change that was not excused when it was recorded never will be.
-	if c.Kind != logfile.Accepted && !note.SameRev(c.New, seal.Rev) && !slices.ContainsFunc(e.Changes, func(other logfile.Change) bool {
-		return other.Kind == logfile.Accepted && other.Path == c.Path
-	}) {
+	if c.Kind != logfile.Accepted && !note.SameRev(c.New, seal.Rev) && !accepts(e, c.Path) {
 		seal.Loose = false
 	}
 	seals[c.Path] = seal
+}
+
+func accepts(e *vault.Entry, file string) bool {
+	return slices.ContainsFunc(e.Changes, func(c logfile.Change) bool {
+		return c.Kind == logfile.Accepted && c.Path == file
+	})
 }
 
 // Excused reports whether a source that differs from its seal does so by
 // ordinary use of Obsidian. recorded gives a page as it was before the change.
 func Excused(snap *vault.Snapshot, file string, seal Seal, recorded func(path string) []byte) bool {
 	f := snap.File(file)
-	if seal.Loose && (f == nil || !slices.ContainsFunc(snap.Citers(f), func(page *vault.File) bool {
-		before := recorded(page.Path)
-		return before != nil && (note.Rev(before) == page.Rev || bytes.Contains(before, []byte(filename.Stem(file))))
-	})) {
+	if seal.Loose && (f == nil || !wasCited(snap, f, recorded)) {
 		return true
 	}
 	if f == nil || !f.IsNote() || seal.Rev == "" {
@@ -113,6 +130,18 @@ func Excused(snap *vault.Snapshot, file string, seal Seal, recorded func(path st
 	return err == nil && onlyRelinked(snap, file, before, now)
 }
 
+// wasCited reports whether a page that cites a source did so before the source changed.
+func wasCited(snap *vault.Snapshot, source *vault.File, recorded func(path string) []byte) bool {
+	return slices.ContainsFunc(snap.Citers(source), func(page *vault.File) bool {
+		before := recorded(page.Path)
+		if before == nil {
+			return false
+		}
+		unchanged := note.Rev(before) == page.Rev
+		return unchanged || bytes.Contains(before, []byte(filename.Stem(source.Path)))
+	})
+}
+
 // onlyRelinked reports whether two versions differ only in links that follow a renamed file.
 func onlyRelinked(snap *vault.Snapshot, file string, before, after []byte) bool {
 	blank := func(data []byte) []byte {
@@ -124,11 +153,19 @@ func onlyRelinked(snap *vault.Snapshot, file string, before, after []byte) bool 
 		return false
 	}
 	for i := range olds {
-		was, _ := snap.Resolve(file, olds[i].Name())
-		is, _ := snap.Resolve(file, news[i].Name())
-		if olds[i].Target != news[i].Target && (is == nil || was != nil && !filename.Same(path.Base(was.Path), path.Base(is.Path))) {
+		if olds[i].Target != news[i].Target && !followsRename(snap, file, olds[i], news[i]) {
 			return false
 		}
 	}
 	return true
+}
+
+// followsRename reports whether a changed link leads to a file, and led to none or to one of the same name.
+func followsRename(snap *vault.Snapshot, file string, before, after note.Link) bool {
+	is, _ := snap.Resolve(file, after.Name())
+	if is == nil {
+		return false
+	}
+	was, _ := snap.Resolve(file, before.Name())
+	return was == nil || filename.Same(path.Base(was.Path), path.Base(is.Path))
 }

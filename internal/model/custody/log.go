@@ -24,49 +24,82 @@ func (r Rewrite) Accepted(log string) logfile.Change {
 // Rewrites compares the log with the ledger, which must have been read first:
 // an entry is in the log before it is in a commit.
 func Rewrites(history []vault.Entry, ledger store.Ledger) []Rewrite {
+	sumNow := sumsInLog(history, ledger)
+	accepted := acceptedByOwner(history)
+	var rewrites []Rewrite
+	for _, c := range ledger {
+		if c.ID == "" || c.Sum == "" {
+			continue
+		}
+		now := sumNow[c.ID]
+		if now != c.Sum && !accepted[sumChange{before: c.Sum, after: now}] {
+			rewrites = append(rewrites, Rewrite{c, now})
+		}
+	}
+	if len(rewrites) == 0 {
+		return nil
+	}
+	return withoutTwins(rewrites, ledger, sumNow)
+}
+
+// sumsInLog returns, by id, the fingerprint that each committed entry has in the log.
+func sumsInLog(history []vault.Entry, ledger store.Ledger) map[string]string {
 	committed := make(map[string]string, len(ledger))
 	for _, c := range ledger {
 		committed[c.ID] = c.Sum
 	}
 	sums := make([]string, len(history))
 	parallel.Each(len(history), func(i int) {
-		if sums[i] = committed[history[i].ID]; sums[i] != "" && !history[i].HasSum(sums[i]) {
-			sums[i] = history[i].Sum()
+		e := &history[i]
+		sums[i] = committed[e.ID]
+		if sums[i] != "" && !e.HasSum(sums[i]) {
+			sums[i] = e.Sum()
 		}
 	})
-	byID, accepted := make(map[string]string, len(ledger)), map[[2]string]bool{}
-	for i := range history {
-		e := &history[i]
-		if sums[i] != "" {
-			byID[e.ID] = sums[i]
+	byID := make(map[string]string, len(ledger))
+	for i, sum := range sums {
+		if sum != "" {
+			byID[history[i].ID] = sum
 		}
-		for _, c := range e.Changes {
-			if c.Kind == logfile.Accepted && e.Agent == policy.Owner {
-				accepted[[2]string{c.Old, c.New}] = true
+	}
+	return byID
+}
+
+// sumChange is an entry's fingerprints before and after a rewrite.
+type sumChange struct{ before, after string }
+
+func acceptedByOwner(history []vault.Entry) map[sumChange]bool {
+	accepted := map[sumChange]bool{}
+	for i := range history {
+		if history[i].Agent != policy.Owner {
+			continue
+		}
+		for _, c := range history[i].Changes {
+			if c.Kind == logfile.Accepted {
+				accepted[sumChange{before: c.Old, after: c.New}] = true
 			}
 		}
 	}
-	// Two clones may each have logged one commit of a person's, in their own words.
-	intact := map[string]bool{}
-	var rewrites []Rewrite
-	for _, c := range ledger {
-		if now := byID[c.ID]; c.ID != "" && c.Sum != "" && now != c.Sum && !accepted[[2]string{c.Sum, now}] {
-			rewrites = append(rewrites, Rewrite{c, now})
-			intact[c.ID] = false
-		}
-	}
-	if len(rewrites) == 0 {
-		return nil
+	return accepted
+}
+
+// withoutTwins keeps one rewrite of an entry, and none if another commit vouches for the entry as it stands.
+// Two clones may each have logged one commit of a person's, in their own words.
+func withoutTwins(rewrites []Rewrite, ledger store.Ledger, sumNow map[string]string) []Rewrite {
+	toReport := map[string]bool{}
+	for _, r := range rewrites {
+		toReport[r.ID] = true
 	}
 	for _, c := range ledger {
-		if _, suspect := intact[c.ID]; suspect && byID[c.ID] == c.Sum {
-			intact[c.ID] = true
+		if toReport[c.ID] && sumNow[c.ID] == c.Sum {
+			delete(toReport, c.ID)
 		}
 	}
 	kept := rewrites[:0]
 	for _, r := range rewrites {
-		if !intact[r.ID] {
-			kept, intact[r.ID] = append(kept, r), true
+		if toReport[r.ID] {
+			kept = append(kept, r)
+			delete(toReport, r.ID)
 		}
 	}
 	return kept

@@ -66,7 +66,8 @@ func at(dir string) (Pointer, error) {
 	if err != nil {
 		return Pointer{}, err
 	}
-	if files := (store.Store{Root: root}); !disk.Exists(files.Path("SCHEMA.md")) && !files.HasRecords() {
+	files := store.Store{Root: root}
+	if !disk.Exists(files.Path("SCHEMA.md")) && !files.HasRecords() {
 		return Pointer{}, NotAVault(dir)
 	}
 	return Pointer{Vault: root}, nil
