@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/spelling"
 )
@@ -58,8 +59,10 @@ var (
 
 // ValidName reports whether name can be an agent's: lower case, and not reserved.
 func ValidName(name string) bool {
-	return len(name) <= 64 && validName.MatchString(name) && name != Owner && name != Nexus && name != External
+	return isWellFormed(name) && name != Owner && name != Nexus && name != External
 }
+
+func isWellFormed(name string) bool { return len(name) <= 64 && validName.MatchString(name) }
 
 // Base returns the agent that a name stands for: "hermes" for "hermes/scout".
 func Base(name string) string {
@@ -72,9 +75,14 @@ func Parse(name string, data []byte) Policy {
 	n := note.Parse(data)
 	body, _ := note.Body(data)
 	p := Policy{
-		Name: name, Role: n.Fields.Text("role"), Status: strings.ToLower(n.Fields.Text("status")),
-		Successor: strings.ToLower(n.Fields.Text("successor")), Instructions: note.Tidy(string(body)),
-		Write: globs(n.Fields, "write"), Add: globs(n.Fields, "add"), Deny: globs(n.Fields, "deny"),
+		Name:         name,
+		Role:         n.Fields.Text("role"),
+		Write:        globs(n.Fields, "write"),
+		Add:          globs(n.Fields, "add"),
+		Deny:         globs(n.Fields, "deny"),
+		Status:       strings.ToLower(n.Fields.Text("status")),
+		Successor:    strings.ToLower(n.Fields.Text("successor")),
+		Instructions: note.Tidy(string(body)),
 	}
 	if p.Status == "" {
 		p.Status = Active
@@ -87,7 +95,9 @@ func Parse(name string, data []byte) Policy {
 func globs(fields note.Fields, key string) []string {
 	list := []string{}
 	for _, glob := range fields.List(key) {
-		glob = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(strings.TrimSpace(glob), `\`, "/"), "./"), "/")
+		glob = strings.ReplaceAll(strings.TrimSpace(glob), `\`, "/")
+		glob = strings.TrimPrefix(glob, "./")
+		glob = strings.TrimPrefix(glob, "/")
 		if strings.HasSuffix(glob, "/") {
 			glob += "**"
 		}
@@ -96,37 +106,46 @@ func globs(fields note.Fields, key string) []string {
 	return list
 }
 
+// check returns the first thing that is wrong with the policy's file, if any is.
 func (p Policy) check(n *note.Note) note.Mark {
-	at := func(line int, format string, args ...any) note.Mark {
-		return note.Mark{Line: line, Text: fmt.Sprintf(format, args...)}
-	}
 	switch {
 	case n.Unreadable.Text != "":
 		return n.Unreadable
 	case n.FrontProblem.Text != "":
 		return n.FrontProblem
 	case !ValidName(p.Name):
-		return at(1, "%q cannot name an agent: use lower-case letters, digits and dashes, and not owner, nexus or external", p.Name)
+		problem := fmt.Sprintf(
+			"%q cannot name an agent: use lower-case letters, digits and dashes, and not owner, nexus or external",
+			p.Name)
+		return note.Mark{Line: 1, Text: problem}
 	}
 	for _, f := range n.Fields {
-		switch key := strings.ToLower(f.Key); {
-		case slices.Contains(tolerated, key):
-		case !slices.Contains(keys, key):
-			nearest, _ := spelling.Nearest(key, keys)
-			return at(f.Line, "unknown key %q; the nearest known key is %q", f.Key, nearest)
-		case f.Shape == note.Nested:
-			return at(f.Line, "%s must hold plain values; put each glob in quotes", key)
-		case key == "status" && !slices.Contains([]string{Active, Paused, Retired}, p.Status):
-			return at(f.Line, "the status %q is not active, paused or retired", p.Status)
-		case key == "write" || key == "add" || key == "deny":
-			for _, glob := range globs(n.Fields, f.Key) {
-				if !doublestar.ValidatePattern(glob) {
-					return at(f.Line, "%q is not a valid glob", glob)
-				}
-			}
+		if problem := p.checkField(n.Fields, f); problem != "" {
+			return note.Mark{Line: f.Line, Text: problem}
 		}
 	}
 	return note.Mark{}
+}
+
+func (p Policy) checkField(fields note.Fields, f note.Field) (problem string) {
+	key := strings.ToLower(f.Key)
+	switch {
+	case slices.Contains(tolerated, key):
+	case !slices.Contains(keys, key):
+		nearest, _ := spelling.Nearest(key, keys)
+		return fmt.Sprintf("unknown key %q; the nearest known key is %q", f.Key, nearest)
+	case f.Shape == note.Nested:
+		return fmt.Sprintf("%s must hold plain values; put each glob in quotes", key)
+	case key == "status" && !slices.Contains([]string{Active, Paused, Retired}, p.Status):
+		return fmt.Sprintf("the status %q is not active, paused or retired", p.Status)
+	case key == "write" || key == "add" || key == "deny":
+		for _, glob := range globs(fields, f.Key) {
+			if !doublestar.ValidatePattern(glob) {
+				return fmt.Sprintf("%q is not a valid glob", glob)
+			}
+		}
+	}
+	return ""
 }
 
 // Team is the policies of a vault, by name.
@@ -135,14 +154,28 @@ type Team []Policy
 // Find returns the policy that governs name, whatever its status.
 func (t Team) Find(name string) (Policy, bool) {
 	if name == Owner {
-		return Policy{Name: Owner, Role: "The person whose vault this is", Write: []string{"**"}, Add: []string{}, Deny: []string{}, Status: Active}, true
+		return ownersPolicy(), true
 	}
 	base, helper, isHelper := strings.Cut(name, "/")
+	if !ValidName(base) || isHelper && !isWellFormed(helper) {
+		return Policy{}, false
+	}
 	i := slices.IndexFunc(t, func(p Policy) bool { return p.Name == base })
-	if i < 0 || !ValidName(base) || isHelper && (len(helper) > 64 || !validName.MatchString(helper)) {
+	if i < 0 {
 		return Policy{}, false
 	}
 	return t[i], true
+}
+
+func ownersPolicy() Policy {
+	return Policy{
+		Name:   Owner,
+		Role:   "The person whose vault this is",
+		Write:  []string{"**"},
+		Add:    []string{},
+		Deny:   []string{},
+		Status: Active,
+	}
 }
 
 // Names returns the name of each agent, and the owner's.
@@ -167,7 +200,8 @@ func (t Team) Active(name string) (Policy, error) {
 		return p, fault.New(fault.Denied, "there is no agent %q; the team is %s", name, strings.Join(t.Names(), ", ")).
 			WithHint("The owner can add one with nexus agent add NAME.")
 	case p.Problem != "":
-		return p, fault.New(fault.Denied, "the policy of %s is broken: .agents/%s.md:%d: %s", p.Name, p.Name, p.ProblemLine, p.Problem).
+		return p, fault.New(fault.Denied, "the policy of %s is broken: .agents/%s.md:%d: %s",
+			p.Name, p.Name, p.ProblemLine, message.Stored(p.Problem)).
 			WithHint("Ask the owner to mend it.")
 	case p.Status == Paused:
 		return p, fault.New(fault.Denied, "%s is paused and may not change the vault", p.Name).

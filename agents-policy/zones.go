@@ -27,8 +27,11 @@ const (
 // be the file's real path from the vault's root. Otherwise the error says what
 // the agent may do.
 func (p Policy) Allows(layout *schema.Layout, project, path string, action Action) error {
-	if err := p.reserved(layout, path, action); err != nil || p.Name == Owner {
+	if err := p.checkReserved(layout, path, action); err != nil {
 		return err
+	}
+	if p.Name == Owner {
+		return nil
 	}
 	if glob, ok := match(p.Deny, project, path); ok {
 		return orPropose(fault.New(fault.Denied, "%s may not write %s; its policy denies %s", p.Name, path, glob))
@@ -44,21 +47,24 @@ func (p Policy) Allows(layout *schema.Layout, project, path string, action Actio
 			WithHint("Use %s, and name no section.", message.Verb("edit").With("append", "")))
 	}
 	err := fault.New(fault.Denied, "%s may not write %s; it %s", p.Name, path, p.Describe(project))
-	if project == "" && slices.ContainsFunc(slices.Concat(p.Write, p.Add), func(g string) bool { return strings.Contains(g, "{project}") }) {
+	if project == "" && slices.ContainsFunc(slices.Concat(p.Write, p.Add), namesProject) {
 		err = err.WithHint("Name your project with %s or NEXUS_PROJECT.", message.Flag("project"))
 	}
 	return orPropose(err)
 }
+
+func namesProject(glob string) bool { return strings.Contains(glob, "{project}") }
 
 // orPropose advises the way round a zone.
 func orPropose(refusal *fault.Error) error {
 	return refusal.WithHint("%s to ask the owner.", message.Switch("propose"))
 }
 
-// reserved applies the rules that hold whatever a policy says.
-func (p Policy) reserved(layout *schema.Layout, path string, action Action) error {
+// checkReserved applies the rules that hold whatever a policy says.
+func (p Policy) checkReserved(layout *schema.Layout, path string, action Action) error {
 	folded := filename.Fold(path)
-	if names := strings.Split(folded, "/"); slices.Contains(names, ".git") || slices.Contains(names, ".nexus") {
+	names := strings.Split(folded, "/")
+	if slices.Contains(names, ".git") || slices.Contains(names, ".nexus") {
 		return fault.New(fault.Denied, "only Nexus writes %s", path).WithHint("Choose a path outside .git and .nexus.")
 	}
 	place := layout.Place(path)
@@ -69,10 +75,12 @@ func (p Policy) reserved(layout *schema.Layout, path string, action Action) erro
 	case p.Name == Owner:
 		return nil
 	case place == schema.Steering:
-		return orPropose(fault.New(fault.Denied, "only the owner writes %s, since it steers git, Nexus or other agents", path))
+		err := fault.New(fault.Denied, "only the owner writes %s, since it steers git, Nexus or other agents", path)
+		return orPropose(err)
 	case folded == "hermes.md", action == Create && strings.HasSuffix(folded, "/hermes.md"):
-		return orPropose(fault.New(fault.Denied, "only the owner writes %s, which Hermes loads as its instructions where a disk ignores case", path).
-			WithHint("Name a page about it hermes-agent.md."))
+		err := fault.New(fault.Denied,
+			"only the owner writes %s, which Hermes loads as its instructions where a disk ignores case", path)
+		return orPropose(err.WithHint("Name a page about it hermes-agent.md."))
 	case place == schema.Raw && action != Create:
 		return fault.New(fault.Denied, "%s is a raw source, which no agent may change, move or remove", path).
 			WithHint("Ingest a new version, or put the correction in a wiki page.")
@@ -87,18 +95,24 @@ func (p Policy) reserved(layout *schema.Layout, path string, action Action) erro
 	return nil
 }
 
-var globMeta = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, ",", `\,`)
+var globMeta = strings.NewReplacer(
+	`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, ",", `\,`,
+)
 
 // match returns the glob that covers path. A glob with no wildcard also covers
 // what lies under the folder that it names.
 func match(globs []string, project, path string) (string, bool) {
 	path = filename.Fold(path)
+	hasProject := project != "" && !strings.ContainsAny(project, `/\`)
 	for _, glob := range globs {
-		if strings.Contains(glob, "{project}") && (project == "" || strings.ContainsAny(project, `/\`)) {
+		if namesProject(glob) && !hasProject {
 			continue
 		}
 		pattern := filename.Fold(strings.ReplaceAll(glob, "{project}", globMeta.Replace(project)))
-		if doublestar.MatchUnvalidated(pattern, path) || !strings.Contains(glob, "*") && doublestar.MatchUnvalidated(pattern+"/**", path) {
+		if doublestar.MatchUnvalidated(pattern, path) {
+			return glob, true
+		}
+		if !strings.Contains(glob, "*") && doublestar.MatchUnvalidated(pattern+"/**", path) {
 			return glob, true
 		}
 	}
@@ -108,14 +122,14 @@ func match(globs []string, project, path string) (string, bool) {
 // Describe says in a phrase where the agent may write while on project.
 func (p Policy) Describe(project string) string {
 	var parts []string
-	for _, zone := range []struct {
-		verb  string
-		globs []string
-	}{{"may write ", p.Write}, {"may add to ", p.Add}, {"may not touch ", p.Deny}} {
-		if len(zone.globs) > 0 {
-			parts = append(parts, zone.verb+strings.Join(zone.globs, ", "))
+	describe := func(verb string, globs []string) {
+		if len(globs) > 0 {
+			parts = append(parts, verb+strings.Join(globs, ", "))
 		}
 	}
+	describe("may write ", p.Write)
+	describe("may add to ", p.Add)
+	describe("may not touch ", p.Deny)
 	if len(parts) == 0 {
 		return "has no zones"
 	}

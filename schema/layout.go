@@ -37,17 +37,22 @@ const (
 
 // steeringNames are Nexus's rules, and the files that an agent host loads as instructions or settings.
 var steeringNames = []string{
-	"schema.md", "agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md", "opencode.json", "opencode.jsonc",
+	"schema.md", "agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md",
+	"opencode.json", "opencode.jsonc",
 }
 
 // Place returns the place of the file at p. Case and Unicode form do not matter, except in HERMES.md.
 func (l *Layout) Place(p string) Place {
-	isHermesOwn := p == "HERMES.md" || strings.HasSuffix(p, "/HERMES.md") // in any other case it is a page about Hermes
+	// In any other case it is a page about Hermes.
+	isHermesOwn := p == "HERMES.md" || strings.HasSuffix(p, "/HERMES.md")
 	p = filename.Fold(p)
 	under := func(folders ...string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return filename.Under(p, filename.Fold(folder)) })
+		return slices.ContainsFunc(folders, func(folder string) bool {
+			return filename.Under(p, filename.Fold(folder))
+		})
 	}
-	switch name := p[strings.LastIndexByte(p, '/')+1:]; {
+	name := p[strings.LastIndexByte(p, '/')+1:]
+	switch {
 	case filename.Hidden(p), isHermesOwn, slices.Contains(steeringNames, name):
 		return Steering
 	case under(l.Raw...):
@@ -73,8 +78,17 @@ func (l *Layout) Place(p string) Place {
 // isArchive matches logs/log-2026-03-02-HASH.md, and other tools' log-2026.md
 // beside the log.
 func (l *Layout) isArchive(p, name string) bool {
-	if len(name) < len("log-2026.md") || !strings.HasPrefix(name, "log-") || strings.Trim(name[4:8], "0123456789") != "" || !filename.IsNote(name) {
+	if !isArchiveName(name) {
 		return false
 	}
-	return filename.Same(path.Dir(p), l.Archive) || filename.Same(path.Dir(p), path.Dir(l.Log))
+	folder := path.Dir(p)
+	return filename.Same(folder, l.Archive) || filename.Same(folder, path.Dir(l.Log))
+}
+
+func isArchiveName(name string) bool {
+	if len(name) < len("log-2026.md") || !strings.HasPrefix(name, "log-") {
+		return false
+	}
+	year := name[len("log-"):len("log-2026")]
+	return strings.Trim(year, "0123456789") == "" && filename.IsNote(name)
 }

@@ -41,24 +41,28 @@ type block struct {
 
 func findBlocks(markdown []byte) []block {
 	var blocks []block
-	var open string
-	ours, number := false, 0
+	var open string // the fence of the block that the line is in
+	ours := false
+	number := 0
 	for line := range bytes.Lines(bytes.TrimPrefix(markdown, []byte("\uFEFF"))) {
 		number++
 		m := fence.FindSubmatch(line)
 		switch {
 		case m != nil && open == "":
 			open = string(m[1])
-			if ours = strings.EqualFold(note.OneLine(string(m[2])), "yaml nexus"); ours {
+			ours = strings.EqualFold(note.OneLine(string(m[2])), "yaml nexus")
+			if ours {
 				blocks = append(blocks, block{line: number})
 			}
 		case m != nil && len(m[2]) == 0 && strings.HasPrefix(string(m[1]), open):
 			if ours {
 				blocks[len(blocks)-1].closed = true
 			}
-			open, ours = "", false
+			open = ""
+			ours = false
 		case ours:
-			blocks[len(blocks)-1].text = append(blocks[len(blocks)-1].text, line...)
+			current := &blocks[len(blocks)-1]
+			current.text = append(current.text, line...)
 		}
 	}
 	return blocks
@@ -67,14 +71,16 @@ func findBlocks(markdown []byte) []block {
 // Parse reads the text of a SCHEMA.md. An error names the line and the fix.
 func Parse(markdown []byte) (*Schema, error) {
 	if m := note.Parse(markdown).Unreadable; m.Text != "" {
-		return nil, broken(m.Line, "%s", m.Text)
+		return nil, broken(m.Line, "%s", message.Stored(m.Text))
 	}
 	blocks := findBlocks(markdown)
 	switch {
 	case len(blocks) == 0:
-		return nil, fault.New(fault.Invalid, "SCHEMA.md has no ```yaml nexus block").WithHint("Run nexus init to add one.")
+		return nil, fault.New(fault.Invalid, "SCHEMA.md has no ```yaml nexus block").
+			WithHint("Run nexus init to add one.")
 	case len(blocks) > 1:
-		return nil, broken(blocks[1].line, "a second yaml nexus block; the first is on line %d; keep one", blocks[0].line)
+		first, second := blocks[0], blocks[1]
+		return nil, broken(second.line, "a second yaml nexus block; the first is on line %d; keep one", first.line)
 	case !blocks[0].closed:
 		return nil, broken(blocks[0].line, "the yaml nexus block is not closed; end it with ```")
 	case len(blocks[0].text) > note.MaxFrontBytes:
@@ -83,7 +89,7 @@ func Parse(markdown []byte) (*Schema, error) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal(blocks[0].text, &doc); err != nil {
 		m := note.YAMLProblem(err, blocks[0].text, blocks[0].line)
-		return nil, broken(m.Line, "the block is %s", m.Text)
+		return nil, broken(m.Line, "the block is %s", message.Stored(m.Text))
 	}
 	p := newParser(blocks[0].line)
 	if len(doc.Content) > 0 {
@@ -104,11 +110,19 @@ func Default() *Schema {
 }
 
 func newParser(offset int) *parser {
-	return &parser{offset: offset, Schema: &Schema{
-		Location: time.UTC, Language: "en", MinLinks: 2, StalledAfter: 3,
-		Brief: 5*time.Hour + 30*time.Minute, Closeout: 22 * time.Hour, DayStarts: 4 * time.Hour,
-		Lint: map[string]string{}, types: map[string][]Field{}, names: map[string]string{},
-	}}
+	defaults := &Schema{
+		Location:     time.UTC,
+		Language:     "en",
+		MinLinks:     2,
+		StalledAfter: 3,
+		Brief:        5*time.Hour + 30*time.Minute,
+		Closeout:     22 * time.Hour,
+		DayStarts:    4 * time.Hour,
+		Lint:         map[string]string{},
+		types:        map[string][]Field{},
+		names:        map[string]string{},
+	}
+	return &parser{Schema: defaults, offset: offset}
 }
 
 func broken(line int, format string, args ...any) *fault.Error {
@@ -134,7 +148,8 @@ func (p *parser) read(root *yaml.Node) {
 	// A newer format may have keys that this release does not know, so it goes first.
 	p.pairs(root, func(key, value *yaml.Node) {
 		if key.Value == "format" && p.number(value, 1) > Format {
-			p.fail(value, "the vault has format %s, and this Nexus knows format %d; upgrade Nexus", value.Value, Format)
+			p.fail(value, "the vault has format %s, and this Nexus knows format %d; upgrade Nexus",
+				value.Value, Format)
 		}
 	})
 	p.keys(root, readers{
@@ -146,7 +161,7 @@ func (p *parser) read(root *yaml.Node) {
 		"min_links":     func(n *yaml.Node) { p.MinLinks = p.number(n, 0) },
 		"layout":        p.layout,
 		"ignore":        p.globs,
-		"day_starts":    func(n *yaml.Node) { p.DayStarts = p.clock(n, false) },
+		"day_starts":    func(n *yaml.Node) { p.DayStarts = p.clock(n) },
 		"stalled_after": func(n *yaml.Node) { p.StalledAfter = p.number(n, 1, "days", "day", "d") },
 		"private_urls":  func(n *yaml.Node) { p.PrivateURLs = p.oneOf(n, "true", "false") == "true" },
 		"types": func(n *yaml.Node) {
@@ -162,8 +177,8 @@ func (p *parser) read(root *yaml.Node) {
 		},
 		"schedule": func(n *yaml.Node) {
 			p.keys(n, readers{
-				"brief":    func(n *yaml.Node) { p.Brief = p.clock(n, true) },
-				"closeout": func(n *yaml.Node) { p.Closeout = p.clock(n, true) },
+				"brief":    func(n *yaml.Node) { p.Brief = p.clockOrOff(n) },
+				"closeout": func(n *yaml.Node) { p.Closeout = p.clockOrOff(n) },
 			})
 		},
 	})
@@ -247,10 +262,15 @@ func (p *parser) number(n *yaml.Node, least int, units ...string) int {
 	return value
 }
 
-func (p *parser) clock(n *yaml.Node, mayBeOff bool) time.Duration {
-	if mayBeOff && strings.EqualFold(p.text(n), "off") {
+// clockOrOff reads the time of a job, which is negative if the job is off.
+func (p *parser) clockOrOff(n *yaml.Node) time.Duration {
+	if strings.EqualFold(p.text(n), "off") {
 		return -1
 	}
+	return p.clock(n)
+}
+
+func (p *parser) clock(n *yaml.Node) time.Duration {
 	t, err := time.Parse("15:04", p.text(n))
 	if err != nil {
 		p.fail(n, `%q is not a time of day; write it as "05:30"`, n.Value)
@@ -278,66 +298,91 @@ func (p *parser) globs(n *yaml.Node) {
 		if !doublestar.ValidatePattern(glob) {
 			p.fail(n, "%q is not a valid glob", glob)
 		}
-		p.ignore = append(p.ignore, filename.Fold(strings.Trim(strings.TrimPrefix(glob, "./"), "/")))
+		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
+		p.ignore = append(p.ignore, filename.Fold(glob))
 	}
 }
 
 func (p *parser) fieldList(n *yaml.Node) []Field {
 	var fields []Field
-	p.pairs(n, func(key, value *yaml.Node) {
-		var f Field
-		f.Name, f.Optional = strings.CutSuffix(key.Value, "?")
-		if value.Kind == yaml.SequenceNode {
-			if f.Type, f.Choices = "choice", p.list(value); len(f.Choices) == 0 {
-				p.fail(value, "%s has no choices; list some, or make it text", f.Name)
-			}
-		} else {
-			name, optional := strings.CutSuffix(strings.ToLower(p.text(value)), "?")
-			if f.Type, f.Optional = name, f.Optional || optional; !slices.Contains(fieldTypes, name) {
-				p.fail(value, "%q is not a field type; use %s, or a list of choices", value.Value, strings.Join(fieldTypes, ", "))
-			}
-		}
-		fields = append(fields, f)
-	})
+	p.pairs(n, func(key, value *yaml.Node) { fields = append(fields, p.field(key, value)) })
 	return fields
 }
 
+// field reads a name with a type or a list of choices. A "?" after the name or the type makes it optional.
+func (p *parser) field(key, value *yaml.Node) Field {
+	name, nameIsMarked := strings.CutSuffix(key.Value, "?")
+	if value.Kind == yaml.SequenceNode {
+		choices := p.list(value)
+		if len(choices) == 0 {
+			p.fail(value, "%s has no choices; list some, or make it text", name)
+		}
+		return Field{Name: name, Type: "choice", Choices: choices, Optional: nameIsMarked}
+	}
+	fieldType, typeIsMarked := strings.CutSuffix(strings.ToLower(p.text(value)), "?")
+	if !slices.Contains(fieldTypes, fieldType) {
+		known := strings.Join(fieldTypes, ", ")
+		p.fail(value, "%q is not a field type; use %s, or a list of choices", value.Value, known)
+	}
+	return Field{Name: name, Type: fieldType, Optional: nameIsMarked || typeIsMarked}
+}
+
 func (p *parser) layout(n *yaml.Node) {
-	clean := func(n *yaml.Node, text string, mayBeRoot bool) string {
-		text = path.Clean(strings.ReplaceAll(text, `\`, "/"))
-		if (text != "." || !mayBeRoot) && (path.IsAbs(text) || filename.Hidden(text) || filename.Unportable(text) != "") {
-			p.fail(n, "%q is not a visible path inside the vault", text)
-		}
-		return text
-	}
-	one := func(to *string) func(*yaml.Node) {
-		return func(n *yaml.Node) { *to = clean(n, p.text(n), false) }
-	}
-	file := func(to *string) func(*yaml.Node) {
-		return func(n *yaml.Node) {
-			if one(to)(n); !filename.IsNote(*to) {
-				p.fail(n, "%q is not a Markdown file", *to)
-			}
-		}
-	}
-	several := func(to *[]string, mayBeRoot bool) func(*yaml.Node) {
-		return func(n *yaml.Node) {
-			for _, folder := range p.list(n) {
-				*to = append(*to, clean(n, folder, mayBeRoot))
-			}
-		}
-	}
 	l := &p.Layout
 	p.keys(n, readers{
-		"raw": several(&l.Raw, false), "wiki": several(&l.Wiki, true), "templates": several(&l.Templates, false),
-		"ops": one(&l.Ops), "mocs": one(&l.Mocs), "projects": one(&l.Projects), "archive": one(&l.Archive),
-		"briefings": one(&l.Briefings), "plans": one(&l.Plans), "journal": one(&l.Journal),
-		"index": file(&l.Index), "log": file(&l.Log),
+		"raw":       func(n *yaml.Node) { l.Raw = append(l.Raw, p.folders(n, p.visiblePath)...) },
+		"wiki":      func(n *yaml.Node) { l.Wiki = append(l.Wiki, p.folders(n, p.visiblePathOrRoot)...) },
+		"templates": func(n *yaml.Node) { l.Templates = append(l.Templates, p.folders(n, p.visiblePath)...) },
+		"ops":       func(n *yaml.Node) { l.Ops = p.folder(n) },
+		"mocs":      func(n *yaml.Node) { l.Mocs = p.folder(n) },
+		"projects":  func(n *yaml.Node) { l.Projects = p.folder(n) },
+		"archive":   func(n *yaml.Node) { l.Archive = p.folder(n) },
+		"briefings": func(n *yaml.Node) { l.Briefings = p.folder(n) },
+		"plans":     func(n *yaml.Node) { l.Plans = p.folder(n) },
+		"journal":   func(n *yaml.Node) { l.Journal = p.folder(n) },
+		"index":     func(n *yaml.Node) { l.Index = p.markdownFile(n) },
+		"log":       func(n *yaml.Node) { l.Log = p.markdownFile(n) },
 	})
-	if p.complete(); l.Place(l.Log) != Log || l.Place(l.Index) != Index {
+	p.complete()
+	if l.Place(l.Log) != Log || l.Place(l.Index) != Index {
 		p.fail(n, "the index and the log must be two files of their own, outside raw")
 	}
 }
+
+func (p *parser) folder(n *yaml.Node) string { return p.visiblePath(n, p.text(n)) }
+
+func (p *parser) folders(n *yaml.Node, read func(*yaml.Node, string) string) []string {
+	folders := p.list(n)
+	for i, text := range folders {
+		folders[i] = read(n, text)
+	}
+	return folders
+}
+
+func (p *parser) markdownFile(n *yaml.Node) string {
+	file := p.visiblePath(n, p.text(n))
+	if !filename.IsNote(file) {
+		p.fail(n, "%q is not a Markdown file", file)
+	}
+	return file
+}
+
+func (p *parser) visiblePathOrRoot(n *yaml.Node, text string) string {
+	if cleanPath(text) == "." {
+		return "."
+	}
+	return p.visiblePath(n, text)
+}
+
+func (p *parser) visiblePath(n *yaml.Node, text string) string {
+	clean := cleanPath(text)
+	if path.IsAbs(clean) || filename.Hidden(clean) || filename.Unportable(clean) != "" {
+		p.fail(n, "%q is not a visible path inside the vault", clean)
+	}
+	return clean
+}
+
+func cleanPath(text string) string { return path.Clean(strings.ReplaceAll(text, `\`, "/")) }
 
 // complete fills in the defaults that depend on other keys.
 func (p *parser) complete() {

@@ -110,15 +110,22 @@ func (f Field) Check(value string) error {
 			return fault.New(fault.Invalid, "%q is neither true nor false", value)
 		}
 	case "choice":
-		if slices.Contains(f.Choices, value) || slices.ContainsFunc(f.Choices, func(c string) bool { return filename.Same(c, value) }) {
-			return nil
-		}
-		if nearest, slip := spelling.Nearest(value, f.Choices); slip {
-			return fault.New(fault.Invalid, "%q is not allowed; did you mean %q?", value, nearest)
-		}
-		return fault.New(fault.Invalid, "%q is not one of %s", note.Clip(value, 60), strings.Join(f.Choices, ", "))
+		return f.checkChoice(value)
 	}
 	return nil
+}
+
+func (f Field) checkChoice(value string) error {
+	if slices.Contains(f.Choices, value) { // as it nearly always is, which spares the folding
+		return nil
+	}
+	if slices.ContainsFunc(f.Choices, func(choice string) bool { return filename.Same(choice, value) }) {
+		return nil
+	}
+	if nearest, slip := spelling.Nearest(value, f.Choices); slip {
+		return fault.New(fault.Invalid, "%q is not allowed; did you mean %q?", value, nearest)
+	}
+	return fault.New(fault.Invalid, "%q is not one of %s", note.Clip(value, 60), strings.Join(f.Choices, ", "))
 }
 
 // AllowsTag reports whether the taxonomy has tag or one of its parents.
@@ -127,7 +134,7 @@ func (s *Schema) AllowsTag(tag string) bool {
 		return true
 	}
 	tag = filename.Fold(tag)
-	return slices.ContainsFunc(s.Tags, func(known string) bool { return tag == known || filename.Under(tag, known) })
+	return slices.ContainsFunc(s.Tags, func(known string) bool { return filename.Within(tag, known) })
 }
 
 // Ignores reports whether path is left out of lint, search and the index.
