@@ -28,16 +28,24 @@ type File struct {
 	vault     *Vault
 	index     int32 // among the files of the snapshot that made it
 	modified  int64
-	facts     string
+	facts     string // the parsed note, encoded
 	head      atomic.Pointer[note.Head]
 	note      atomic.Pointer[note.Note]
 	data      []byte // of a file that is only in a Draft
 	movedFrom string // where a file that a Draft has moved still is
 }
 
-// at returns a file like f at a path.
-func (f *File) at(path string) *File {
-	twin := &File{Path: path, Rev: f.Rev, Size: f.Size, modified: f.modified, facts: f.facts, data: f.data, movedFrom: cmp.Or(f.movedFrom, f.Path)}
+// copyAt returns a file like f at a path.
+func (f *File) copyAt(path string) *File {
+	twin := &File{
+		Path:      path,
+		Rev:       f.Rev,
+		Size:      f.Size,
+		modified:  f.modified,
+		facts:     f.facts,
+		data:      f.data,
+		movedFrom: cmp.Or(f.movedFrom, f.Path),
+	}
 	twin.head.Store(f.head.Load())
 	twin.note.Store(f.note.Load())
 	return f.vault.placed(twin)
@@ -144,6 +152,6 @@ func (f *File) Updated() time.Time {
 			return day
 		}
 	}
-	year, month, day := time.Unix(0, f.modified).In(f.vault.Schema.Location).Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	saved := time.Unix(0, f.modified).In(f.vault.Schema.Location)
+	return moment.DateOf(saved)
 }

@@ -26,14 +26,20 @@ type Edge struct {
 // Counts reports whether the edge is part of the knowledge graph: a link that
 // someone wrote to another file, outside the index, the log and dated notes.
 func (e Edge) Counts() bool {
-	place := e.From.Place
-	return e.To != nil && e.To != e.From && !e.Link.Generated && e.Link.Form != note.Citation &&
-		place != schema.Index && place != schema.Log && place != schema.Dated
+	switch e.From.Place {
+	case schema.Index, schema.Log, schema.Dated:
+		return false
+	}
+	leadsElsewhere := e.To != nil && e.To != e.From
+	return leadsElsewhere && !e.Link.Generated && e.Link.Form != note.Citation
 }
 
 // Cites reports whether the edge is a citation, or a link in the sources field.
 func (e Edge) Cites() bool {
-	return e.Link.Form == note.Citation || e.Link.Field != "" && strings.EqualFold(e.Link.Field, e.From.vault.Schema.Key("sources"))
+	if e.Link.Form == note.Citation {
+		return true
+	}
+	return e.Link.Field != "" && strings.EqualFold(e.Link.Field, e.From.vault.Schema.Key("sources"))
 }
 
 // Out returns the links in a file, in the order written. The caller must not change them.
@@ -44,11 +50,12 @@ func (s *Snapshot) Out(f *File) []Edge {
 	links := f.Note().Links
 	edges := make([]Edge, len(links))
 	for i := range links {
-		to, tied := s.Resolve(f.Path, links[i].Name())
-		if links[i].Form == note.CanvasFile && to != nil && baseKey(to.Path) != baseKey(links[i].Target) {
-			to = nil
+		link := &links[i]
+		to, tied := s.Resolve(f.Path, link.Name())
+		if link.Form == note.CanvasFile && to != nil && baseKey(to.Path) != baseKey(link.Target) {
+			to = nil // a canvas may not leave out the ".md"
 		}
-		edges[i] = Edge{From: f, To: to, Link: &links[i], Ambiguous: tied != nil}
+		edges[i] = Edge{From: f, To: to, Link: link, Ambiguous: tied != nil}
 	}
 	return edges
 }
@@ -88,7 +95,7 @@ type arrow struct {
 
 func (s *Snapshot) links() graph {
 	return s.graph.get(func() graph {
-		g := graph{s.files, make([]node, len(s.files)), map[*File]int32{}}
+		g := graph{files: s.files, nodes: make([]node, len(s.files)), shifted: map[*File]int32{}}
 		for i, f := range s.files {
 			if f.index != int32(i) {
 				g.shifted[f] = int32(i)
@@ -96,36 +103,26 @@ func (s *Snapshot) links() graph {
 		}
 		arrows := make([][]arrow, len(s.files))
 		parallel.Each(len(s.files), func(i int) {
-			n := &g.nodes[i]
-			n.out, n.sources = s.Out(s.files[i]), s.Sources(s.files[i])
-			arrows[i] = g.arrows(s.files[i], n)
+			f, n := s.files[i], &g.nodes[i]
+			n.out = s.Out(f)
+			n.sources = s.Sources(f)
+			arrows[i] = g.arrows(f, n)
 		})
 		g.reverse(arrows)
 		return g
 	})
 }
 
+// tally is what reverse knows of one file. Tallies are small and side by side, so they stay in the processor's cache.
+type tally struct {
+	next      int32 // where the next link to the file goes, in the slice of all links
+	backlinks int32
+	lastFrom  int32 // the last file that counted as a backlink
+}
+
 // reverse gives each node what leads to it.
 func (g graph) reverse(arrows [][]arrow) {
-	// The tallies are small and side by side, so they stay in the processor's cache.
-	type tally struct{ next, backlinks, lastFrom int32 }
-	tallies, total := make([]tally, len(g.nodes)), 0
-	for _, from := range arrows {
-		for _, a := range from {
-			if a.edge != nil {
-				tallies[a.to].next++
-				total++
-			}
-		}
-	}
-	// Counting first gives every file its share of one slice.
-	in, start := make([]*Edge, total), int32(0)
-	for i := range tallies {
-		end := start + tallies[i].next
-		g.nodes[i].in = in[start:end:end]
-		tallies[i] = tally{next: start, lastFrom: -1}
-		start = end
-	}
+	in, tallies := g.shareOut(arrows)
 	for i, from := range arrows {
 		for _, a := range from {
 			t := &tallies[a.to]
@@ -134,10 +131,11 @@ func (g graph) reverse(arrows [][]arrow) {
 				t.next++
 			}
 			if a.counts && t.lastFrom != int32(i) {
-				t.backlinks, t.lastFrom = t.backlinks+1, int32(i)
+				t.backlinks++
+				t.lastFrom = int32(i)
 			}
-			if to := &g.nodes[a.to]; a.cites && (len(to.citers) == 0 || to.citers[len(to.citers)-1] != g.files[i]) {
-				to.citers = append(to.citers, g.files[i])
+			if a.cites {
+				g.nodes[a.to].addCiter(g.files[i])
 			}
 		}
 	}
@@ -146,14 +144,48 @@ func (g graph) reverse(arrows [][]arrow) {
 	}
 }
 
+// shareOut counts the links to each file, and gives every node its share of one slice for them all.
+func (g graph) shareOut(arrows [][]arrow) (in []*Edge, tallies []tally) {
+	tallies = make([]tally, len(g.nodes))
+	total := 0
+	for _, from := range arrows {
+		for _, a := range from {
+			if a.edge != nil {
+				tallies[a.to].next++
+				total++
+			}
+		}
+	}
+	in = make([]*Edge, total)
+	start := int32(0)
+	for i := range tallies {
+		end := start + tallies[i].next
+		g.nodes[i].in = in[start:end:end]
+		tallies[i] = tally{next: start, lastFrom: -1}
+		start = end
+	}
+	return in, tallies
+}
+
+// addCiter adds a file once. All the arrows from one file come together, so only the last citer can be it.
+func (n *node) addCiter(f *File) {
+	if len(n.citers) == 0 || n.citers[len(n.citers)-1] != f {
+		n.citers = append(n.citers, f)
+	}
+}
+
 func (g graph) arrows(f *File, n *node) []arrow {
 	arrows := make([]arrow, 0, len(n.out)+len(n.sources))
 	for j := range n.out {
-		if e := &n.out[j]; e.To != nil && e.To != f {
-			to, _ := g.indexOf(e.To)
-			cites := e.Cites() || e.To.Place == schema.Raw && f.Place == schema.Wiki && e.Counts()
-			arrows = append(arrows, arrow{to: to, cites: cites, counts: e.Counts(), edge: e})
+		e := &n.out[j]
+		if e.To == nil || e.To == f {
+			continue
 		}
+		to, _ := g.indexOf(e.To)
+		counts := e.Counts()
+		pageToSource := f.Place == schema.Wiki && e.To.Place == schema.Raw
+		cites := e.Cites() || pageToSource && counts
+		arrows = append(arrows, arrow{to: to, cites: cites, counts: counts, edge: e})
 	}
 	for _, source := range n.sources {
 		if source.File != nil && source.File != f && f.Place != schema.Raw {
@@ -201,11 +233,15 @@ func (s *Snapshot) Hubs(n int) []*File {
 	var best []hub
 	for page := range s.Pages() {
 		count := s.Backlinks(page)
-		if count < 2 || len(best) >= n && (n == 0 || count <= best[n-1].backlinks) {
+		if count < 2 || n == 0 {
+			continue
+		}
+		if len(best) >= n && count <= best[n-1].backlinks {
 			continue
 		}
 		place := sort.Search(len(best), func(i int) bool { return best[i].backlinks < count })
-		best = slices.Insert(best, place, hub{page, count})[:min(n, len(best)+1)]
+		best = slices.Insert(best, place, hub{page, count})
+		best = best[:min(n, len(best))]
 	}
 	var hubs []*File
 	for _, h := range best {

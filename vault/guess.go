@@ -20,48 +20,69 @@ type Guess struct {
 	Why string
 }
 
+// guesses holds the files under the other names by which a link may mean them.
 type guesses struct {
-	byKind [3]map[string][]*File
-	// stems are grouped by their first byte and length, for the search for typos.
-	stems map[[2]int][]string
-	typos sync.Map
+	byAlias       candidates // and by title
+	byLooseName   candidates
+	byUndatedName candidates // sources only
+	stems         map[stemGroup][]string
+	typos         sync.Map // the Guess for each stem that was searched for
+}
+
+// candidates holds at most two files for a key, which is enough to tell that it is ambiguous.
+type candidates map[string][]*File
+
+func (c candidates) add(key string, f *File) {
+	if key != "" && len(c[key]) < 2 && !slices.Contains(c[key], f) {
+		c[key] = append(c[key], f)
+	}
+}
+
+// stemGroup narrows the search for a typo to the stems that start alike and are about as long.
+type stemGroup struct {
+	initial byte
+	length  int
 }
 
 var (
-	guessKinds = [3]string{"alias", "separators", "moved"}
 	separators = strings.NewReplacer(" ", "", "-", "", "_", "", "\u00a0", "", "–", "", "—", "")
 	datePrefix = regexp.MustCompile(`^\d{4}-\d\d-\d\d-`)
 )
 
 func looseName(name string) string { return separators.Replace(filename.Fold(filename.Stem(name))) }
 
+func loosePath(name string) string {
+	return "/" + separators.Replace(filename.Fold(filename.TrimMD(name)))
+}
+
 func wordsOfName(name string) []string {
-	return strings.FieldsFunc(filename.Fold(filename.Stem(name)), func(r rune) bool { return separators.Replace(string(r)) == "" })
+	isSeparator := func(r rune) bool { return separators.Replace(string(r)) == "" }
+	return strings.FieldsFunc(filename.Fold(filename.Stem(name)), isSeparator)
 }
 
 func (s *Snapshot) newGuesses() *guesses {
-	g := &guesses{byKind: [3]map[string][]*File{{}, {}, {}}, stems: map[[2]int][]string{}}
-	add := func(kind int, key string, f *File) {
-		if key != "" && !slices.Contains(g.byKind[kind][key], f) && len(g.byKind[kind][key]) < 2 {
-			g.byKind[kind][key] = append(g.byKind[kind][key], f)
-		}
+	g := &guesses{
+		byAlias:       candidates{},
+		byLooseName:   candidates{},
+		byUndatedName: candidates{},
+		stems:         map[stemGroup][]string{},
 	}
 	for _, f := range s.files {
 		if f.Place == schema.Template || f.Place == schema.Log {
 			continue
 		}
 		stem := filename.Fold(filename.Stem(f.Path))
-		add(1, looseName(stem), f)
+		g.byLooseName.add(looseName(stem), f)
 		if f.Place == schema.Raw {
-			add(2, looseName(datePrefix.ReplaceAllString(stem, "")), f)
+			g.byUndatedName.add(looseName(datePrefix.ReplaceAllString(stem, "")), f)
 			continue
 		}
-		add(0, filename.Fold(f.Text("title")), f)
+		g.byAlias.add(filename.Fold(f.Text("title")), f)
 		for _, alias := range f.List("aliases") {
-			add(0, filename.Fold(strings.TrimSpace(alias)), f)
+			g.byAlias.add(filename.Fold(strings.TrimSpace(alias)), f)
 		}
 		if stem != "" {
-			group := [2]int{int(stem[0]), len(stem)}
+			group := stemGroup{stem[0], len(stem)}
 			g.stems[group] = append(g.stems[group], stem)
 		}
 	}
@@ -72,30 +93,58 @@ func (s *Snapshot) newGuesses() *guesses {
 // File is nil when there is none, or more than one.
 func (s *Snapshot) Guess(name string) Guess {
 	g := s.guesses.get(s.newGuesses)
-	for kind, key := range [3]string{filename.Fold(name), looseName(name), looseName(name)} {
-		switch found := g.byKind[kind][key]; {
-		case len(found) > 1:
-			return Guess{}
-		case len(found) == 0:
-		case kind > 0 && digits(path.Dir(name)) != "" && digits(path.Dir(found[0].Path)) != "" && digits(path.Dir(name)) != digits(path.Dir(found[0].Path)):
-			return Guess{found[0], "typo"} // another year's
-		case kind == 1 && strings.Contains(name, "/") &&
-			!strings.HasSuffix("/"+separators.Replace(filename.Fold(filename.TrimMD(found[0].Path))), "/"+separators.Replace(filename.Fold(filename.TrimMD(name)))):
-			return Guess{found[0], "moved"}
-		case kind == 1 && !slices.Equal(wordsOfName(name), wordsOfName(found[0].Path)): // "re-sign" is not "resign"
-			return Guess{found[0], "typo"}
-		default:
-			return Guess{found[0], guessKinds[kind]}
-		}
+	if found := g.byAlias[filename.Fold(name)]; len(found) > 0 {
+		return ifOnlyOne(found, "alias")
 	}
-	stem := filename.Fold(filename.Stem(name))
-	if known, ok := g.typos.Load(stem); ok || len(stem) < 5 {
-		guess, _ := known.(Guess)
-		return guess
+	loose := looseName(name)
+	if found := g.byLooseName[loose]; len(found) > 0 {
+		return ifOnlyOne(found, howNamesDiffer(name, found[0].Path))
+	}
+	if found := g.byUndatedName[loose]; len(found) > 0 {
+		if isAnotherYears(name, found[0].Path) {
+			return ifOnlyOne(found, "typo")
+		}
+		return ifOnlyOne(found, "moved")
+	}
+	return s.guessTypo(g, filename.Fold(filename.Stem(name)))
+}
+
+func ifOnlyOne(found []*File, why string) Guess {
+	if len(found) > 1 {
+		return Guess{}
+	}
+	return Guess{found[0], why}
+}
+
+// howNamesDiffer returns the Why of a file that has the same loose name as a link.
+func howNamesDiffer(name, file string) string {
+	switch {
+	case isAnotherYears(name, file):
+		return "typo"
+	case strings.Contains(name, "/") && !strings.HasSuffix(loosePath(file), loosePath(name)):
+		return "moved"
+	case !slices.Equal(wordsOfName(name), wordsOfName(file)): // "re-sign" is not "resign"
+		return "typo"
+	}
+	return "separators"
+}
+
+// isAnotherYears reports whether the folders of both have numbers, and not the same ones.
+func isAnotherYears(name, file string) bool {
+	wanted, have := digits(path.Dir(name)), digits(path.Dir(file))
+	return wanted != "" && have != "" && wanted != have
+}
+
+func (s *Snapshot) guessTypo(g *guesses, stem string) Guess {
+	if len(stem) < 5 {
+		return Guess{}
+	}
+	if known, ok := g.typos.Load(stem); ok {
+		return known.(Guess)
 	}
 	var near []string
 	for size := len(stem) - 2; size <= len(stem)+2; size++ {
-		group := g.stems[[2]int{int(stem[0]), size}]
+		group := g.stems[stemGroup{stem[0], size}]
 		near = append(near, group[:min(len(group), 200)]...)
 	}
 	var guess Guess

@@ -45,17 +45,10 @@ func (v *Vault) History(since time.Time) ([]Entry, error) {
 // Latest returns the last n entries for which keep is true, oldest first. It
 // reads no more archives than it must.
 func (v *Vault) Latest(n int, keep func(*Entry) bool) ([]Entry, error) {
-	archives, err := v.archives()
+	closed, err := v.archiveDates()
 	if err != nil {
 		return nil, err
 	}
-	var closed []time.Time
-	for _, file := range archives {
-		if date, ok := logfile.ArchiveDate(file); ok {
-			closed = append(closed, date)
-		}
-	}
-	slices.SortFunc(closed, func(a, b time.Time) int { return b.Compare(a) })
 	for depth := 1; ; depth *= 4 {
 		var since time.Time
 		if n > 0 && depth < len(closed) {
@@ -86,6 +79,22 @@ func (v *Vault) Latest(n int, keep func(*Entry) bool) ([]Entry, error) {
 	}
 }
 
+// archiveDates returns the days on which the archives were closed, the latest first.
+func (v *Vault) archiveDates() ([]time.Time, error) {
+	archives, err := v.archives()
+	if err != nil {
+		return nil, err
+	}
+	var closed []time.Time
+	for _, file := range archives {
+		if date, ok := logfile.ArchiveDate(file); ok {
+			closed = append(closed, date)
+		}
+	}
+	slices.SortFunc(closed, func(a, b time.Time) int { return b.Compare(a) })
+	return closed, nil
+}
+
 // FindEntry returns the entry with an id, of which the first four characters will do if no other shares them.
 func (v *Vault) FindEntry(id string) (*Entry, error) {
 	const shortest, whole = 4, 12
@@ -103,7 +112,8 @@ func (v *Vault) FindEntry(id string) (*Entry, error) {
 	case err != nil:
 		return nil, err
 	case len(found) == 0:
-		return nil, fault.New(fault.NotFound, "there is no entry %s", id).WithHint("%s lists them.", message.Verb("log"))
+		return nil, fault.New(fault.NotFound, "there is no entry %s", id).
+			WithHint("%s lists them.", message.Verb("log"))
 	case len(found) > 1:
 		return nil, fault.New(fault.Usage, "%s is the start of both %s and %s", id, found[0].ID, found[1].ID).
 			WithHint("Give the whole id.")
@@ -132,6 +142,7 @@ func (v *Vault) archives() ([]string, error) {
 	return files, nil
 }
 
+// readLogs reads archives in the order of their numbers, and then the last file, which is the live log.
 func (v *Vault) readLogs(files []string) ([]Entry, error) {
 	type part struct {
 		number  int
@@ -142,20 +153,25 @@ func (v *Vault) readLogs(files []string) ([]Entry, error) {
 	parallel.Each(len(files), func(i int) {
 		data, err := v.readOwn(files[i])
 		text := unsafe.String(unsafe.SliceData(data), len(data)) // data is not used again
-		parts[i] = part{logfile.Part(text), logfile.Parse(text, v.Schema.Location), err}
+		parts[i] = part{number: logfile.Part(text), entries: logfile.Parse(text, v.Schema.Location), err: err}
 	})
-	slices.SortStableFunc(parts[:len(parts)-1], func(a, b part) int { return cmp.Compare(a.number, b.number) })
+	archived := parts[:len(parts)-1]
+	slices.SortStableFunc(archived, func(a, b part) int { return cmp.Compare(a.number, b.number) })
 	total := 0
 	for _, p := range parts {
-		if total += len(p.entries); p.err != nil {
+		if p.err != nil {
 			return nil, p.err
 		}
+		total += len(p.entries)
 	}
-	entries, seen := make([]Entry, 0, total), make(map[string]struct{}, total)
+	entries := make([]Entry, 0, total)
+	seen := make(map[string]struct{}, total)
 	for _, p := range parts {
 		for i := range p.entries {
-			if _, again := seen[p.entries[i].ID]; !again {
-				seen[p.entries[i].ID], entries = struct{}{}, append(entries, p.entries[i])
+			e := &p.entries[i]
+			if _, again := seen[e.ID]; !again {
+				seen[e.ID] = struct{}{}
+				entries = append(entries, *e)
 			}
 		}
 	}

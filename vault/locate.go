@@ -19,20 +19,19 @@ import (
 // root: backslashes, "..", symlinks, and the case and Unicode form of what
 // exists. The file need not exist. A path that leaves the vault is refused.
 func (v *Vault) Locate(typed string) (string, error) {
-	outside := func() error {
-		return fault.New(fault.Denied, "%s is outside the vault", typed).WithHint("Give a path from the vault's root, such as wiki/concepts/name.md.")
-	}
 	if strings.TrimSpace(typed) == "" || strings.ContainsRune(typed, 0) {
 		return "", fault.New(fault.Usage, "%q is not a path", typed)
 	}
 	name := path.Clean(strings.ReplaceAll(typed, `\`, "/"))
+	native := filepath.FromSlash(name)
 	at := v.Root
-	switch native := filepath.FromSlash(name); {
+	switch {
 	case filepath.IsAbs(native):
-		at = filepath.VolumeName(native) + string(filepath.Separator)
-		name = strings.TrimPrefix(name[len(filepath.VolumeName(native)):], "/")
-	case name == ".." || strings.HasPrefix(name, "../") || name[0] == '/' || len(name) > 2 && name[1:3] == ":/":
-		return "", outside()
+		volume := filepath.VolumeName(native)
+		at = volume + separator
+		name = strings.TrimPrefix(name[len(volume):], "/")
+	case filename.Within(name, ".."), isAbsoluteSomewhere(name):
+		return "", outside(typed)
 	}
 	for part := range strings.SplitSeq(name, "/") {
 		at = filepath.Join(at, nameOnDisk(at, part))
@@ -41,27 +40,42 @@ func (v *Vault) Locate(typed string) (string, error) {
 		}
 		resolved, err := filepath.EvalSymlinks(at)
 		if err != nil {
-			return "", fault.New(fault.Denied, "%s goes through a symlink that leads nowhere, or in a loop", typed).WithHint("Use the real path.")
+			return "", fault.New(fault.Denied, "%s goes through a symlink that leads nowhere, or in a loop", typed).
+				WithHint("Use the real path.")
 		}
-		if disk.IsSymlink(resolved) && strings.HasPrefix(resolved, v.Root+string(filepath.Separator)) { // Go does not follow one
+		if disk.IsSymlink(resolved) && strings.HasPrefix(resolved, v.Root+separator) { // Go follows no junction
 			return "", fault.New(fault.Denied, "%s goes through a junction", typed).WithHint("Use the real path.")
 		}
 		at = resolved
 	}
 	rel, err := filepath.Rel(v.Root, at)
-	if err != nil || rel == ".." || strings.HasPrefix(rel, ".."+string(filepath.Separator)) {
-		return "", outside()
+	if err != nil || rel == ".." || strings.HasPrefix(rel, ".."+separator) {
+		return "", outside(typed)
 	}
 	return filepath.ToSlash(rel), nil
+}
+
+const separator = string(filepath.Separator)
+
+// isAbsoluteSomewhere matches /a and C:/a, of which each system takes only one for absolute.
+func isAbsoluteSomewhere(name string) bool {
+	return name[0] == '/' || strings.HasPrefix(name[1:], ":/")
+}
+
+func outside(typed string) error {
+	return fault.New(fault.Denied, "%s is outside the vault", typed).
+		WithHint("Give a path from the vault's root, such as wiki/concepts/name.md.")
 }
 
 // nameOnDisk returns name as it is spelled in dir, if something there has it.
 func nameOnDisk(dir, name string) string {
 	// Where the file system tells cases apart, a name that exists is the spelling.
-	if other := swapCase(name); disk.Exists(filepath.Join(dir, name)) && other != name && !disk.Exists(filepath.Join(dir, other)) {
+	other := swapCase(name)
+	if other != name && disk.Exists(filepath.Join(dir, name)) && !disk.Exists(filepath.Join(dir, other)) {
 		return name
 	}
-	found, folded := name, filename.Fold(name)
+	found := name
+	folded := filename.Fold(name)
 	for _, have := range disk.List(dir) {
 		if have == name {
 			return name
@@ -89,31 +103,42 @@ func swapCase(name string) string {
 // no symlink out of the vault, and does not read .git or .nexus.
 func (v *Vault) Read(file string) ([]byte, error) {
 	resolved, err := filepath.EvalSymlinks(v.store.Path(file))
-	if disk.Absent(err) && v.absent.Has(file) {
+	switch {
+	case disk.Absent(err) && v.absent.Has(file):
 		return nil, store.LeftOut(file)
-	} else if disk.Absent(err) {
-		return nil, fault.New(fault.NotFound, "there is no file %s", file)
-	}
-	rel, inside := strings.CutPrefix(resolved, v.Root+string(filepath.Separator))
-	if folded := "/" + filename.Fold(filepath.ToSlash(rel)) + "/"; err != nil && !os.IsPermission(err) || err == nil && !inside ||
-		strings.Contains(folded, "/.git/") || strings.Contains(folded, "/.nexus/") {
-		return nil, fault.New(fault.Denied, "%s is not a file of the vault", file)
-	} else if err != nil {
+	case disk.Absent(err):
+		return nil, noSuchFile(file)
+	case os.IsPermission(err):
 		return nil, err
 	}
-	switch info, err := os.Stat(resolved); {
+	rel, inside := strings.CutPrefix(resolved, v.Root+separator)
+	rel = filepath.ToSlash(rel)
+	if err != nil || !inside || isInternal(rel) {
+		return nil, fault.New(fault.Denied, "%s is not a file of the vault", file)
+	}
+	info, err := os.Stat(resolved)
+	switch {
 	case err != nil:
 		return nil, err
 	case !disk.TypeOf(info).IsRegular():
-		return nil, fault.New(fault.NotFound, "%s is not a file", file).WithHint("For a folder, use %s.", message.Verb("ls").With("in", file))
+		return nil, fault.New(fault.NotFound, "%s is not a file", file).
+			WithHint("For a folder, use %s.", message.Verb("ls").With("in", file))
 	case info.Size() > note.MaxSourceBytes:
 		return nil, fault.New(fault.Invalid, "%s is over the limit of 90 MiB", file)
 	}
-	data, err := v.store.Read(filepath.ToSlash(rel))
+	data, err := v.store.Read(rel)
 	if err == nil && data == nil {
-		err = fault.New(fault.NotFound, "there is no file %s", file)
+		return nil, noSuchFile(file)
 	}
 	return data, err
+}
+
+func noSuchFile(file string) error { return fault.New(fault.NotFound, "there is no file %s", file) }
+
+// isInternal reports whether a path leads through a .git or a .nexus, at any depth.
+func isInternal(file string) bool {
+	folded := "/" + filename.Fold(file) + "/"
+	return strings.Contains(folded, "/.git/") || strings.Contains(folded, "/.nexus/")
 }
 
 // Find returns the path of the file that a user means by a page: a path, or a
@@ -141,7 +166,8 @@ func (s *Snapshot) Find(page string) (string, error) {
 		for i, f := range tied {
 			paths[i] = f.Path
 		}
-		return "", fault.New(fault.Usage, "%q fits several files: %s", page, message.List(paths, 10)).WithHint("Give the path of one.")
+		return "", fault.New(fault.Usage, "%q fits several files: %s", page, message.List(paths, 10)).
+			WithHint("Give the path of one.")
 	}
 	if f != nil {
 		return f.Path, nil
@@ -158,7 +184,8 @@ func (s *Snapshot) Find(page string) (string, error) {
 func (v *Vault) Find(page string) (string, error) {
 	paths := disk.Names(v.Root)
 	slices.Sort(paths)
-	named, files := &Snapshot{Vault: v, files: make([]*File, len(paths))}, make([]File, len(paths))
+	named := &Snapshot{Vault: v, files: make([]*File, len(paths))}
+	files := make([]File, len(paths))
 	for i, path := range paths {
 		files[i] = File{Path: path, vault: v}
 		named.files[i] = &files[i]

@@ -34,8 +34,9 @@ func (s *Snapshot) ProjectPage(project string) *File {
 	if project == "" {
 		return nil
 	}
-	for _, name := range []string{"", project, "index", "README"} {
-		if f, _ := s.Resolve("", "/"+path.Join(s.Schema.Layout.Projects, project, name)+".md"); f != nil {
+	for _, name := range []string{"", project, "index", "README"} { // beside its folder, or else in it
+		page := path.Join(s.Schema.Layout.Projects, project, name) + ".md"
+		if f, _ := s.Resolve("", "/"+page); f != nil {
 			return f
 		}
 	}

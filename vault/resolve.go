@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,52 +28,89 @@ func (s *Snapshot) Resolve(from, name string) (file *File, tied []*File) {
 		if len(named) == 1 && (!strings.Contains(name, "/") || strings.TrimSuffix(named[0].Path, suffix) == name) {
 			return named[0], nil
 		}
-		if best := choose(named, from, name+suffix); len(best) == 1 {
+		best := bestFits(named, from, name+suffix)
+		if len(best) == 1 {
 			return best[0], nil
-		} else if len(best) > 1 {
-			slices.SortFunc(best, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+		}
+		if len(best) > 1 {
+			slices.SortFunc(best, byPath)
 			return best[0], best
 		}
 	}
 	return nil, nil
 }
 
-// choose returns the best of the files that have the right base name.
-func choose(named []*File, from, name string) []*File {
+// fit is how well a file suits a link. In each field less is better, and an earlier field counts first.
+type fit struct {
+	nearness nearness
+	length   int // of the path, in characters
+	// respelled is 1 if the link's case or Unicode form differs. Of Ash.md and ash.md, the one as typed wins.
+	respelled int
+}
+
+type nearness uint8
+
+const (
+	exactPath nearness = iota
+	underLinkingFolder
+	elsewhere
+)
+
+func (a fit) compare(b fit) int {
+	return cmp.Or(
+		cmp.Compare(a.nearness, b.nearness),
+		cmp.Compare(a.length, b.length),
+		cmp.Compare(a.respelled, b.respelled),
+	)
+}
+
+// bestFits returns the best of the files that have the right base name.
+func bestFits(named []*File, from, name string) []*File {
 	if len(named) == 0 {
 		return nil
 	}
 	folder := path.Dir(from)
-	exact := strings.HasPrefix(name, "/") || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
-	if name[0] == '.' && exact {
+	relative := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
+	exactOnly := relative || strings.HasPrefix(name, "/")
+	if relative {
 		name = path.Join(folder, name)
 	}
 	name = strings.TrimPrefix(name, "/")
-	want, here := filename.Fold(name), filename.Fold(folder)
+	want := filename.Fold(name)
+	here := filename.Fold(folder)
 	var best []*File
-	var bestRank [3]int
+	var bestFit fit
 	for _, f := range named {
 		have := filename.Fold(f.Path)
-		rank := [3]int{0, utf8.RuneCountInString(have), 1}
+		this := fit{length: utf8.RuneCountInString(have)}
 		switch {
 		case have == want:
-		case exact || len(have) <= len(want) || !strings.HasSuffix(have, want) || have[len(have)-len(want)-1] != '/':
+			this.nearness = exactPath
+		case exactOnly || !endsInPath(have, want):
 			continue
 		case filename.Under(have, here):
-			rank[0] = 1
+			this.nearness = underLinkingFolder
 		default:
-			rank[0] = 2
+			this.nearness = elsewhere
 		}
-		if strings.HasSuffix(f.Path, name) { // of Ash.md and ash.md, the one as typed
-			rank[2] = 0
+		if !strings.HasSuffix(f.Path, name) {
+			this.respelled = 1
 		}
-		if order := slices.Compare(rank[:], bestRank[:]); best == nil || order < 0 {
-			best, bestRank = []*File{f}, rank
-		} else if order == 0 {
+		switch order := this.compare(bestFit); {
+		case best == nil || order < 0:
+			best = []*File{f}
+			bestFit = this
+		case order == 0:
 			best = append(best, f)
 		}
 	}
 	return best
+}
+
+// endsInPath reports whether tail is the last whole elements of a longer path.
+func endsInPath(file, tail string) bool {
+	before, found := strings.CutSuffix(file, tail)
+	return found && strings.HasSuffix(before, "/")
 }
 
 // Source is one entry of a page's sources field.
@@ -98,20 +136,28 @@ func (s *Snapshot) Sources(page *File) []Source {
 			file, _ := s.Resolve(page.Path, link.Name())
 			sources = append(sources, Source{Text: text, Name: link.Name(), File: file, Missing: file == nil})
 		}
-		if len(links) > 0 {
-			continue
+		if len(links) == 0 {
+			sources = append(sources, s.plainSource(page, text))
 		}
-		source := Source{Text: text, Name: strings.TrimSpace(text)}
-		if !note.IsURL(source.Name) && !strings.Contains(text, "://") {
-			name := strings.ReplaceAll(source.Name, `\`, "/")
-			source.File, _ = s.Resolve(page.Path, name)
-			if short, _, ok := strings.Cut(source.Name, "#"); ok && source.File == nil && short != "" {
-				source.Name = short
-				source.File, _ = s.Resolve(page.Path, strings.ReplaceAll(short, `\`, "/"))
-			}
-			source.Missing = source.File == nil && len(s.Under(strings.TrimSuffix(name, "/"))) == 0
-		}
-		sources = append(sources, source)
 	}
 	return sources
+}
+
+// plainSource reads an entry that holds no link: a URL, or the path of a file or a folder.
+func (s *Snapshot) plainSource(page *File, text string) Source {
+	source := Source{Text: text, Name: strings.TrimSpace(text)}
+	if note.IsURL(source.Name) || strings.Contains(text, "://") {
+		return source
+	}
+	name := strings.ReplaceAll(source.Name, `\`, "/")
+	source.File, _ = s.Resolve(page.Path, name)
+	if source.File != nil {
+		return source
+	}
+	if short, _, hasAnchor := strings.Cut(source.Name, "#"); hasAnchor && short != "" {
+		source.Name = short
+		source.File, _ = s.Resolve(page.Path, strings.ReplaceAll(short, `\`, "/"))
+	}
+	source.Missing = source.File == nil && len(s.Under(strings.TrimSuffix(name, "/"))) == 0
+	return source
 }

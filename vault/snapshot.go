@@ -25,7 +25,13 @@ type Snapshot struct {
 	names   lazy[map[string][]*File] // by folded base name
 	graph   lazy[graph]
 	guesses lazy[*guesses]
-	log     lazy[func() ([]Entry, error)]
+	log     lazy[wholeLog]
+}
+
+// wholeLog is what came of reading all the history.
+type wholeLog struct {
+	entries []Entry
+	err     error
 }
 
 type lazy[T any] struct {
@@ -35,7 +41,10 @@ type lazy[T any] struct {
 }
 
 func (l *lazy[T]) get(build func() T) T {
-	l.once.Do(func() { l.value = build(); l.built.Store(true) })
+	l.once.Do(func() {
+		l.value = build()
+		l.built.Store(true)
+	})
 	return l.value
 }
 
@@ -49,10 +58,11 @@ func (l *lazy[T]) ready() (value T) {
 
 // Log returns the whole History, which it reads once. The caller must not change it.
 func (s *Snapshot) Log() ([]Entry, error) {
-	return s.log.get(func() func() ([]Entry, error) {
+	log := s.log.get(func() wholeLog {
 		entries, err := s.History(time.Time{})
-		return func() ([]Entry, error) { return entries, err }
-	})()
+		return wholeLog{entries, err}
+	})
+	return log.entries, log.err
 }
 
 // Snapshot looks at every file, and parses those that changed since the last
@@ -60,7 +70,9 @@ func (s *Snapshot) Log() ([]Entry, error) {
 func (v *Vault) Snapshot() *Snapshot {
 	layout := &v.Schema.Layout
 	records := catalog.Load(catalog.Options{
-		Root: v.Root, File: v.store.Cache("catalog"), Key: layout.Log + " " + layout.Archive,
+		Root:  v.Root,
+		File:  v.store.Cache("catalog"),
+		Key:   layout.Log + " " + layout.Archive,
 		IsLog: func(path string) bool { return layout.Place(path) == schema.Log },
 		Prepare: func() error {
 			if v.assumed {
@@ -73,7 +85,11 @@ func (v *Vault) Snapshot() *Snapshot {
 	files := make([]File, len(records))
 	parallel.Each(len(records), func(i int) {
 		r, f := &records[i], &files[i]
-		f.Path, f.Rev, f.Size, f.modified, f.facts = r.Path, r.Rev, r.Size, r.Modified, r.Facts
+		f.Path = r.Path
+		f.Rev = r.Rev
+		f.Size = r.Size
+		f.modified = r.Modified
+		f.facts = r.Facts
 		f.index = int32(i)
 		s.files[i] = v.placed(f)
 	})
@@ -84,15 +100,19 @@ func (v *Vault) Snapshot() *Snapshot {
 func (s *Snapshot) addAbsent() {
 	var absent []*File
 	for _, path := range s.absent.Paths {
-		if !filename.Hidden(path) && s.File(path) == nil {
-			absent = append(absent, &File{Path: path, Place: s.Schema.Layout.Place(path), Ignored: true, Absent: true, vault: s.Vault})
+		if filename.Hidden(path) || s.File(path) != nil {
+			continue
 		}
+		place := s.Schema.Layout.Place(path)
+		absent = append(absent, &File{Path: path, Place: place, Ignored: true, Absent: true, vault: s.Vault})
 	}
 	if len(absent) > 0 {
 		s.files = append(s.files, absent...)
-		slices.SortFunc(s.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+		slices.SortFunc(s.files, byPath)
 	}
 }
+
+func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
 
 // AbsentNotes returns the notes that a sparse checkout leaves out. Nothing is known of their fields and links.
 func (v *Vault) AbsentNotes() []string {
@@ -106,7 +126,7 @@ func (s *Snapshot) Ignoring(ignored func(path string) bool) *Snapshot {
 	files := slices.Clone(s.files)
 	parallel.Each(len(files), func(i int) {
 		if f := files[i]; !f.Ignored && ignored(f.Path) {
-			files[i] = f.at(f.Path)
+			files[i] = f.copyAt(f.Path)
 			files[i].Ignored = true
 		}
 	})
@@ -116,8 +136,11 @@ func (s *Snapshot) Ignoring(ignored func(path string) bool) *Snapshot {
 	return &Snapshot{Vault: s.Vault, files: files}
 }
 
+// placed fills in what the schema says of a file's path, and returns the file.
 func (v *Vault) placed(f *File) *File {
-	f.vault, f.Place, f.Ignored = v, v.Schema.Layout.Place(f.Path), v.Schema.Ignores(f.Path)
+	f.vault = v
+	f.Place = v.Schema.Layout.Place(f.Path)
+	f.Ignored = v.Schema.Ignores(f.Path)
 	if f.Place == schema.Wiki && f.Rev == "" && f.facts == "" { // a symlink
 		f.Place = schema.Other
 	}
@@ -138,13 +161,16 @@ func (s *Snapshot) Pages() iter.Seq[*File] {
 	}
 }
 
-func (s *Snapshot) search(path string) (int, bool) {
-	return slices.BinarySearchFunc(s.files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+// position returns where a path is among the files, or where it would be.
+func (s *Snapshot) position(path string) (i int, exists bool) {
+	return slices.BinarySearchFunc(s.files, path, func(f *File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 }
 
 // File returns the file at exactly this path, or nil.
 func (s *Snapshot) File(path string) *File {
-	if i, ok := s.search(path); ok {
+	if i, ok := s.position(path); ok {
 		return s.files[i]
 	}
 	return nil
@@ -152,8 +178,8 @@ func (s *Snapshot) File(path string) *File {
 
 // Under returns the files in a folder, at any depth, sorted by path.
 func (s *Snapshot) Under(folder string) []*File {
-	from, _ := s.search(folder + "/")
-	to, _ := s.search(folder + "0") // the byte after the slash
+	from, _ := s.position(folder + "/")
+	to, _ := s.position(folder + "0") // the byte after the slash
 	return s.files[from:to:to]
 }
 
@@ -162,8 +188,8 @@ func baseKey(path string) string { return filename.Fold(path[strings.LastIndexBy
 func (s *Snapshot) byName() map[string][]*File {
 	return s.names.get(func() map[string][]*File {
 		names := make(map[string][]*File, len(s.files))
-		own := slices.Clone(s.files)
-		var keys strings.Builder // side by side, they stay in the processor's cache
+		own := slices.Clone(s.files) // a file with a name of its own gets its slice out of this one
+		var keys strings.Builder     // side by side, they stay in the processor's cache
 		keys.Grow(24 * len(s.files))
 		for i, f := range s.files {
 			start := keys.Len()
@@ -203,21 +229,24 @@ func (d *Draft) Put(path string, data []byte) {
 }
 
 // PutFile is Put with the content of another file, which it does not read.
-func (d *Draft) PutFile(path string, content *File) { d.set(path, content.at(path)) }
+func (d *Draft) PutFile(path string, content *File) { d.set(path, content.copyAt(path)) }
 
 // set takes one file, or none.
 func (d *Draft) set(path string, added ...*File) {
 	if filename.Hidden(path) {
 		return
 	}
-	i, exists := d.search(path)
+	i, exists := d.position(path)
 	end := i
 	if exists {
 		end++
 	}
 	d.files = slices.Replace(d.files, i, end, added...)
-	if names, key := d.names.value, baseKey(path); names != nil {
-		names[key] = append(slices.DeleteFunc(names[key], func(f *File) bool { return f.Path == path }), added...)
+	if names := d.names.value; names != nil {
+		key := baseKey(path)
+		others := slices.DeleteFunc(names[key], func(f *File) bool { return f.Path == path })
+		names[key] = append(others, added...)
 	}
-	d.graph, d.guesses = lazy[graph]{}, lazy[*guesses]{}
+	d.graph = lazy[graph]{}
+	d.guesses = lazy[*guesses]{}
 }

@@ -39,14 +39,14 @@ type Vault struct {
 	Team   policy.Team
 
 	store   store.Store
-	assumed bool
+	assumed bool // by Assume, so nothing may be written, not even a cache
 	absent  store.Absent
 }
 
 // Open opens the vault whose root is dir. If a crash interrupted a change, that
 // is finished first.
 func Open(dir string) (*Vault, error) {
-	v, err := at(dir)
+	v, err := locateVault(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func Open(dir string) (*Vault, error) {
 // Assume opens any folder as if it were a vault with the given schema, or with
 // nil the default one, and leaves no trace in it.
 func Assume(dir string, rules *schema.Schema) (*Vault, error) {
-	v, err := at(dir)
+	v, err := locateVault(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,8 @@ func Assume(dir string, rules *schema.Schema) (*Vault, error) {
 	return v, err
 }
 
-func at(dir string) (*Vault, error) {
+// locateVault returns a Vault that has yet to get its rules and its team.
+func locateVault(dir string) (*Vault, error) {
 	root, err := discover.Root(dir)
 	if err != nil {
 		return nil, err
@@ -90,7 +91,8 @@ func at(dir string) (*Vault, error) {
 func (v *Vault) list(folder string) ([]string, error) {
 	names, err := disk.ListOrFail(v.store.Path(folder))
 	if err != nil {
-		return nil, fault.New(fault.Failed, "the folder %s cannot be read: %v", folder, err).WithHint("Mend its permissions.")
+		return nil, fault.New(fault.Failed, "the folder %s cannot be read: %v", folder, err).
+			WithHint("Mend its permissions.")
 	}
 	for _, file := range v.absent.Paths {
 		if path.Dir(file) == folder {
@@ -115,15 +117,20 @@ func (v *Vault) readTeam() (policy.Team, error) {
 	names, err := v.list(".agents")
 	for _, name := range names {
 		file := ".agents/" + name
-		if !filename.IsNote(name) || name[0] == '.' || strings.EqualFold(name, "README.md") || disk.IsFolder(v.store.Path(file)) {
+		if !isPolicyName(name) || disk.IsFolder(v.store.Path(file)) {
 			continue
 		}
 		data, err := v.readOwn(file)
 		p := policy.Parse(filename.Stem(name), data)
 		if err != nil {
-			p.Problem, p.ProblemLine = err.Error(), 1
+			p.Problem = err.Error()
+			p.ProblemLine = 1
 		}
 		team = append(team, p)
 	}
 	return team, err
+}
+
+func isPolicyName(name string) bool {
+	return filename.IsNote(name) && name[0] != '.' && !strings.EqualFold(name, "README.md")
 }
