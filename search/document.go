@@ -23,7 +23,9 @@ const (
 )
 
 // bookkeeping fields say nothing of what a note is about.
-var bookkeeping = []string{"created", "updated", "last_updated", "agent", "status", "type", "sha256", "ingested", "sources", "claim"}
+var bookkeeping = []string{
+	"created", "updated", "last_updated", "agent", "status", "type", "sha256", "ingested", "sources", "claim",
+}
 
 // weighted returns the texts of a note. Its names, summary, tags and headings
 // stand in the fields or the body and once more, so their words count twice.
@@ -40,7 +42,9 @@ func weighted(f *vault.File, data []byte) []string {
 		}
 	}
 	for _, field := range f.Head().Fields {
-		if key := strings.ToLower(field.Key); !slices.Contains(bookkeeping, key) && (key != "title" || f.Head().H1 != f.Title()) {
+		key := strings.ToLower(field.Key)
+		repeatsHeading := key == "title" && f.Head().H1 == f.Title()
+		if !slices.Contains(bookkeeping, key) && !repeatsHeading {
 			parts = append(parts, field.Values...)
 		}
 	}
@@ -67,16 +71,17 @@ func newAnalyzer() *analyzer {
 }
 
 func (a *analyzer) stem(word string) *stem {
-	s := a.byWord[word]
-	if s == nil {
-		word = strings.Clone(word) // or the map would keep the whole note alive
-		text := words.Term(word)
-		if s = a.byTerm[text]; s == nil {
-			s = &stem{text: text, bytes: []byte(text)}
-			a.byTerm[text] = s
-		}
-		a.byWord[word] = s
+	if s := a.byWord[word]; s != nil {
+		return s
 	}
+	word = strings.Clone(word) // or the map would keep the whole note alive
+	text := words.Term(word)
+	s := a.byTerm[text]
+	if s == nil {
+		s = &stem{text: text, bytes: []byte(text)}
+		a.byTerm[text] = s
+	}
+	a.byWord[word] = s
 	return s
 }
 
@@ -90,7 +95,8 @@ func (a *analyzer) frequencies(parts []string) (frequencies index.TokenFrequenci
 			if s.count == 0 {
 				a.seen = append(a.seen, s)
 			}
-			if s.count++; !w.Compound {
+			s.count++
+			if !w.Compound {
 				length++
 			}
 		})
@@ -100,7 +106,8 @@ func (a *analyzer) frequencies(parts []string) (frequencies index.TokenFrequenci
 	for i, s := range a.seen {
 		slab[i].Term = s.bytes
 		slab[i].SetFrequency(s.count)
-		frequencies[s.text], s.count = &slab[i], 0
+		frequencies[s.text] = &slab[i]
+		s.count = 0
 	}
 	a.seen = a.seen[:0]
 	return frequencies, max(length, 1)
@@ -121,7 +128,8 @@ func (f field) AnalyzedTokenFrequencies() index.TokenFrequencies { return f.freq
 func (a *analyzer) document(f *vault.File, data []byte) (*document.Document, docID) {
 	analysed := func(name string, parts []string) field {
 		frequencies, length := a.frequencies(parts)
-		return field{document.NewTextFieldWithIndexingOptions(name, nil, nil, index.IndexField), frequencies, length}
+		empty := document.NewTextFieldWithIndexingOptions(name, nil, nil, index.IndexField)
+		return field{TextField: empty, frequencies: frequencies, length: length}
 	}
 	text := analysed(textField, weighted(f, data))
 	name := analysed(nameField, names(f))
@@ -139,10 +147,9 @@ type docID struct {
 
 func (id docID) String() string { return fmt.Sprintf("%s %d %s", id.rev, id.length, id.path) }
 
-func parseID(text string) (id docID) {
-	var length string
-	id.rev, text, _ = strings.Cut(text, " ")
-	length, id.path, _ = strings.Cut(text, " ")
-	id.length, _ = strconv.Atoi(length)
-	return id
+func parseID(text string) docID {
+	rev, rest, _ := strings.Cut(text, " ")
+	digits, path, _ := strings.Cut(rest, " ")
+	length, _ := strconv.Atoi(digits)
+	return docID{rev: rev, length: length, path: path}
 }

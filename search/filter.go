@@ -30,29 +30,39 @@ func (f Filter) Empty() bool {
 
 // Match reports whether a file passes the filter.
 func (f Filter) Match(file *vault.File) bool {
-	if !f.MatchPath(file.Path) {
+	switch {
+	case !f.MatchPath(file.Path):
+		return false
+	case len(f.Types) > 0 && !oneOf(f.Types, file.Type()):
+		return false
+	case len(f.Statuses) > 0 && !oneOf(f.Statuses, file.Status()):
+		return false
+	case len(f.By) > 0 && !f.MatchAgent(file.Text("agent")):
 		return false
 	}
-	if len(f.Types) > 0 && !oneOf(f.Types, file.Type()) || len(f.Statuses) > 0 && !oneOf(f.Statuses, file.Status()) ||
-		len(f.By) > 0 && !f.MatchAgent(file.Text("agent")) {
-		return false
-	}
-	for _, want := range f.Tags {
-		if want = filename.Fold(strings.TrimPrefix(want, "#")); !slices.ContainsFunc(file.Tags(), func(tag string) bool {
-			tag = filename.Fold(tag)
-			return tag == want || filename.Under(tag, want)
-		}) {
+	for _, tag := range f.Tags {
+		if !hasTag(file, tag) {
 			return false
 		}
 	}
 	return f.Since.IsZero() || !file.Updated().Before(f.Since)
 }
 
+// hasTag reports whether a file has a tag, or one nested in it.
+func hasTag(file *vault.File, want string) bool {
+	want = filename.Fold(strings.TrimPrefix(want, "#"))
+	return slices.ContainsFunc(file.Tags(), func(tag string) bool { return filename.Within(filename.Fold(tag), want) })
+}
+
 // MatchPath applies In alone.
 func (f Filter) MatchPath(file string) bool {
-	return len(f.In) == 0 || slices.ContainsFunc(f.In, func(folder string) bool {
-		folder, file := filename.Fold(path.Clean("./"+strings.ReplaceAll(folder, `\`, "/"))), filename.Fold(file)
-		return filename.Under(file, folder) || file == folder || filename.TrimMD(file) == folder
+	if len(f.In) == 0 {
+		return true
+	}
+	file = filename.Fold(file)
+	return slices.ContainsFunc(f.In, func(typed string) bool {
+		place := filename.Fold(path.Clean("./" + strings.ReplaceAll(typed, `\`, "/")))
+		return filename.Within(file, place) || filename.TrimMD(file) == place
 	})
 }
 

@@ -58,13 +58,18 @@ type state struct {
 	Version string `json:"version"`
 	// Updating is set while the files change. They are then as bleve's own
 	// crash safety leaves them, and the next update carries on from there.
-	Updating bool                `json:"updating"`
-	Files    map[string][2]int64 `json:"files"` // size and time, by name
+	Updating bool             `json:"updating"`
+	Files    map[string]stamp `json:"files"` // by name
 	// Digest stands for the paths and revs of the notes in the index.
 	Digest uint64 `json:"digest"`
 	Notes  int    `json:"notes"`
 	Length int    `json:"length"`
 }
+
+// stamp is a file's size and the time of its last change. The state's file holds it as a pair.
+type stamp [2]int64
+
+func stampOf(info os.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
 
 var version = fmt.Sprintf("1.%d.%d", words.Version, note.CodecVersion)
 
@@ -80,14 +85,16 @@ func OpenContext(ctx context.Context, snap *vault.Snapshot, options Options) (*I
 	if options.Wait <= 0 {
 		options.Wait = time.Hour
 	}
-	ix := &Index{ctx: ctx, snap: snap, files: searchable(snap), options: options, store: store.Store{Root: snap.Root}}
+	ix := &Index{ctx: ctx, snap: snap, files: searchable(snap), options: options}
+	ix.store = store.Store{Root: snap.Root}
 	ix.dir = ix.store.Cache("search")
 	err := guarded(ix.open)
 	if ix.isDamage(err) {
 		err = ix.rebuild()
 	}
 	if errors.Is(err, disk.ErrLocked) {
-		err = fault.New(fault.Busy, "another process is building the search index").WithHint("Try again in a moment.")
+		err = fault.New(fault.Busy, "another process is building the search index").
+			WithHint("Try again in a moment.")
 	}
 	if err != nil {
 		ix.Close()
@@ -105,7 +112,7 @@ func (ix *Index) open() error {
 	if err := ix.lock(disk.Share); err != nil {
 		return err
 	}
-	if s, intact := ix.readState(); intact && !s.Updating && s.Digest == ix.digest() {
+	if s, intact := ix.readState(); intact && ix.isCurrent(s) {
 		return ix.attach(s)
 	}
 	ix.Close()
@@ -113,11 +120,18 @@ func (ix *Index) open() error {
 		return err
 	}
 	s, intact := ix.readState()
-	if intact && !s.Updating && s.Digest == ix.digest() { // another process has just done it
+	if !intact {
+		return ix.buildAnew()
+	}
+	if ix.isCurrent(s) { // another process has just done it
 		return ix.attach(s)
 	}
-	return ix.update(!intact)
+	return ix.update()
 }
+
+func (ix *Index) isCurrent(s state) bool { return !s.Updating && s.Digest == ix.digest() }
+
+func (ix *Index) inMemory() bool { return ix.dir == "" }
 
 // lock goes through a gate, so that a stream of readers cannot starve a writer.
 // The locks are in state, since the cache may be deleted under them.
@@ -134,18 +148,19 @@ func (ix *Index) lock(take func(context.Context, string, time.Duration) (func(),
 	return err
 }
 
+// rebuild builds the index anew: on disk if it can, and otherwise in memory.
 func (ix *Index) rebuild() error {
 	ix.Close()
 	err := ix.lock(disk.Lock)
 	if err == nil {
-		err = guarded(func() error { return ix.update(true) })
+		err = guarded(ix.buildAnew)
 	}
-	if ix.isDamage(err) {
-		ix.Close()
-		ix.dir = ""
-		err = guarded(func() error { return ix.update(true) })
+	if !ix.isDamage(err) {
+		return err
 	}
-	return err
+	ix.Close()
+	ix.dir = ""
+	return guarded(ix.buildAnew)
 }
 
 // guarded turns a panic, such as a fault in a truncated mapped file, into an error.
@@ -159,30 +174,48 @@ func guarded(run func() error) (err error) {
 	return run()
 }
 
-func (ix *Index) start(readOnly bool) error {
+// access is what the engine may do with the index's files.
+type access uint8
+
+const (
+	readOnly access = iota
+	readWrite
+)
+
+func (ix *Index) start(mode access) error {
 	ix.queue = index.NewAnalysisQueue(1)
 	engine, err := scorch.NewScorch(scorch.Name, map[string]any{
-		"path": ix.dir, "read_only": readOnly, "bolt_timeout": "10s",
+		"path":         ix.dir,
+		"read_only":    mode == readOnly,
+		"bolt_timeout": "10s",
 		// A short-lived process would abandon a background merge; see merge.
-		"scorchMergePlanOptions": map[string]int{"MaxSegmentsPerTier": 1 << 20, "FloorSegmentSize": 1, "FloorSegmentFileSize": 0},
+		"scorchMergePlanOptions": map[string]int{
+			"MaxSegmentsPerTier":   1 << 20,
+			"FloorSegmentSize":     1,
+			"FloorSegmentFileSize": 0,
+		},
 	}, ix.queue)
-	if err == nil {
-		err = engine.Open()
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		ix.engine = engine
+	if err := engine.Open(); err != nil {
+		return err
 	}
-	return err
+	ix.engine = engine
+	return nil
 }
 
+// attach makes the index ready for searches.
 func (ix *Index) attach(s state) (err error) {
 	if ix.engine == nil {
-		if err := ix.start(true); err != nil {
+		if err := ix.start(readOnly); err != nil {
 			return err
 		}
 	}
-	ix.notes, ix.averageLength = s.Notes, float64(max(s.Length, 1))/float64(max(s.Notes, 1))
-	if ix.reader, err = ix.engine.Reader(); err != nil {
+	ix.notes = s.Notes
+	ix.averageLength = float64(max(s.Length, 1)) / float64(max(s.Notes, 1))
+	ix.reader, err = ix.engine.Reader()
+	if err != nil {
 		return err
 	}
 	if count, err := ix.reader.DocCount(); err != nil || int(count) != s.Notes {
@@ -201,7 +234,9 @@ func (ix *Index) stop() (err error) {
 	if ix.queue != nil {
 		ix.queue.Close()
 	}
-	ix.reader, ix.engine, ix.queue = nil, nil, nil
+	ix.reader = nil
+	ix.engine = nil
+	ix.queue = nil
 	return err
 }
 
@@ -219,11 +254,14 @@ func (ix *Index) readState() (s state, intact bool) {
 	if json.Unmarshal(data, &s) != nil || s.Version != version {
 		return s, false
 	}
-	return s, s.Updating || len(s.Files) > 0 && maps.Equal(s.Files, ix.stamps())
+	if s.Updating {
+		return s, true
+	}
+	return s, len(s.Files) > 0 && maps.Equal(s.Files, ix.stamps())
 }
 
 func (ix *Index) writeState(s state) error {
-	if ix.dir == "" {
+	if ix.inMemory() {
 		return nil
 	}
 	s.Version = version
@@ -234,12 +272,12 @@ func (ix *Index) writeState(s state) error {
 	return disk.WriteCache(ix.dir+".json", data)
 }
 
-func (ix *Index) stamps() map[string][2]int64 {
+func (ix *Index) stamps() map[string]stamp {
 	entries, _ := os.ReadDir(ix.dir)
-	stamps := map[string][2]int64{}
+	stamps := map[string]stamp{}
 	for _, e := range entries {
 		if info, err := os.Stat(filepath.Join(ix.dir, e.Name())); err == nil {
-			stamps[e.Name()] = [2]int64{info.Size(), info.ModTime().UnixNano()}
+			stamps[e.Name()] = stampOf(info)
 		}
 	}
 	return stamps

@@ -19,7 +19,9 @@ const (
 	// Neighbours in the query earn adjacentWeight of their idf for standing side
 	// by side, and nearWeight for standing within nearWords. These are the usual
 	// proportions of the sequential dependence model.
-	adjacentWeight, nearWeight, nearWords = 0.12, 0.06, 8
+	adjacentWeight = 0.12
+	nearWeight     = 0.06
+	nearWords      = 8
 	// quotedBoost is for having a sentence's quotation word for word.
 	quotedBoost = 1.5
 
@@ -49,51 +51,78 @@ type match struct {
 // read is the second pass over one note.
 func (h *hit) read(p *parsed) {
 	data, err := h.file.Read()
-	if h.rejected = err != nil; h.rejected {
+	if err != nil {
+		h.rejected = true
 		return
 	}
 	data = note.WithoutRegion(data)
 	body, _ := note.Body(data)
-	h.text, h.body = string(data), len(data)-len(body)
+	h.text = string(data)
+	h.body = len(data) - len(body)
 	matches, terms := h.scan(p)
-	has := func(run []string) bool { return findRun(terms, run) >= 0 }
-	quoted := !slices.ContainsFunc(p.phrases, func(run []string) bool { return !has(run) })
-	if p.strict && !quoted || slices.ContainsFunc(p.banned, func(run []string) bool { return (len(run) > 1 || len(p.terms) == 0) && has(run) }) {
+	quoted := p.hasEveryPhrase(terms)
+	if p.strict && !quoted || p.bans(terms) {
 		h.rejected = true
 		return
 	}
-	inBody := slices.IndexFunc(matches, func(m match) bool { return m.start >= h.body })
-	score, passage := bestPassage(p, matches)
-	if h.passage = passage; inBody > 0 && passage[0].start < h.body {
-		_, h.passage = bestPassage(p, matches[inBody:])
-	}
-	if h.score = (1-passageShare)*h.score + passageShare*score + h.proximity(p, matches); quoted && len(p.phrases) > 0 {
+	passageScore := h.choosePassage(p, matches)
+	h.score = (1-passageShare)*h.score + passageShare*passageScore + h.proximity(p, matches)
+	if quoted && len(p.phrases) > 0 {
 		h.score *= quotedBoost
-		at := findRun(terms, p.phrases[0])
-		if from := slices.IndexFunc(matches, func(m match) bool { return m.position >= at }); from >= 0 {
-			h.passage = matches[from : from+1]
-		}
+		h.pointAt(findRun(terms, p.phrases[0]), matches)
 	}
 	h.score *= h.prior
+}
+
+func (p *parsed) hasEveryPhrase(terms []string) bool {
+	for _, run := range p.phrases {
+		if findRun(terms, run) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// bans reports whether a note has something that the query excludes. The first
+// pass has dealt with single words, unless the query is of filters alone.
+func (p *parsed) bans(terms []string) bool {
+	return slices.ContainsFunc(p.banned, func(run []string) bool {
+		dealtWith := len(run) == 1 && len(p.terms) > 0
+		return !dealtWith && findRun(terms, run) >= 0
+	})
+}
+
+// choosePassage returns the score of the best passage. If that starts in the
+// frontmatter, the one to show is the best in the body.
+func (h *hit) choosePassage(p *parsed, matches []match) (score float64) {
+	score, h.passage = bestPassage(p, matches)
+	firstInBody := slices.IndexFunc(matches, func(m match) bool { return m.start >= h.body })
+	if firstInBody > 0 && h.passage[0].start < h.body {
+		_, h.passage = bestPassage(p, matches[firstInBody:])
+	}
+	return score
+}
+
+// pointAt narrows the passage to the first match at or after a word's position.
+func (h *hit) pointAt(position int, matches []match) {
+	if i := slices.IndexFunc(matches, func(m match) bool { return m.position >= position }); i >= 0 {
+		h.passage = matches[i : i+1]
+	}
 }
 
 // scan finds the matches. For a query with phrases it also returns the term of
 // each word, or "" where no term of the query can be.
 func (h *hit) scan(p *parsed) (matches []match, terms []string) {
 	known := map[string]string{}
-	runs, position := len(p.phrases)+len(p.banned) > 0, -1
+	hasRuns := len(p.phrases)+len(p.banned) > 0
+	position := -1
 	h.spelling = map[int]string{}
 	words.Scan(h.text, func(w words.Word) {
-		word, form := h.text[w.Start:w.End], ""
-		if p.initials[words.Initial(word)] {
-			var ok bool
-			if form, ok = known[word]; !ok {
-				form = words.Term(word)
-				known[word] = form
-			}
-		}
+		word := h.text[w.Start:w.End]
+		form := p.formOf(word, known)
 		if !w.Compound {
-			if position++; runs {
+			position++
+			if hasRuns {
 				terms = append(terms, form)
 			}
 		}
@@ -101,13 +130,29 @@ func (h *hit) scan(p *parsed) (matches []match, terms []string) {
 			return
 		}
 		for _, i := range p.byForm[form] {
-			matches = append(matches, match{term: i, position: position, start: w.Start, share: p.terms[i].forms[form]})
-			if t := p.terms[i]; t.typo != "" && t.forms[form] == 1 && words.Fold(h.spelling[i]) != t.word {
+			t := p.terms[i]
+			share := t.forms[form]
+			matches = append(matches, match{term: i, position: position, start: w.Start, share: share})
+			if t.typo != "" && share == 1 && words.Fold(h.spelling[i]) != t.word {
 				h.spelling[i] = word
 			}
 		}
 	})
 	return matches, terms
+}
+
+// formOf returns a word's index term, or "" if its first letter shows that the
+// query has no use for it. known remembers the words that were stemmed.
+func (p *parsed) formOf(word string, known map[string]string) string {
+	if !p.initials[words.Initial(word)] {
+		return ""
+	}
+	form, ok := known[word]
+	if !ok {
+		form = words.Term(word)
+		known[word] = form
+	}
+	return form
 }
 
 func findRun(terms, run []string) int {
@@ -122,18 +167,22 @@ func findRun(terms, run []string) int {
 // bestPassage slides a window over the matches, and scores each as a note of average length.
 func bestPassage(p *parsed, matches []match) (best float64, passage []match) {
 	frequencies := make([]float64, len(p.terms))
-	score, from := 0.0, 0
+	score := 0.0
 	shift := func(m match, by float64) {
 		before := saturate(frequencies[m.term], 1)
 		frequencies[m.term] = max(0, frequencies[m.term]+by*m.share)
 		score += p.terms[m.term].idf * (saturate(frequencies[m.term], 1) - before)
 	}
+	from := 0
 	for to, m := range matches {
-		for shift(m, 1); m.position-matches[from].position >= passageWords; from++ {
+		shift(m, 1)
+		for m.position-matches[from].position >= passageWords {
 			shift(matches[from], -1)
+			from++
 		}
 		if score > best+1e-9 || passage == nil {
-			best, passage = score, matches[from:to+1]
+			best = score
+			passage = matches[from : to+1]
 		}
 	}
 	return best, passage
@@ -146,22 +195,32 @@ func (h *hit) proximity(p *parsed, matches []match) (score float64) {
 		if first == second {
 			continue
 		}
-		adjacent, near, last := 0.0, 0.0, match{term: -1}
-		for _, m := range matches {
-			if m.term != first && m.term != second {
-				continue
-			}
-			if gap := m.position - last.position; last.term >= 0 && last.term != m.term && gap > 0 && gap <= nearWords {
-				if near += m.share * last.share; gap == 1 && m.term == second {
-					adjacent += m.share * last.share
-				}
-			}
-			last = m
-		}
+		adjacent, near := countPairs(matches, first, second)
 		idf := p.terms[first].idf + p.terms[second].idf
-		score += idf * (adjacentWeight*saturate(adjacent, h.lengthRatio) + nearWeight*saturate(near, h.lengthRatio)) / 2
+		closeness := adjacentWeight*saturate(adjacent, h.lengthRatio) + nearWeight*saturate(near, h.lengthRatio)
+		score += idf * closeness / 2
 	}
 	return score
+}
+
+// countPairs counts how often two terms stand side by side in their order, and how often near each other in any.
+func countPairs(matches []match, first, second int) (adjacent, near float64) {
+	last := match{term: -1}
+	for _, m := range matches {
+		if m.term != first && m.term != second {
+			continue
+		}
+		followsTheOther := last.term >= 0 && last.term != m.term
+		gap := m.position - last.position
+		if followsTheOther && gap > 0 && gap <= nearWords {
+			near += m.share * last.share
+			if gap == 1 && m.term == second {
+				adjacent += m.share * last.share
+			}
+		}
+		last = m
+	}
+	return adjacent, near
 }
 
 // spelled returns a corrected word as the notes spell it.
@@ -195,47 +254,68 @@ func (h *hit) result(p *parsed) Result {
 
 // focus returns the offset of the match from which a snippet on one line shows most.
 func (h *hit) focus(p *parsed) int {
-	at, best := len(h.text)-len(strings.TrimLeft(h.text[h.body:], " \t\r\n")), 0.0
+	at := len(h.text) - len(strings.TrimLeft(h.text[h.body:], " \t\r\n"))
+	best := 0.0
 	for i, first := range h.passage {
-		score, seen := 0.0, map[int]bool{}
-		for _, m := range h.passage[i:] {
-			between := h.text[min(first.start, m.start):m.start]
-			if strings.Contains(between, "\n") || utf8.RuneCountInString(between) > snippetLength*2/3 {
-				break
-			}
-			if !seen[m.term] {
-				score, seen[m.term] = score+m.share*p.terms[m.term].idf, true
-			}
-		}
-		// Of a heading and the text under it, the text says more.
-		if h.text[strings.LastIndexByte(h.text[:first.start], '\n')+1] == '#' {
-			score *= 0.9
-		}
-		if score > best {
-			at, best = first.start, score
+		if score := h.shownScore(p, h.passage[i:]); score > best {
+			at = first.start
+			best = score
 		}
 	}
 	return at
 }
 
+// shownScore weighs the terms that a snippet would show if it started at the first of matches.
+func (h *hit) shownScore(p *parsed, matches []match) (score float64) {
+	first := matches[0]
+	seen := map[int]bool{}
+	for _, m := range matches {
+		between := h.text[min(first.start, m.start):m.start]
+		if strings.Contains(between, "\n") || utf8.RuneCountInString(between) > snippetLength*2/3 {
+			break
+		}
+		if !seen[m.term] {
+			seen[m.term] = true
+			score += m.share * p.terms[m.term].idf
+		}
+	}
+	// Of a heading and the text under it, the text says more.
+	if h.text[lineStart(h.text, first.start)] == '#' {
+		score *= 0.9
+	}
+	return score
+}
+
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
+
 // snippet returns the text around an offset, from a little before it.
 func snippet(text string, at int) string {
-	from, lead := strings.LastIndexByte(text[:at], '\n')+1, ""
-	if before := []rune(text[max(from, at-400):at]); len(before) > snippetLength/3 {
-		kept := string(before[len(before)-snippetLength/4:])
-		if _, rest, ok := strings.Cut(kept, " "); ok {
-			kept = rest
-		}
-		from, lead = at-len(kept), "…"
-	}
+	from, lead := snippetStart(text, at)
 	rest := strings.ToValidUTF8(text[from:min(len(text), from+8*snippetLength)], "")
-	if heading, after, _ := strings.Cut(rest, "\n"); strings.HasPrefix(heading, "#") && strings.TrimSpace(after) != "" {
-		rest = strings.TrimSpace(heading) + ": " + strings.TrimLeft(after, "# \r\n")
+	line, after, _ := strings.Cut(rest, "\n")
+	if strings.HasPrefix(line, "#") && strings.TrimSpace(after) != "" {
+		rest = strings.TrimSpace(line) + ": " + strings.TrimLeft(after, "# \r\n")
 	}
 	rest, _, _ = strings.Cut(rest, "\n#")
 	rest, _, _ = strings.Cut(rest, "\n---")
 	rest, _, _ = strings.Cut(rest, "\n<!-- nexus:")
-	return lead + note.Clip(note.OneLine(decoration.ReplaceAllString(note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF")), "$1")), snippetLength)
+	rest = note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF"))
+	rest = decoration.ReplaceAllString(rest, "$1")
+	return lead + note.Clip(note.OneLine(rest), snippetLength)
+}
+
+// snippetStart returns the start of the line. Where that is far, it returns a word nearer by, and an ellipsis.
+func snippetStart(text string, at int) (from int, lead string) {
+	from = lineStart(text, at)
+	before := []rune(text[max(from, at-400):at])
+	if len(before) <= snippetLength/3 {
+		return from, ""
+	}
+	kept := string(before[len(before)-snippetLength/4:])
+	if _, rest, ok := strings.Cut(kept, " "); ok {
+		kept = rest
+	}
+	return at - len(kept), "…"
 }
 
 // decoration is bold and a table's rule, which cost tokens and say nothing.

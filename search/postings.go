@@ -35,7 +35,8 @@ func (ix *Index) idf(notes float64) float64 {
 
 // each visits the notes that have a term in a field.
 func (ix *Index) each(field, form string, visit func(doc int, frequency, length float64)) error {
-	postings, err := ix.reader.TermFieldReader(context.Background(), []byte(form), field, true, true, false)
+	const frequencies, norms, positions = true, true, false
+	postings, err := ix.reader.TermFieldReader(context.Background(), []byte(form), field, frequencies, norms, positions)
 	if err != nil {
 		return err
 	}
@@ -46,7 +47,9 @@ func (ix *Index) each(field, form string, visit func(doc int, frequency, length 
 		if p == nil || err != nil {
 			return err
 		}
-		visit(int(binary.BigEndian.Uint64(p.ID)), float64(p.Freq), math.Round(1/(p.Norm*p.Norm)))
+		doc := int(binary.BigEndian.Uint64(p.ID))
+		length := math.Round(1 / (p.Norm * p.Norm)) // bleve keeps one over its square root
+		visit(doc, float64(p.Freq), length)
 	}
 }
 
@@ -62,8 +65,10 @@ func (ix *Index) count(form string) (int, error) {
 
 // tally is one note's state during the first pass.
 type tally struct {
-	doc                            int
-	score, frequency, length, best float64
+	doc           int
+	score, length float64
+	// frequency and bestShare are of the term in hand: how often its forms occur, and the most that one counts for.
+	frequency, bestShare float64
 	// phraseTerms counts the terms of phrases that the note has.
 	phraseTerms int
 	banned      bool
@@ -87,7 +92,9 @@ func (ix *Index) addTerm(t *term, all *tallies) error {
 			if n.frequency == 0 {
 				docs = append(docs, doc)
 			}
-			n.frequency, n.length, n.best = n.frequency+share*frequency, length, max(n.best, share)
+			n.frequency += share * frequency
+			n.length = length
+			n.bestShare = max(n.bestShare, share)
 		})
 		if err != nil {
 			return err
@@ -98,19 +105,26 @@ func (ix *Index) addTerm(t *term, all *tallies) error {
 	}
 	notes := 0.0
 	for _, doc := range docs {
-		notes += all.at(doc).best
+		notes += all.at(doc).bestShare
 	}
 	t.idf = t.weight * ix.idf(max(notes, 1))
 	for _, doc := range docs {
 		n := all.at(doc)
 		n.score += t.idf * saturate(n.frequency, n.length/ix.averageLength)
-		n.frequency, n.best = 0, 0
+		n.frequency = 0
+		n.bestShare = 0
 	}
+	return ix.addNameScores(t, all)
+}
+
+// addNameScores rewards the notes that have the term itself, and not just its kin, in a title or an alias.
+func (ix *Index) addNameScores(t *term, all *tallies) error {
+	reward := func(doc int, _, length float64) { all.at(doc).score += nameWeight * t.idf / length }
 	for form, share := range t.forms {
 		if share < 1 {
 			continue
 		}
-		if err := ix.each(nameField, form, func(doc int, _, length float64) { all.at(doc).score += nameWeight * t.idf / length }); err != nil {
+		if err := ix.each(nameField, form, reward); err != nil {
 			return err
 		}
 	}
@@ -121,25 +135,17 @@ func (ix *Index) addTerm(t *term, all *tallies) error {
 func (ix *Index) score(p *parsed) (tallies, error) {
 	ix.corrections = 0
 	all := make(tallies, 0, ix.notes)
-	matched := false
-	// Stop words count only when the query has nothing else to go by.
-	for _, stop := range []bool{false, true} {
-		for _, t := range p.terms {
-			if t.stop != stop || stop && (matched || !p.strict && slices.ContainsFunc(p.terms, func(t *term) bool { return !t.stop })) {
-				continue
-			}
-			if err := ix.widen(t); err != nil {
-				return nil, err
-			}
-			if err := ix.addTerm(t, &all); err != nil {
-				return nil, err
-			}
-			matched = matched || !stop && t.idf > 0
+	if err := ix.addTerms(p.terms, isContentWord, &all); err != nil {
+		return nil, err
+	}
+	if p.needsStopWords() {
+		if err := ix.addTerms(p.terms, isStopWord, &all); err != nil {
+			return nil, err
 		}
 	}
-	required := slices.Concat(p.phrases...)
-	if !p.strict {
-		required = nil
+	var required []string
+	if p.strict {
+		required = slices.Concat(p.phrases...)
 	}
 	for _, form := range required {
 		if err := ix.each(textField, form, func(doc int, _, _ float64) { all.at(doc).phraseTerms++ }); err != nil {
@@ -154,48 +160,117 @@ func (ix *Index) score(p *parsed) (tallies, error) {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(all, func(n tally) bool { return n.score == 0 || n.banned || n.phraseTerms < len(required) }), nil
+	isOut := func(n tally) bool { return n.score == 0 || n.banned || n.phraseTerms < len(required) }
+	return slices.DeleteFunc(all, isOut), nil
+}
+
+func isStopWord(t *term) bool    { return t.stop }
+func isContentWord(t *term) bool { return !t.stop }
+
+// addTerms widens and scores the chosen terms.
+func (ix *Index) addTerms(terms []*term, chosen func(*term) bool, all *tallies) error {
+	for _, t := range terms {
+		if !chosen(t) {
+			continue
+		}
+		if err := ix.widen(t); err != nil {
+			return err
+		}
+		if err := ix.addTerm(t, all); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// needsStopWords reports whether the query has nothing else to go by. Its other words must have been scored.
+func (p *parsed) needsStopWords() bool {
+	if slices.ContainsFunc(p.terms, func(t *term) bool { return isContentWord(t) && t.idf > 0 }) {
+		return false
+	}
+	return p.strict || !slices.ContainsFunc(p.terms, isContentWord)
 }
 
 func (t tallies) Len() int           { return len(t) }
 func (t tallies) Less(i, j int) bool { return t[i].score > t[j].score }
 func (t tallies) Swap(i, j int)      { t[i], t[j] = t[j], t[i] }
 func (t *tallies) Push(any)          { panic("search: the heap only shrinks") }
-func (t *tallies) Pop() any          { *t = (*t)[:len(*t)-1]; return nil }
 
-// candidates returns a function that gives the notes which keep accepts, best
-// first and then nil. A note is looked up only when it could be the next one.
-func (ix *Index) candidates(p *parsed, keep func(*vault.File) bool) (func() (*hit, error), error) {
-	all, err := ix.score(p)
-	p.seal()
-	heap.Init(&all)
-	var ready []*hit // worst first
-	if len(p.terms) == 0 {
-		ready = ix.byDate(keep)
-	}
-	return func() (*hit, error) {
-		// No prior is above 1, so a note that is ready and beats the heap's top is next.
-		for len(all) > 0 && (len(ready) == 0 || all[0].score > ready[len(ready)-1].score*ready[len(ready)-1].prior) {
-			n := all[0]
-			heap.Pop(&all)
-			id, err := ix.reader.ExternalID(index.NewIndexInternalID(nil, uint64(n.doc)))
-			if err != nil {
-				return nil, err
-			}
-			if f := ix.snap.File(parseID(id).path); f != nil && keep(f) {
-				h := &hit{file: f, score: n.score, prior: prior(f), lengthRatio: n.length / ix.averageLength}
-				at, _ := slices.BinarySearchFunc(ready, h, func(a, b *hit) int { return cmp.Compare(a.score*a.prior, b.score*b.prior) })
-				ready = slices.Insert(ready, at, h)
-			}
-		}
-		if len(ready) == 0 {
-			return nil, nil
-		}
-		h := ready[len(ready)-1]
-		ready = ready[:len(ready)-1]
-		return h, nil
-	}, err
+// Pop returns nothing, which spares an allocation. The caller reads the top first.
+func (t *tallies) Pop() any {
+	*t = (*t)[:len(*t)-1]
+	return nil
 }
+
+// candidates gives the notes which keep accepts, best first. A note is looked
+// up only when it could be the next one.
+type candidates struct {
+	ix   *Index
+	keep func(*vault.File) bool
+	// scored is a heap of the notes that have not been looked up.
+	scored tallies
+	ready  []*hit // worst first
+}
+
+func (ix *Index) candidates(p *parsed, keep func(*vault.File) bool) (*candidates, error) {
+	scored, err := ix.score(p)
+	if err != nil {
+		return nil, err
+	}
+	p.buildLookups()
+	c := &candidates{ix: ix, keep: keep, scored: scored}
+	heap.Init(&c.scored)
+	if len(p.terms) == 0 {
+		c.ready = ix.byDate(keep)
+	}
+	return c, nil
+}
+
+// next returns the best note that is left, or nil.
+func (c *candidates) next() (*hit, error) {
+	for c.topCouldBeNext() {
+		if err := c.lookUpTop(); err != nil {
+			return nil, err
+		}
+	}
+	if len(c.ready) == 0 {
+		return nil, nil
+	}
+	last := len(c.ready) - 1
+	h := c.ready[last]
+	c.ready = c.ready[:last]
+	return h, nil
+}
+
+// topCouldBeNext relies on no prior being above 1: a note that is ready and beats the heap's top is next.
+func (c *candidates) topCouldBeNext() bool {
+	if len(c.scored) == 0 {
+		return false
+	}
+	return len(c.ready) == 0 || c.scored[0].score > c.ready[len(c.ready)-1].firstScore()
+}
+
+func (c *candidates) lookUpTop() error {
+	top := c.scored[0]
+	heap.Pop(&c.scored)
+	id, err := c.ix.reader.ExternalID(index.NewIndexInternalID(nil, uint64(top.doc)))
+	if err != nil {
+		return err
+	}
+	f := c.ix.snap.File(parseID(id).path)
+	if f == nil || !c.keep(f) {
+		return nil
+	}
+	h := &hit{file: f, score: top.score, prior: prior(f), lengthRatio: top.length / c.ix.averageLength}
+	at, _ := slices.BinarySearchFunc(c.ready, h, func(a, b *hit) int {
+		return cmp.Compare(a.firstScore(), b.firstScore())
+	})
+	c.ready = slices.Insert(c.ready, at, h)
+	return nil
+}
+
+// firstScore is what a note is worth before it has been read.
+func (h *hit) firstScore() float64 { return h.score * h.prior }
 
 // byDate serves a query of filters alone, with the newest note last.
 func (ix *Index) byDate(keep func(*vault.File) bool) []*hit {

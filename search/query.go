@@ -29,7 +29,9 @@ type term struct {
 	// typo is the word as typed, if word is a correction.
 	typo string
 	// exact terms stand in a phrase or come from a note, so they are not second-guessed.
-	exact, stop bool
+	exact bool
+	// stop words are too common to say what a query is about.
+	stop bool
 }
 
 // parsed is a query taken apart.
@@ -60,7 +62,8 @@ var stopWords = sync.OnceValue(func() analysis.TokenMap {
 	_ = list.LoadBytes(en.EnglishStopWords) // reading from memory does not fail
 	_ = list.LoadBytes(ru.RussianStopWords)
 	// The Russian list has few question words, and questions are what agents ask.
-	for word := range strings.FieldsSeq("какие каким каких каком какого какое какую какими каков какова каково каковы " +
+	for word := range strings.FieldsSeq("какие каким каких каком какого какое какую какими " +
+		"каков какова каково каковы " +
 		"сколько скольких почему откуда кого кому кем ком чему чей чья чье чьи который которая которое которые " +
 		"которого которой котором которому которую которых которым которыми это ли") {
 		list.AddToken(word)
@@ -68,36 +71,67 @@ var stopWords = sync.OnceValue(func() analysis.TokenMap {
 	return list
 })
 
-// piece matches, in order of preference: a filter, a quotation that stands
+// pieces matches, in order of preference: a filter, a quotation that stands
 // between spaces or punctuation, and a word.
-var piece = regexp.MustCompile(`(?i)(tag|type|status|by|in|since):(?:"([^"]+)"|([^\s"]+))|(-?)[(\[]?["“«„]([^"“”«»„\s][^"“”«»„]*)["”»“](?:[^\s\pL\pN]*(?:\s|$))|\S+`)
+var pieces = regexp.MustCompile(`(?i)` +
+	`(tag|type|status|by|in|since):(?:"([^"]+)"|([^\s"]+))` +
+	`|(-?)[(\[]?["“«„]([^"“”«»„\s][^"“”«»„]*)["”»“](?:[^\s\pL\pN]*(?:\s|$))` +
+	`|\S+`)
+
+// piece is one match of pieces, with its groups.
+type piece []string
+
+func (m piece) text() string        { return m[0] }
+func (m piece) isFilter() bool      { return m[1] != "" }
+func (m piece) filterKey() string   { return strings.ToLower(m[1]) }
+func (m piece) filterValue() string { return m[2] + m[3] } // in quotes, or bare
+func (m piece) isNegated() bool     { return m[4] == "-" }
+func (m piece) quotation() string   { return m[5] }
 
 // parse reads a query. In a sentence, a filter that none of files passes is only a word with a colon.
 func parse(text string, filter Filter, files []*vault.File) *parsed {
 	p := &parsed{filter: filter}
-	pieces := piece.FindAllStringSubmatch(note.OneLine(text), -1)
-	prose := slices.ContainsFunc(pieces, func(m []string) bool { return stopWords()[words.Fold(m[0])] })
-	filters := func(m []string) bool {
-		var alone parsed
-		return !prose || alone.addFilter(strings.ToLower(m[1]), m[2]+m[3]) && (!alone.filter.Since.IsZero() || slices.ContainsFunc(files, alone.filter.Match))
-	}
-	for i, m := range pieces {
+	all := pieces.FindAllStringSubmatch(note.OneLine(text), -1)
+	isSentence := slices.ContainsFunc(all, func(m []string) bool { return stopWords()[words.Fold(piece(m).text())] })
+	for i := range all {
+		m := piece(all[i])
+		meantAsFilter := m.isFilter() && (!isSentence || m.passesAny(files))
+		if meantAsFilter && p.filter.add(m.filterKey(), m.filterValue()) {
+			continue
+		}
 		switch {
-		case m[1] != "" && filters(m) && p.addFilter(strings.ToLower(m[1]), m[2]+m[3]):
-		case m[5] != "" && m[4] == "-":
-			p.banned = appendRun(p.banned, m[5])
-		case m[5] != "":
-			p.phrases = appendRun(p.phrases, m[5])
-			p.addWords(m[5], true)
+		case m.quotation() != "" && m.isNegated():
+			p.banned = appendRun(p.banned, m.quotation())
+		case m.quotation() != "":
+			p.phrases = appendRun(p.phrases, m.quotation())
+			p.addWords(m.quotation(), inQuotes)
 		// In the middle of a sentence a dash starts a command's flag, not an exclusion.
-		case isExclusion(m[0]) && (!prose || i+1 == len(pieces) || isExclusion(pieces[i+1][0]) || pieces[i+1][1] != ""):
-			p.banned = appendRun(p.banned, m[0])
+		case isExclusion(m.text()) && (!isSentence || endsSentence(all[i+1:])):
+			p.banned = appendRun(p.banned, m.text())
 		default:
-			p.loose += p.addWords(m[0], false)
+			p.loose += p.addWords(m.text(), outsideQuotes)
 		}
 	}
 	p.strict = len(p.phrases) > 0 && p.loose < sentenceWords
 	return p
+}
+
+// passesAny reports whether a filter lets some file through. A date is always taken to.
+func (m piece) passesAny(files []*vault.File) bool {
+	var alone Filter
+	if !alone.add(m.filterKey(), m.filterValue()) {
+		return false
+	}
+	return !alone.Since.IsZero() || slices.ContainsFunc(files, alone.Match)
+}
+
+// endsSentence reports whether what follows a piece is nothing, an exclusion or a filter.
+func endsSentence(following [][]string) bool {
+	if len(following) == 0 {
+		return true
+	}
+	next := piece(following[0])
+	return isExclusion(next.text()) || next.isFilter()
 }
 
 func isExclusion(word string) bool {
@@ -113,38 +147,55 @@ func appendRun(runs [][]string, text string) [][]string {
 	return runs
 }
 
-func (p *parsed) addFilter(key, value string) bool {
-	f := &p.filter
+// add narrows the filter by a key:value of a query, and reports whether the value could be read.
+func (f *Filter) add(key, value string) bool {
 	if key == "since" {
 		day, err := moment.Date(value)
-		if err == nil {
-			f.Since = day
+		if err != nil {
+			return false
 		}
-		return err == nil
+		f.Since = day
+		return true
 	}
-	list := map[string]*[]string{"tag": &f.Tags, "type": &f.Types, "status": &f.Statuses, "by": &f.By, "in": &f.In}[key]
-	*list = slices.Concat(*list, strings.FieldsFunc(strings.TrimRight(value, "?!;"), func(r rune) bool { return r == ',' }))
+	lists := map[string]*[]string{"tag": &f.Tags, "type": &f.Types, "status": &f.Statuses, "by": &f.By, "in": &f.In}
+	values := strings.FieldsFunc(strings.TrimRight(value, "?!;"), func(r rune) bool { return r == ',' })
+	list := lists[key]
+	*list = slices.Concat(*list, values) // a copy, since the list may be the caller's
 	return true
 }
 
+// quoting is where in a query some words stand.
+type quoting uint8
+
+const (
+	outsideQuotes quoting = iota
+	inQuotes
+)
+
 // addWords adds the words of text, and counts the plain ones.
-func (p *parsed) addWords(text string, exact bool) (count int) {
+func (p *parsed) addWords(text string, where quoting) (count int) {
 	words.Scan(text, func(w words.Word) {
 		typed := text[w.Start:w.End]
-		t := &term{word: words.Fold(typed), weight: 1, exact: exact || w.Compound}
-		// "US" and "IT" are not "us" and "it".
-		t.stop = stopWords()[t.word] && (utf8.RuneCountInString(typed) < 2 || typed != strings.ToUpper(typed))
+		t := &term{word: words.Fold(typed), weight: 1, exact: where == inQuotes || w.Compound}
+		t.stop = stopWords()[t.word] && !isAbbreviation(typed)
 		if words.CJK(typed) && !w.Compound {
 			t.weight = 0.3 // a character says less than the pair that it is part of
 		}
 		i := p.add(t)
-		if !w.Compound {
-			if count++; !t.stop {
-				p.sequence = append(p.sequence, i)
-			}
+		if w.Compound {
+			return
+		}
+		count++
+		if !t.stop {
+			p.sequence = append(p.sequence, i)
 		}
 	})
 	return count
+}
+
+// isAbbreviation tells "US" and "IT" from "us" and "it".
+func isAbbreviation(typed string) bool {
+	return utf8.RuneCountInString(typed) >= 2 && typed == strings.ToUpper(typed)
 }
 
 // add returns the index of a term, which is new unless the query had it already.
@@ -159,17 +210,22 @@ func (p *parsed) add(t *term) int {
 	return len(p.terms) - 1
 }
 
-// seal builds the look-ups, once the forms of every term are known.
-func (p *parsed) seal() {
-	p.byForm, p.initials = map[string][]int{}, map[rune]bool{}
+// buildLookups fills in byForm and initials, once the forms of every term are known.
+func (p *parsed) buildLookups() {
+	p.byForm = map[string][]int{}
+	p.initials = map[rune]bool{}
 	for i, t := range p.terms {
+		if t.idf <= 0 {
+			continue
+		}
 		for form := range t.forms {
-			if t.idf > 0 {
-				p.byForm[form], p.initials[words.Initial(form)] = append(p.byForm[form], i), true
-			}
+			p.byForm[form] = append(p.byForm[form], i)
+			p.initials[words.Initial(form)] = true
 		}
 	}
-	for _, form := range slices.Concat(slices.Concat(p.phrases...), slices.Concat(p.banned...)) {
-		p.initials[words.Initial(form)] = true
+	for _, run := range slices.Concat(p.phrases, p.banned) {
+		for _, form := range run {
+			p.initials[words.Initial(form)] = true
+		}
 	}
 }

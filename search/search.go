@@ -70,17 +70,24 @@ const (
 // Search answers a query.
 func (ix *Index) Search(q Query) (answer Answer, err error) {
 	if len(q.Text) > MaxQueryBytes {
-		return answer, fault.New(fault.Invalid, "the query is over the limit of 8 KiB").WithHint("Shorten it, or use %s PAGE.", message.Flag("like"))
+		return answer, fault.New(fault.Invalid, "the query is over the limit of 8 KiB").
+			WithHint("Shorten it, or use %s PAGE.", message.Flag("like"))
 	}
 	if q.Limit <= 0 {
 		q.Limit = math.MaxInt32
 	}
-	search := func() (err error) { answer, err = ix.search(q); return err }
-	if err = guarded(search); err != nil && fault.Is(err, fault.Failed) {
-		if err = ix.rebuild(); err == nil {
-			err = guarded(search)
-		}
+	search := func() (err error) {
+		answer, err = ix.search(q)
+		return err
 	}
+	err = guarded(search)
+	if !fault.Is(err, fault.Failed) {
+		return answer, err
+	}
+	if err := ix.rebuild(); err != nil {
+		return answer, err
+	}
+	err = guarded(search)
 	return answer, err
 }
 
@@ -101,7 +108,8 @@ func (ix *Index) search(q Query) (Answer, error) {
 	if err != nil {
 		return answer, err
 	}
-	if answer.More = len(hits) > q.Limit; answer.More {
+	if len(hits) > q.Limit {
+		answer.More = true
 		hits = hits[:q.Limit]
 	}
 	for _, h := range hits {
@@ -109,7 +117,8 @@ func (ix *Index) search(q Query) (Answer, error) {
 	}
 	for i, t := range p.terms {
 		if t.typo != "" {
-			answer.Corrections = append(answer.Corrections, Correction{From: t.typo, To: spelled(hits, i, t.word)})
+			correction := Correction{From: t.typo, To: spelled(hits, i, t.word)}
+			answer.Corrections = append(answer.Corrections, correction)
 		}
 	}
 	return answer, nil
@@ -122,21 +131,16 @@ func (ix *Index) rank(p *parsed, q Query) ([]*hit, error) {
 	if len(p.terms) == 0 && (p.filter.Empty() || q.Like != nil) {
 		return nil, nil
 	}
-	next, err := ix.candidates(p, keep)
+	queue, err := ix.candidates(p, keep)
 	if err != nil {
 		return nil, err
 	}
 	var hits []*hit
 	for exhausted := false; !exhausted && len(hits) <= q.Limit; {
 		var pool []*hit
-		for size := int64(0); len(hits)+len(pool) <= q.Limit && len(pool) < 10*poolSize || len(pool) < poolSize && size < poolBytes; {
-			h, err := next()
-			if exhausted = h == nil; err != nil {
-				return nil, err
-			} else if exhausted {
-				break
-			}
-			pool, size = append(pool, h), size+h.file.Size
+		pool, exhausted, err = nextPool(queue, q.Limit-len(hits))
+		if err != nil {
+			return nil, err
 		}
 		parallel.Each(len(pool), func(i int) { pool[i].read(p) })
 		hits = append(hits, slices.DeleteFunc(pool, func(h *hit) bool { return h.rejected })...)
@@ -147,6 +151,28 @@ func (ix *Index) rank(p *parsed, q Query) ([]*hit, error) {
 		})
 	}
 	return hits, nil
+}
+
+// nextPool takes the notes for one round of the second pass. It takes more than
+// are still wanted, which tells whether the limit cuts the results short.
+func nextPool(queue *candidates, wanted int) (pool []*hit, exhausted bool, err error) {
+	var size int64
+	for {
+		tooFew := len(pool) <= wanted && len(pool) < 10*poolSize
+		hasRoom := len(pool) < poolSize && size < poolBytes
+		if !tooFew && !hasRoom {
+			return pool, false, nil
+		}
+		h, err := queue.next()
+		if err != nil {
+			return nil, false, err
+		}
+		if h == nil {
+			return pool, true, nil
+		}
+		pool = append(pool, h)
+		size += h.file.Size
+	}
 }
 
 // prior weighs a note by what it is. It is mild among pages and sources, where
@@ -163,8 +189,12 @@ func prior(f *vault.File) float64 {
 	case schema.Index, schema.Template:
 		weight = 0.4
 	}
-	if f.Place != schema.Raw && (f.Status() == "archived" || strings.Contains("/"+strings.ToLower(f.Path), "/archive/") || strings.Contains(f.Path, "_archive/")) {
+	if f.Place != schema.Raw && (f.Status() == "archived" || isInArchive(f.Path)) {
 		weight *= 0.8
 	}
 	return weight
+}
+
+func isInArchive(path string) bool {
+	return strings.Contains("/"+strings.ToLower(path), "/archive/") || strings.Contains(path, "_archive/")
 }

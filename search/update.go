@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -26,41 +27,48 @@ import (
 )
 
 // A batch bounds the memory of a build, and is what a killed one loses.
-const batchBytes, batchNotes = 5 << 19, 2000
+const (
+	batchBytes = 5 << 19
+	batchNotes = 2000
+)
 
 // searchable returns the notes to index. The log is left out: it changes with
 // every write, and only repeats the names of pages. So are proposals, which
 // hold text that nobody has approved.
 func searchable(snap *vault.Snapshot) []*vault.File {
-	excluded, proposals := obsidianExcludes(snap), snap.Schema.Layout.Ops+"/proposals/"
+	excluded := obsidianExcludes(snap)
+	proposals := snap.Schema.Layout.Ops + "/proposals/"
 	files := make([]*vault.File, 0, len(snap.Files()))
 	for _, f := range snap.Files() {
-		if (f.IsNote() || strings.EqualFold(path.Ext(f.Path), ".txt")) && f.Rev != "" && f.Size <= note.MaxSourceBytes && !f.Ignored &&
-			f.Place != schema.Log && (f.Place != schema.Map || !indexpage.IsCatalogue(snap.Schema, f.Path)) && !excluded(f.Path) &&
-			!strings.HasPrefix(f.Path, proposals) {
+		switch {
+		case !isReadableText(f), f.Ignored:
+		case f.Place == schema.Log, strings.HasPrefix(f.Path, proposals):
+		case f.Place == schema.Map && indexpage.IsCatalogue(snap.Schema, f.Path):
+		case excluded(f.Path):
+		default:
 			files = append(files, f)
 		}
 	}
 	return files
 }
 
-// obsidianExcludes reads Obsidian's "Excluded files": path prefixes, and
-// JavaScript regular expressions between slashes.
+func isReadableText(f *vault.File) bool {
+	isText := f.IsNote() || strings.EqualFold(path.Ext(f.Path), ".txt")
+	return isText && f.Rev != "" && f.Size <= note.MaxSourceBytes
+}
+
+// obsidianExcludes reads Obsidian's "Excluded files".
 func obsidianExcludes(snap *vault.Snapshot) func(path string) bool {
 	var settings struct {
 		Filters []string `json:"userIgnoreFilters"`
 	}
 	data, _ := snap.Read(".obsidian/app.json")
-	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &settings) // Obsidian too does without them
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	_ = json.Unmarshal(data, &settings) // Obsidian too does without them
 	var tests []func(string) bool
 	for _, filter := range settings.Filters {
-		if filter = strings.TrimSpace(filter); len(filter) > 2 && filter[0] == '/' && filter[len(filter)-1] == '/' {
-			if pattern, err := regexp2.Compile(filter[1:len(filter)-1], regexp2.ECMAScript|regexp2.IgnoreCase); err == nil {
-				pattern.MatchTimeout = time.Second
-				tests = append(tests, func(path string) bool { found, _ := pattern.MatchString(path); return found })
-			}
-		} else if prefix := filename.Fold(filter); prefix != "" {
-			tests = append(tests, func(path string) bool { return strings.HasPrefix(filename.Fold(path), prefix) })
+		if test := exclusion(strings.TrimSpace(filter)); test != nil {
+			tests = append(tests, test)
 		}
 	}
 	return func(path string) bool {
@@ -73,65 +81,118 @@ func obsidianExcludes(snap *vault.Snapshot) func(path string) bool {
 	}
 }
 
-// update makes the index match the snapshot, and leaves it open for reading.
-func (ix *Index) update(anew bool) error {
-	if anew && ix.dir != "" {
+// exclusion reads a path prefix, or a JavaScript regular expression between
+// slashes. It returns nil for one that is empty or malformed.
+func exclusion(filter string) func(path string) bool {
+	if filter == "" {
+		return nil
+	}
+	isPattern := len(filter) > 2 && filter[0] == '/' && filter[len(filter)-1] == '/'
+	if !isPattern {
+		prefix := filename.Fold(filter)
+		return func(path string) bool { return strings.HasPrefix(filename.Fold(path), prefix) }
+	}
+	pattern, err := regexp2.Compile(filter[1:len(filter)-1], regexp2.ECMAScript|regexp2.IgnoreCase)
+	if err != nil {
+		return nil
+	}
+	pattern.MatchTimeout = time.Second
+	return func(path string) bool {
+		found, _ := pattern.MatchString(path) // a match that takes too long is none
+		return found
+	}
+}
+
+// buildAnew is update from nothing.
+func (ix *Index) buildAnew() error {
+	if !ix.inMemory() {
 		if err := os.RemoveAll(ix.dir); err != nil {
 			return err
 		}
 	}
+	return ix.update()
+}
+
+// update makes the index match the snapshot, and leaves it open for reading.
+func (ix *Index) update() error {
 	if err := ix.writeState(state{Updating: true}); err != nil {
 		return err
 	}
-	if err := ix.start(false); err != nil {
+	if err := ix.start(readWrite); err != nil {
 		return err
 	}
 	var s state
-	missing, err := ix.prune(&s)
-	// Each opening gives back the memory that is mapped, and deletes the segments that were merged.
-	for err == nil {
-		err = ix.add(&missing, &s)
-		if ix.dir == "" && len(missing.files) == 0 {
-			break
-		} else if ix.dir == "" {
-			continue
-		}
-		if err == nil {
-			err = cmp.Or(ix.merge(), ix.stop())
-		}
-		if missing.done > batchNotes { // before the next opening maps the segments in
-			debug.FreeOSMemory()
-		}
-		if s.Files = ix.stamps(); err != nil || len(missing.files) == 0 {
-			break
-		}
-		err = ix.start(false)
+	todo, err := ix.compare(&s)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = ix.writeState(s)
+	if ix.inMemory() {
+		err = ix.workInMemory(&todo, &s)
+	} else {
+		err = ix.workOnDisk(&todo, &s)
 	}
 	if err != nil {
+		return err
+	}
+	if err := ix.writeState(s); err != nil {
 		return err
 	}
 	return ix.attach(s)
 }
 
+func (ix *Index) workInMemory(w *work, s *state) error {
+	for {
+		if err := ix.doSitting(w, s); err != nil {
+			return err
+		}
+		if len(w.files) == 0 {
+			return nil
+		}
+	}
+}
+
+// workOnDisk closes the index after each sitting. That gives back the memory
+// that is mapped, and the next opening deletes the segments that were merged.
+func (ix *Index) workOnDisk(w *work, s *state) error {
+	for {
+		err := ix.doSitting(w, s)
+		if err == nil {
+			err = cmp.Or(ix.merge(), ix.stop())
+		}
+		if w.done > batchNotes { // before the next opening maps the segments in
+			debug.FreeOSMemory()
+		}
+		if err != nil {
+			return err
+		}
+		if len(w.files) == 0 {
+			s.Files = ix.stamps()
+			return nil
+		}
+		if err := ix.start(readWrite); err != nil {
+			return err
+		}
+	}
+}
+
 func (s *state) count(id docID) {
-	s.Notes, s.Length, s.Digest = s.Notes+1, s.Length+id.length, s.Digest+fingerprint(id.path, id.rev)
+	s.Notes++
+	s.Length += id.length
+	s.Digest += fingerprint(id.path, id.rev)
 }
 
 // work is what an update has to do.
 type work struct {
-	stale []string
-	files []*vault.File
+	stale []string      // the ids to delete
+	files []*vault.File // the notes that are still to be indexed
 	done  int
 }
 
-// sitting is how many batches are indexed between two openings.
-const sitting = 20
+// sittingBatches is how many batches are indexed between two openings.
+const sittingBatches = 20
 
-// prune compares the index with the snapshot, and counts what stays.
-func (ix *Index) prune(s *state) (w work, err error) {
+// compare finds how the index differs from the snapshot, and counts what stays.
+func (ix *Index) compare(s *state) (w work, err error) {
 	reader, err := ix.engine.Reader()
 	if err != nil {
 		return w, err
@@ -150,7 +211,8 @@ func (ix *Index) prune(s *state) (w work, err error) {
 		internal, err := all.Next()
 		if err != nil {
 			return w, err
-		} else if internal == nil {
+		}
+		if internal == nil {
 			break
 		}
 		external, err := reader.ExternalID(internal)
@@ -172,12 +234,17 @@ func (ix *Index) prune(s *state) (w work, err error) {
 	return w, nil
 }
 
-// add does one sitting of the work.
-func (ix *Index) add(w *work, s *state) error {
+// doSitting does the next part of the work, and takes that off it.
+func (ix *Index) doSitting(w *work, s *state) error {
+	doneBefore := w.done
+	total := w.done + len(w.files)
+	batches := batchesOf(w.files)
+	batches = batches[:min(len(batches), sittingBatches)]
+	defer func() {
+		w.stale = nil
+		w.files = w.files[w.done-doneBefore:]
+	}()
 	// Stale notes go with the first batch, unless others would race with it.
-	batches, total := batchesOf(w.files), w.done+len(w.files)
-	batches = batches[:min(len(batches), sitting)]
-	defer func() { w.stale, w.files = nil, w.files[len(w.files)-(total-w.done):] }()
 	first := index.NewBatch()
 	for _, id := range w.stale {
 		first.Delete(id)
@@ -212,7 +279,8 @@ func (ix *Index) add(w *work, s *state) error {
 			for _, id := range ids {
 				s.count(id)
 			}
-			if w.done += len(files); ix.options.Progress != nil && total > len(files) {
+			w.done += len(files)
+			if ix.options.Progress != nil && total > len(files) {
 				ix.options.Progress(w.done, total)
 			}
 			return err
@@ -234,11 +302,14 @@ func (a *analyzer) fill(batch *index.Batch, files []*vault.File) (ids []docID) {
 
 func batchesOf(files []*vault.File) (batches [][]*vault.File) {
 	for len(files) > 0 {
-		n, size := 0, int64(0)
-		for ; n < min(len(files), batchNotes) && size < batchBytes; n++ {
+		n := 0
+		var size int64
+		for n < min(len(files), batchNotes) && size < batchBytes {
 			size += files[n].Size
+			n++
 		}
-		batches, files = append(batches, files[:n]), files[n:]
+		batches = append(batches, files[:n])
+		files = files[n:]
 	}
 	return batches
 }
@@ -251,7 +322,12 @@ func (ix *Index) merge() error {
 	if !ok {
 		return nil
 	}
-	for _, tier := range []struct{ notes, segments int }{{128, 3}, {1024, 3}, {16384, 16 + len(ix.files)/400}} {
+	tiers := []struct{ notes, segments int }{
+		{notes: 128, segments: 3},
+		{notes: 1024, segments: 3},
+		{notes: 16384, segments: 16 + len(ix.files)/400},
+	}
+	for _, tier := range tiers {
 		options := mergeplan.DefaultMergePlanOptions
 		options.MaxSegmentSize = int64(tier.notes)
 		options.CalcBudget = func(int64, int64, *mergeplan.MergePlanOptions) int { return tier.segments }

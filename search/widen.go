@@ -54,7 +54,8 @@ func (ix *Index) addKin(t *term, stem string) error {
 		if entry == nil || err != nil {
 			return err
 		}
-		other, common := []rune(entry.Term), shared
+		other := []rune(entry.Term)
+		common := shared
 		for common < min(len(other), len(letters)) && other[common] == letters[common] {
 			common++
 		}
@@ -68,44 +69,72 @@ func (ix *Index) addKin(t *term, stem string) error {
 // correct tries every word that is one slip away, and takes the commonest. It
 // works on the word, since a typo in an ending changes the stem beyond recognition.
 func (ix *Index) correct(t *term) error {
-	alphabet := "abcdefghijklmnopqrstuvwxyz"
-	if words.Russian(t.word) {
-		alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
-	} else if !words.English(t.word) {
+	alphabet := alphabetOf(t.word)
+	letters := []rune(t.word)
+	if alphabet == "" || len(letters) < 4 || len(letters) > 24 {
 		return nil
 	}
-	letters := []rune(t.word)
-	contains, ok := ix.reader.(index.IndexReaderContains)
-	if len(letters) < 4 || len(letters) > 24 || !ok || ix.corrections >= maxCorrections {
+	reader, ok := ix.reader.(index.IndexReaderContains)
+	if !ok || ix.corrections >= maxCorrections {
 		return nil
 	}
 	ix.corrections++
-	dict, err := contains.FieldDictContains(textField)
+	dict, err := reader.FieldDictContains(textField)
 	if err != nil {
 		return err
 	}
-	best, most, tried := "", 0, map[string]bool{}
-	for _, word := range slips(letters, alphabet) {
+	best, err := ix.commonest(dict, slips(letters, alphabet))
+	if best == "" || err != nil {
+		return err
+	}
+	stem := words.Stem(best)
+	if t.forms[stem] == 0 {
+		t.typo = t.word
+		t.word = best
+		t.forms[stem] = 1
+		t.weight = typoWeight
+	}
+	return nil
+}
+
+// alphabetOf returns the letters of a word's language, or "" if that is neither Russian nor English.
+func alphabetOf(word string) string {
+	switch {
+	case words.Russian(word):
+		return "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+	case words.English(word):
+		return "abcdefghijklmnopqrstuvwxyz"
+	}
+	return ""
+}
+
+// commonest returns the word that most notes have, stop words aside, or "" if no note has any.
+func (ix *Index) commonest(dict index.FieldDictContains, guesses []string) (best string, err error) {
+	most := 0
+	tried := map[string]bool{}
+	for _, word := range guesses {
 		stem := words.Stem(word)
 		if tried[stem] || stopWords()[word] {
 			continue
 		}
 		tried[stem] = true
-		if known, err := dict.Contains([]byte(stem)); err != nil {
-			return err
-		} else if !known {
+		known, err := dict.Contains([]byte(stem))
+		if err != nil {
+			return "", err
+		}
+		if !known {
 			continue
 		}
-		if notes, err := ix.count(stem); err != nil {
-			return err
-		} else if notes > most {
-			best, most = word, notes
+		notes, err := ix.count(stem)
+		if err != nil {
+			return "", err
+		}
+		if notes > most {
+			best = word
+			most = notes
 		}
 	}
-	if best != "" && t.forms[words.Stem(best)] == 0 {
-		t.typo, t.word, t.forms[words.Stem(best)], t.weight = t.word, best, 1, typoWeight
-	}
-	return nil
+	return best, nil
 }
 
 // maxCorrections bounds the work on a query of nonsense.
@@ -127,7 +156,8 @@ func slips(letters []rune, alphabet string) []string {
 			all = append(all, head+string(tail[1:]))
 		}
 		for _, letter := range alphabet {
-			if all = append(all, head+string(letter)+string(tail)); len(tail) > 0 {
+			all = append(all, head+string(letter)+string(tail))
+			if len(tail) > 0 {
 				all = append(all, head+string(letter)+string(tail[1:]))
 			}
 		}
@@ -144,39 +174,53 @@ func (ix *Index) addLike(p *parsed, f *vault.File) error {
 	if err != nil || note.NotText(data).Text != "" {
 		return err
 	}
-	common := map[string]bool{}
-	for word := range stopWords() {
-		common[words.Term(word)] = true
-	}
-	type candidate struct {
-		form   string
-		weight float64
-	}
-	var all []candidate
-	frequencies, _ := newAnalyzer().frequencies(weighted(f, data))
-	for form, n := range frequencies {
-		if !common[form] && len(form) > 2 && strings.Trim(form, "0123456789.") != "" {
-			all = append(all, candidate{form, 1 + math.Log(float64(n.Frequency()))})
-		}
-	}
-	byWeight := func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.form, b.form))
-	}
+	all := keywordsOf(f, data)
 	slices.SortFunc(all, byWeight)
 	all = all[:min(len(all), 20*likeTerms)]
-	for i, c := range all {
-		notes, err := ix.count(c.form)
-		if all[i].weight *= ix.idf(float64(notes)); err != nil {
+	for i, k := range all {
+		notes, err := ix.count(k.form)
+		if err != nil {
 			return err
-		} else if notes < 2 {
+		}
+		if notes < 2 {
 			all[i].weight = 0
+		} else {
+			all[i].weight *= ix.idf(float64(notes))
 		}
 	}
 	slices.SortFunc(all, byWeight)
-	for _, c := range all[:min(len(all), likeTerms)] {
-		if c.weight > 0 {
-			p.terms = append(p.terms, &term{word: c.form, forms: map[string]float64{c.form: 1}, weight: c.weight / all[0].weight, exact: true})
+	for _, k := range all[:min(len(all), likeTerms)] {
+		if k.weight > 0 {
+			forms := map[string]float64{k.form: 1}
+			p.terms = append(p.terms, &term{word: k.form, forms: forms, weight: k.weight / all[0].weight, exact: true})
 		}
 	}
 	return nil
+}
+
+// keyword is an index term of a note, and how much it says of the note.
+type keyword struct {
+	form   string
+	weight float64
+}
+
+func byWeight(a, b keyword) int {
+	return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.form, b.form))
+}
+
+// keywordsOf weighs a note's terms by their frequency. It leaves out stop words, numbers and the shortest words.
+func keywordsOf(f *vault.File, data []byte) []keyword {
+	isStop := map[string]bool{}
+	for word := range stopWords() {
+		isStop[words.Term(word)] = true
+	}
+	var keywords []keyword
+	frequencies, _ := newAnalyzer().frequencies(weighted(f, data))
+	for form, n := range frequencies {
+		isNumber := strings.Trim(form, "0123456789.") == ""
+		if !isStop[form] && !isNumber && len(form) > 2 {
+			keywords = append(keywords, keyword{form, 1 + math.Log(float64(n.Frequency()))})
+		}
+	}
+	return keywords
 }
