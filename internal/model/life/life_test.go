@@ -1,0 +1,29 @@
+package life_test
+
+import (
+	"testing"
+
+	"nexus/internal/model/life"
+)
+
+func TestWhatAStatusMeans(t *testing.T) {
+	type meaning struct {
+		stage                      life.Stage
+		settled, workedFrom, holds bool
+	}
+	for want, statuses := range map[meaning][]string{
+		{stage: life.Open, workedFrom: true, holds: true}:                    {"", "active", "draft", "anything else"},
+		{stage: life.Accepted, settled: true, workedFrom: true, holds: true}: {"accepted"},
+		{stage: life.Finished, settled: true, holds: true}:                   {"done", "completed", "DONE"},
+
+		{stage: life.Withdrawn, settled: true}: {"archived", "cancelled", "deprecated", "rejected", "Superseded"},
+	} {
+		for _, status := range statuses {
+			stage := life.Of(status)
+			got := meaning{stage, stage.IsSettled(), stage.IsWorkedFrom(), stage.Holds()}
+			if got != want {
+				t.Errorf("%q means %+v, want %+v", status, got, want)
+			}
+		}
+	}
+}
