@@ -51,10 +51,55 @@ func (f *File) copyAt(path string) *File {
 	return f.vault.placed(twin)
 }
 
-// Note is a file's parsed frontmatter, headings, links and tags.
+// Note is a file's parsed frontmatter, headings, links and tags. It embeds a
+// [Head], and holds each [Link]. Lines count from 1.
+//
+//	Note
+//	  Head         Head       the frontmatter and the top heading
+//	  Headings     []Heading  in the order written
+//	  Links        []Link     those in the frontmatter, then those in the body
+//	  Tags         []Mark     the #tags in the body, without their "#"
+//	  Blocks       []string   the ^ids that a link can point at, without their "^"
+//	  Secrets      []Mark     the kind of each credential found, never its text
+//	  ConflictLine int        where git's conflict markers start, or 0
+//
+//	  AnchorOf(i int) string         the shortest anchor that leads to Headings[i]
+//	  HasAnchor(anchor string) bool  whether it has that heading or ^block
+//	  Encode() string                the form in which the cache keeps it, which may change
+//
+//	Heading
+//	  Level int     from 1 to 6
+//	  Line  int     where it stands
+//	  Text  string  without its "#"
+//
+//	Mark
+//	  Line int     where it stands
+//	  Text string  what stands there
 type Note = note.Note
 
-// Head is the part of a Note that listings need, and is quicker to get.
+// Head is the part of a [Note] that listings need, and is quicker to get.
+//
+//	Head
+//	  HasFront     bool    whether the file has frontmatter
+//	  Fields       Fields  a []Field, in the order written
+//	  FrontProblem Mark    why the frontmatter cannot be read
+//	  Unreadable   Mark    why the whole file cannot be read as text
+//	  H1           string  the first heading, if that is of the top level
+//
+//	Fields
+//	  Get(key string) (Field, bool)  a field, in any case if no key matches exactly
+//	  List(key string) []string      its values; a scalar is a list of one
+//	  Text(key string) string        its first value, or ""
+//
+//	Field
+//	  Key    string    as written
+//	  Line   int       of the key
+//	  Shape  Shape     a number: 0 for a scalar, 1 for a list, 2 for nested YAML
+//	  Values []string  as text; none if it is empty, and its YAML if it is nested
+//
+//	Mark
+//	  Line int     the line at fault
+//	  Text string  what is wrong; empty if nothing is
 type Head = note.Head
 
 // Note returns the parsed file. The caller must not change it.

@@ -10,7 +10,21 @@ import (
 	"nexus/schema"
 )
 
-// Link is a link as it is written in a note or a canvas.
+// Link is a link as it is written in a note or a canvas. Links to URLs are left out.
+//
+//	Link
+//	  Target    string  the file's name as written; empty in [[#Heading]]
+//	  Anchor    string  what follows the first "#", decoded
+//	  Field     string  the frontmatter key that holds it, if one does
+//	  Line      int     where it stands, from 1
+//	  Form      Form    a number: 0 [[a]], 1 [text](a.md), 2 [text](<a.md>), 3 ^[raw/a.md], 4 a canvas's file node
+//	  Embed     bool    it shows the file in place, as ![[a]] does
+//	  Quiet     bool    it stands in a %% comment or raw HTML: followed, but never faulted
+//	  Generated bool    it stands in the region that Nexus owns
+//	  Labelled  bool    it has display text of its own
+//	  InTable   bool    a "|" in it would have to be written "\|"
+//
+//	  Name() string  the file name that it asks for, decoded, as Snapshot.Resolve takes it
 type Link = note.Link
 
 // Edge is a link and the file that it leads to.

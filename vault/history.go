@@ -15,7 +15,41 @@ import (
 	"nexus/schema"
 )
 
-// Entry is one entry of the log.
+// Entry is one entry of the log. It has these fields and methods:
+//
+//	Entry
+//	  ID         string     twelve hex digits
+//	  Time       time.Time  when it was written
+//	  Agent      string     who acted, or "external" for edits that Nexus found
+//	  Action     string     what was done, such as "write" or "move"
+//	  Message    string     what the agent said of it
+//	  Project    string     the project that the agent was on, if any
+//	  For        string     the agent addressed, if any
+//	  ApprovedBy string     whoever let a proposal through
+//	  Changes    []Change   one for each file
+//	  Folders    []Folder   the folders that moved as a whole
+//	  Foreign    bool       another tool wrote it, so it has only a date, a message and an id made from its text
+//
+//	  Format() string          the entry as it is written to the log
+//	  HasSum(sum string) bool  whether Sum would return sum
+//	  Paths() []string         each path that it names, both ends of a move included
+//	  Subject() string         the start of the message, on one line
+//	  Sum() string             a fingerprint of what it says
+//
+//	Change
+//	  Kind    Kind    a string: created, changed, moved, removed, accepted, mended or generated
+//	  Path    string  the file, from the vault's root
+//	  From    string  where a moved file was
+//	  Old     string  the abbreviated rev before; empty if there was no file
+//	  New     string  the abbreviated rev after; empty if there is no file
+//	  Added   int     lines added
+//	  Removed int     lines removed
+//
+//	  Asked() bool  whether someone asked for it, rather than Nexus adding it
+//
+//	Folder
+//	  From string  where it was
+//	  To   string  where it went
 type Entry = logfile.Entry
 
 // History returns the entries of the log and its archives in the order written,
