@@ -29,19 +29,38 @@ func find(v *testvault.Vault, text string) (paths []string) {
 func TestRanking(t *testing.T) {
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
 	filler := strings.Repeat("Some other words stand here. ", 30)
+	type file struct{ path, text string }
 	// In each pair the better note has the later name, so that no tie can put it first.
-	for query, pair := range map[string][2][2]string{
-		"walrus":     {{"notes/z1.md", "# Walrus\nText"}, {"notes/a1.md", "# Text\nWalrus"}},
-		"heron":      {{"notes/z2.md", "---\naliases: [heron]\n---\nText"}, {"notes/a2.md", "Text heron"}},
-		"red fox":    {{"notes/z3.md", "red fox " + filler}, {"notes/a3.md", "red " + filler + " fox"}},
-		"otter":      {{"wiki/concepts/z4.md", "An otter"}, {"raw/a4.md", "An otter"}},
-		"badger":     {{"wiki/concepts/z5.md", "---\nstatus: active\n---\nbadger"}, {"wiki/concepts/a5.md", "---\nstatus: archived\n---\nbadger"}},
-		"kingfisher": {{"notes/z6.md", "A kingfisher " + filler}, {"briefings/2026-01-01.md", "<!-- nexus:begin -->\nkingfisher\n<!-- nexus:end -->"}},
+	for query, pair := range map[string]struct{ better, worse file }{
+		"walrus": {
+			file{"notes/z1.md", "# Walrus\nText"},
+			file{"notes/a1.md", "# Text\nWalrus"},
+		},
+		"heron": {
+			file{"notes/z2.md", "---\naliases: [heron]\n---\nText"},
+			file{"notes/a2.md", "Text heron"},
+		},
+		"red fox": {
+			file{"notes/z3.md", "red fox " + filler},
+			file{"notes/a3.md", "red " + filler + " fox"},
+		},
+		"otter": {
+			file{"wiki/concepts/z4.md", "An otter"},
+			file{"raw/a4.md", "An otter"},
+		},
+		"badger": {
+			file{"wiki/concepts/z5.md", "---\nstatus: active\n---\nbadger"},
+			file{"wiki/concepts/a5.md", "---\nstatus: archived\n---\nbadger"},
+		},
+		"kingfisher": {
+			file{"notes/z6.md", "A kingfisher " + filler},
+			file{"briefings/2026-01-01.md", "<!-- nexus:begin -->\nkingfisher\n<!-- nexus:end -->"},
+		},
 	} {
-		v.Save(pair[0][0], pair[0][1])
-		v.Save(pair[1][0], pair[1][1])
-		if got := find(v, query); len(got) == 0 || got[0] != pair[0][0] {
-			t.Errorf("%q finds %q, want %s first", query, got, pair[0][0])
+		v.Save(pair.better.path, pair.better.text)
+		v.Save(pair.worse.path, pair.worse.text)
+		if got := find(v, query); len(got) == 0 || got[0] != pair.better.path {
+			t.Errorf("%q finds %q, want %s first", query, got, pair.better.path)
 		}
 	}
 }
@@ -49,7 +68,10 @@ func TestRanking(t *testing.T) {
 func TestNoInputIsASyntaxError(t *testing.T) {
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
 	v.Save("notes/a.md", "walrus")
-	for _, junk := range []string{`"`, `""`, "-", "--", "tag:", "a:b", "(", "\\", "*", "AND OR", "it's 5\" - long", "\xff\x00", "http://x.invalid/?a=-b", "«"} {
+	for _, junk := range []string{
+		`"`, `""`, "-", "--", "tag:", "a:b", "(", "\\", "*", "AND OR", "«",
+		"it's 5\" - long", "\xff\x00", "http://x.invalid/?a=-b",
+	} {
 		if got := find(v, "walrus "+junk); !slices.Contains(got, "notes/a.md") {
 			t.Errorf("with %q it finds %q", junk, got)
 		}
@@ -66,7 +88,8 @@ func TestInterruptedBuildResumes(t *testing.T) {
 		v.Save(fmt.Sprintf("notes/%d.md", i), fmt.Sprint("word", i))
 	}
 	// The state after the first batch is what a killed process leaves.
-	cache, saved := filepath.Join(v.Root, ".nexus", "cache"), t.TempDir()
+	cache := filepath.Join(v.Root, ".nexus", "cache")
+	saved := t.TempDir()
 	var once sync.Once
 	procs := runtime.GOMAXPROCS(1)
 	testvault.Must(search.Open(v.Snapshot(), search.Options{Progress: func(int, int) {
@@ -87,12 +110,13 @@ func TestAnOpenIndexHoldsUpNoWrite(t *testing.T) {
 	v.Page("hermes", "wiki/concepts/tea.md", "# Walrus\n")
 	index.Close()
 	if got := find(v, "walrus"); len(got) == 0 || got[0] != "wiki/concepts/tea.md" {
-		t.Fatal(got)
+		t.Fatalf("walrus finds %q, want the new page first", got)
 	}
 }
 
 func TestUpdatedIndexAgreesWithAFreshOne(t *testing.T) {
-	v, made := testvault.New(t, t.TempDir(), "UTC", "en"), synth.New(60, synth.Projects, time.Now())
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	made := synth.New(60, synth.Projects, time.Now())
 	v.Check(made.WriteNotes(v.Root))
 	words := made.Words(20)
 	var group sync.WaitGroup
@@ -105,6 +129,6 @@ func TestUpdatedIndexAgreesWithAFreshOne(t *testing.T) {
 	updated := find(v, query)
 	v.Check(os.RemoveAll(filepath.Join(v.Root, ".nexus", "cache")))
 	if fresh := find(v, query); len(fresh) == 0 || !slices.Equal(updated, fresh) {
-		t.Fatalf("%q\n%q", updated, fresh)
+		t.Fatalf("the updated index finds %q, and a fresh one %q", updated, fresh)
 	}
 }
