@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"nexus/internal/fault"
+	"nexus/internal/model/life"
 	"nexus/internal/parallel"
 	"nexus/internal/text/message"
 	"nexus/schema"
@@ -189,7 +190,7 @@ func prior(f *vault.File) float64 {
 	case schema.Index, schema.Template:
 		weight = 0.4
 	}
-	if f.Place != schema.Raw && (f.Status() == "archived" || isInArchive(f.Path)) {
+	if f.Place != schema.Raw && (!life.Of(f.Status()).Holds() || isInArchive(f.Path)) {
 		weight *= 0.8
 	}
 	return weight

@@ -65,6 +65,23 @@ func TestRanking(t *testing.T) {
 	}
 }
 
+func TestAPageThatNoLongerHoldsRanksLower(t *testing.T) {
+	t.Parallel()
+	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	// Equal scores go by path, and every withdrawn status would come before "unset".
+	holding := []string{"accepted", "done", "unset"}
+	withdrawn := []string{"Superseded", "archived", "cancelled", "deprecated", "rejected"}
+	var want []string
+	for _, status := range slices.Concat(holding, withdrawn) {
+		path := "wiki/concepts/" + status + ".md"
+		v.Save(path, "---\nstatus: "+status+"\n---\nwalrus")
+		want = append(want, path)
+	}
+	if got := find(v, "walrus"); !slices.Equal(got, want) {
+		t.Errorf("walrus finds %q, want %q", got, want)
+	}
+}
+
 func TestNoInputIsASyntaxError(t *testing.T) {
 	v := testvault.New(t, t.TempDir(), "UTC", "en")
 	v.Save("notes/a.md", "walrus")
