@@ -10,7 +10,7 @@ import (
 )
 
 func TestNamesMatchAcrossCaseAndUnicodeForm(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Save(norm.NFD.String("wiki/concepts/Чайник.md"), "[[река]]")
 	v.Save("wiki/concepts/Река.md", "[[Чайник]] [[чайн]]")
 	var found []string

@@ -87,7 +87,7 @@ func OpenContext(ctx context.Context, snap *vault.Snapshot, options Options) (*I
 	}
 	ix := &Index{ctx: ctx, snap: snap, files: searchable(snap), options: options}
 	ix.store = store.Store{Root: snap.Root}
-	ix.dir = ix.store.Cache("search")
+	ix.dir = ix.store.CachePath("search")
 	err := guarded(ix.open)
 	if ix.isDamage(err) {
 		err = ix.rebuild()
@@ -109,7 +109,7 @@ func (ix *Index) isDamage(err error) bool {
 }
 
 func (ix *Index) open() error {
-	if err := ix.lock(disk.Share); err != nil {
+	if err := ix.lock(disk.LockShared); err != nil {
 		return err
 	}
 	if s, intact := ix.readState(); intact && ix.isCurrent(s) {
@@ -139,12 +139,12 @@ func (ix *Index) lock(take func(context.Context, string, time.Duration) (func(),
 	if err := ix.store.Prepare(); err != nil {
 		return err
 	}
-	leave, err := disk.Lock(ix.ctx, ix.store.State("search.gate"), ix.options.Wait)
+	leave, err := disk.Lock(ix.ctx, ix.store.StatePath("search.gate"), ix.options.Wait)
 	if err != nil {
 		return err
 	}
 	defer leave()
-	ix.unlock, err = take(ix.ctx, ix.store.State("search.lock"), ix.options.Wait)
+	ix.unlock, err = take(ix.ctx, ix.store.StatePath("search.lock"), ix.options.Wait)
 	return err
 }
 

@@ -16,7 +16,7 @@ import (
 
 // heldBack returns a vault with a new note, which cannot be indexed while the returned index is open.
 func heldBack(t *testing.T) (*testvault.Vault, *search.Index) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	holder := testvault.Must(search.Open(v.Snapshot(), search.Options{}))
 	t.Cleanup(holder.Close)
 	v.Save("notes/a.md", "walrus")
@@ -65,7 +65,7 @@ func TestOpeningGivesUpAsBusyAfterItsWait(t *testing.T) {
 
 func TestOpeningIsCancelledInTheMiddleOfABuild(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	// Each of these fills a batch, and at most two batches are under way at once.
 	const batches = 4
 	padding := strings.Repeat(" ", 5<<19)

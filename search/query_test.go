@@ -10,7 +10,7 @@ import (
 
 func TestWhatAQueryFinds(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Save("zoo/a.md", "---\ntags: [sea/cold]\nagent: hermes/scout\nupdated: 2026-03-01\n---\nA grey walrus sleeps.")
 	v.Save("zoo/b.md", "---\ntype: entity\nstatus: draft\nupdated: 2026-01-01\n---\nThe walrus is grey, by a heron.")
 	v.Save("zoo/c.md", "---\nupdated: 2026-01-01\n---\nСписок ошибок")
@@ -48,7 +48,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 
 func TestAnAnswerShowsThePassageTheCorrectionAndThatThereIsMore(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Save("zoo/a.md", "# Zoo\n\n## Pool\n\nThe **walrus** and the [[b|other walrus]] swim.\n")
 	v.Save("raw/b.md", "Among many other things that are told of here at some length, there is a walrus.")
 	index := testvault.Must(search.Open(v.Snapshot(), search.Options{}))

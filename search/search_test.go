@@ -27,7 +27,7 @@ func find(v *testvault.Vault, text string) (paths []string) {
 }
 
 func TestRanking(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	filler := strings.Repeat("Some other words stand here. ", 30)
 	type file struct{ path, text string }
 	// In each pair the better note has the later name, so that no tie can put it first.
@@ -67,7 +67,7 @@ func TestRanking(t *testing.T) {
 
 func TestAPageThatNoLongerHoldsRanksLower(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	// Equal scores go by path, and every withdrawn status would come before "unset".
 	holding := []string{"accepted", "done", "unset"}
 	withdrawn := []string{"Superseded", "archived", "cancelled", "deprecated", "rejected"}
@@ -83,7 +83,7 @@ func TestAPageThatNoLongerHoldsRanksLower(t *testing.T) {
 }
 
 func TestNoInputIsASyntaxError(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Save("notes/a.md", "walrus")
 	for _, junk := range []string{
 		`"`, `""`, "-", "--", "tag:", "a:b", "(", "\\", "*", "AND OR", "«",
@@ -99,7 +99,7 @@ func TestInterruptedBuildResumes(t *testing.T) {
 	if testing.Short() {
 		t.Skip("this needs thousands of notes")
 	}
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	const notes = 4500
 	for i := range notes {
 		v.Save(fmt.Sprintf("notes/%d.md", i), fmt.Sprint("word", i))
@@ -122,7 +122,7 @@ func TestInterruptedBuildResumes(t *testing.T) {
 }
 
 func TestAnOpenIndexHoldsUpNoWrite(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	index := testvault.Must(search.Open(v.Snapshot(), search.Options{}))
 	v.Page("hermes", "wiki/concepts/tea.md", "# Walrus\n")
 	index.Close()
@@ -132,7 +132,7 @@ func TestAnOpenIndexHoldsUpNoWrite(t *testing.T) {
 }
 
 func TestUpdatedIndexAgreesWithAFreshOne(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	made := synth.New(60, synth.Projects, time.Now())
 	v.Check(made.WriteNotes(v.Root))
 	words := made.Words(20)

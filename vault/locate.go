@@ -104,9 +104,9 @@ func swapCase(name string) string {
 func (v *Vault) Read(file string) ([]byte, error) {
 	resolved, err := filepath.EvalSymlinks(v.store.Path(file))
 	switch {
-	case disk.Absent(err) && v.absent.Has(file):
-		return nil, store.LeftOut(file)
-	case disk.Absent(err):
+	case disk.IsNotExist(err) && v.absent.Has(file):
+		return nil, store.LeftOutError(file)
+	case disk.IsNotExist(err):
 		return nil, noSuchFile(file)
 	case os.IsPermission(err):
 		return nil, err

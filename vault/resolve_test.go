@@ -10,7 +10,7 @@ import (
 )
 
 func TestWhichFileALinkNames(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	for _, path := range []string{
 		"Root.md", "a/Root.md", "a/b/Note.md", "c/Note.md", "x/Tie.md", "y/Tie.md",
 		"v2.1.md", "pic.png", "pic.png.md", ".trash/Old.md",
@@ -67,7 +67,7 @@ func TestWhatAnEntryOfSourcesNames(t *testing.T) {
 }
 
 func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	moment := time.Now()
 	for _, title := range []string{"One", "Two"} {
 		v.Save("n.md", "# "+title)

@@ -71,7 +71,7 @@ func (v *Vault) Snapshot() *Snapshot {
 	layout := &v.Schema.Layout
 	records := catalog.Load(catalog.Options{
 		Root:  v.Root,
-		File:  v.store.Cache("catalog"),
+		File:  v.store.CachePath("catalog"),
 		Key:   layout.Log + " " + layout.Archive,
 		IsLog: func(path string) bool { return layout.Place(path) == schema.Log },
 		Prepare: func() error {

@@ -30,7 +30,7 @@ func (a *app) runDemo(ctx context.Context, dir string) (err error) {
 			return err
 		}
 	}
-	s, err := a.at(disk.Native(dir))
+	s, err := a.at(disk.FromTyped(dir))
 	if err != nil {
 		return err
 	}

@@ -16,8 +16,8 @@ func readText(file string, limit int) (string, error) {
 	if file == "" || file == "-" {
 		return note.ReadText(os.Stdin, limit)
 	}
-	f, err := os.Open(disk.Native(file))
-	if disk.Absent(err) {
+	f, err := os.Open(disk.FromTyped(file))
+	if disk.IsNotExist(err) {
 		return "", fault.New(fault.NotFound, "there is no file %s", file)
 	}
 	if err != nil {

@@ -94,7 +94,7 @@ func (p *Plan) checkMovable(folder string) error {
 		case tracked.Mode == gitstore.Submodule:
 			return cannotMoveWhole(folder, "%s is a submodule", tracked.Path).WithHint("Move that with git mv first.")
 		case w.Absent(tracked.Path):
-			return store.LeftOut(tracked.Path)
+			return store.LeftOutError(tracked.Path)
 		}
 	}
 	return nil

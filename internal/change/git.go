@@ -93,7 +93,7 @@ func (p *Plan) OutOfGit(file string) error {
 	case !p.KeepsOut(file):
 		return nil
 	case w.Absent(file):
-		return store.LeftOut(file)
+		return store.LeftOutError(file)
 	case w.Overlooked(file):
 		return fault.New(fault.Invalid, "git is told to overlook changes to %s, so no history of them could be kept", file).
 			WithHint("The owner can end that with git update-index --no-assume-unchanged or --no-skip-worktree.")
@@ -152,7 +152,7 @@ func (p *Plan) checkMoveInGit(m move, after *gitstore.WorkTree) error {
 	case refusal != nil:
 		return nil
 	case after.Absent(m.to):
-		return store.LeftOut(m.to)
+		return store.LeftOutError(m.to)
 	case after.InNested(m.to), after.Ignored(m.to) && before.IgnoredAs(m.from) == "" && !p.Undoes: // one that was added by force stays in
 		return Ignored(m.to)
 	}

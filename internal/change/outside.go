@@ -27,7 +27,7 @@ func (p *Plan) recordTargets(tx *store.Tx, steps []*Step) error {
 	}
 	for _, s := range slices.Concat(steps, p.citedSources(steps), p.accepted()) {
 		recorded, err := base.ID(s.Path)
-		if err != nil || found[s.Path] || base.Keeps(s.Path, recorded, s.Old) || p.KeepsOut(s.Path) {
+		if err != nil || found[s.Path] || base.CanRestore(s.Path, recorded, s.Old) || p.KeepsOut(s.Path) {
 			continue
 		}
 		if line, leaks := NewSecret(s.Path, base.Read(s.Path), s.Old); leaks {
@@ -132,7 +132,7 @@ func (p *Plan) withhold(tx *store.Tx, s *Step, secret note.Mark) error {
 	if same(s.Old, s.New) {
 		return nil
 	}
-	kept, err := tx.Keep(s.Path, s.Old)
+	kept, err := tx.KeepRefused(s.Path, s.Old)
 	next := s
 	if s.To != "" {
 		next = p.byPath[s.To]

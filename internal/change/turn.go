@@ -37,7 +37,7 @@ func (w Writer) Lock(ctx context.Context, o Options) (*Turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tx.Ready(); err != nil {
+	if err := tx.CheckReady(); err != nil {
 		tx.Close()
 		return nil, err
 	}

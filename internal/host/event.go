@@ -64,7 +64,7 @@ func (h *Hooks) Edits(e *Event) []Edit {
 
 // Absolute reads a path as the host's tool does.
 func (e *Event) Absolute(path string) string {
-	path = disk.Native(path)
+	path = disk.FromTyped(path)
 	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
 		home, _ := os.UserHomeDir()
 		path = filepath.Join(home, rest)

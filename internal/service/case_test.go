@@ -23,12 +23,12 @@ func TestAMoveThatChangesOnlyCase(t *testing.T) {
 		{"tea", "Tea", "wiki/box", "tea.md", "Tea.md"},
 		{"cup.png", "wiki/box/я/Cup.png", "wiki/box/я", "cup.png", "Cup.png"},
 	} {
-		v := testvault.New(t, t.TempDir(), "UTC", "en")
+		v := testvault.English(t)
 		v.Page("hermes", "wiki/box/tea.md", "![[cup.png]]\n", "type=concept")
 		v.Save("wiki/box/я/cup.png", "picture")
 		v.Save("wiki/box/.gitkeep", "")
 		sync := func() outside.SyncResult {
-			return testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
+			return v.Sync()
 		}
 		sync()
 		isSpelled := func(want, not string) {

@@ -45,7 +45,7 @@ type fleet struct {
 
 func newFleet(t *testing.T, seed uint64) *fleet {
 	f := &fleet{T: t, Rand: rand.New(rand.NewPCG(seed, 1)), contested: seed%3 == 2, lines: map[string]bool{}, changedBy: map[string]map[int]bool{}}
-	first, remote := testvault.New(t, t.TempDir(), "UTC", "en"), t.TempDir()
+	first, remote := testvault.English(t), t.TempDir()
 	first.Page("owner", "wiki/projects/atlas.md", "# Atlas\n")
 	first.Git("init", "-q", "--bare", "-b", "main", remote)
 	first.Git("remote", "add", "origin", remote)

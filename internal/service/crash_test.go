@@ -17,7 +17,6 @@ import (
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/upkeep/batch"
-	"nexus/internal/upkeep/outside"
 )
 
 const manyFiles = `[{"op": "write", "path": "wiki/concepts/new.md", "content": "# New", "set": {"summary": "New"}},
@@ -33,7 +32,7 @@ func TestMain(m *testing.M) {
 		var left atomic.Int64
 		left.Store(int64(testvault.Must(strconv.Atoi(os.Getenv("DYING_STEP")))))
 		v := &testvault.Vault{Root: root, Now: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)}
-		disk.Step = func() {
+		disk.BeforeStep = func() {
 			if left.Add(-1) < 0 {
 				os.Exit(9)
 			}
@@ -46,7 +45,7 @@ func TestMain(m *testing.M) {
 
 // busyVault has what manyFiles changes.
 func busyVault(t *testing.T) *testvault.Vault {
-	start := testvault.New(t, t.TempDir(), "UTC", "en")
+	start := testvault.English(t)
 	start.Page("hermes", "wiki/concepts/moved.md", "# Moved\n")
 	start.Page("hermes", "wiki/concepts/kept.md", "# Kept\n[[moved]]\n")
 	start.Page("hermes", "wiki/concepts/gone.md", "# Gone\n")
@@ -55,7 +54,7 @@ func busyVault(t *testing.T) *testvault.Vault {
 	for _, file := range []string{"wiki/box/photo.bin", "wiki/box/private.bin", "wiki/one.bin", "wiki/two.bin"} {
 		start.Save(file, "Bytes of "+file)
 	}
-	testvault.Must(start.As("").Sync(context.Background(), outside.SyncRequest{}))
+	start.Sync()
 	return start
 }
 
@@ -120,7 +119,7 @@ func TestEditAfterACrashIsKept(t *testing.T) {
 	atEachStep(t, "", func(v *testvault.Vault, _, _ map[string]string) {
 		const kept, mine = "wiki/concepts/kept.md", "A person's words\n"
 		v.Save(kept, mine)
-		testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
+		v.Sync()
 		if v.Read(kept) != mine || v.Git("status", "--porcelain") != "" {
 			t.Fatalf("the page says %q", v.Read(kept))
 		}
@@ -133,13 +132,13 @@ func TestEditAfterACrashIsKept(t *testing.T) {
 // Another program saves a file at each step in turn, which rolls the transaction back, and it is planned again.
 func TestSaveAtEachStepIsKept(t *testing.T) {
 	const inside, mine = "wiki/box/inside.md", "A person's words\n"
-	defer func() { disk.Step = func() {} }()
+	defer func() { disk.BeforeStep = func() {} }()
 	start := busyVault(t)
 	for step := int64(0); ; step++ {
 		v := copyOf(t, start)
 		var taken atomic.Int64
 		saved := false
-		disk.Step = func() {
+		disk.BeforeStep = func() {
 			if taken.Add(1) == step+1 && v.Read("wiki/concepts/kept.md") == start.Read("wiki/concepts/kept.md") {
 				v.Save("index.md", mine+v.Read("index.md"))
 				saved = true

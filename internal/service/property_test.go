@@ -16,7 +16,6 @@ import (
 	"nexus/internal/service"
 	"nexus/internal/upkeep/batch"
 	"nexus/internal/upkeep/edit"
-	"nexus/internal/upkeep/outside"
 	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/remove"
 	"nexus/internal/upkeep/undo"
@@ -49,7 +48,7 @@ func (g tangle) path() string {
 }
 
 func newTangle(t *testing.T, seed uint64) tangle {
-	g := tangle{testvault.New(t, t.TempDir(), "UTC", "en"), rand.New(rand.NewPCG(seed, 0))}
+	g := tangle{testvault.English(t), rand.New(rand.NewPCG(seed, 0))}
 	var paths []string
 	for range 10 {
 		paths = append(paths, g.path())
@@ -66,7 +65,7 @@ func newTangle(t *testing.T, seed uint64) tangle {
 		}
 		g.Save(from, strings.ReplaceAll(text, "\n", pickOne(g.Rand, "\n", "\r\n")))
 	}
-	testvault.Must(g.As("").Sync(context.Background(), outside.SyncRequest{}))
+	g.Sync()
 	return g
 }
 
@@ -154,14 +153,14 @@ func TestUndoRestoresEveryByte(t *testing.T) {
 func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 	t.Parallel()
 	for seed := range 4 * seeds() {
-		v, random := testvault.New(t, t.TempDir(), "UTC", "en"), rand.New(rand.NewPCG(seed, 2))
+		v, random := testvault.English(t), rand.New(rand.NewPCG(seed, 2))
 		v.Save(".git/info/exclude", "/n/a/out.bin\n")
 		want := map[string]string{}
 		for _, file := range []string{"a/x.bin", "a/out.bin", "a/.hidden", "a/in/y.md", "a/in/z.bin", "a/in/.hidden", "b/x.bin", "b/w.md", "c/v.bin"} {
 			want["n/"+file] = "Text of " + file
 			v.Save("n/"+file, want["n/"+file])
 		}
-		testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
+		v.Sync()
 		shuffled := func() map[string]string {
 			files := v.Files()
 			maps.DeleteFunc(files, func(file, _ string) bool { return !strings.HasPrefix(file, "n/") })
@@ -195,13 +194,13 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 		}
 		result, err := v.As("owner").Apply(t.Context(), batch.Request{JSON: []byte("[" + strings.Join(ops, ",") + "]")})
 		got := shuffled()
-		if err != nil || !maps.Equal(got, want) || len(testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{})).Changes) > 0 {
+		if err != nil || !maps.Equal(got, want) || len(v.Sync().Changes) > 0 {
 			t.Fatalf("seed %d, %s: %v\ngot  %q\nwant %q", seed, ops, err, got, want)
 		}
 		if result.ID != "" {
 			_, err = v.As("owner").Undo(context.Background(), undo.Request{ID: result.ID})
 		}
-		if err != nil || !maps.Equal(shuffled(), before) || len(testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{})).Changes) > 0 {
+		if err != nil || !maps.Equal(shuffled(), before) || len(v.Sync().Changes) > 0 {
 			t.Fatalf("seed %d, undo of %s: %v\ngot  %q\nwant %q", seed, ops, err, shuffled(), before)
 		}
 	}

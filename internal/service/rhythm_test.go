@@ -149,7 +149,7 @@ func (w *weeks) check(date, previous string, expected []string) {
 
 func TestBriefingDoesNotGrowWithTheVault(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	for i := range 400 {
 		v.Save(fmt.Sprintf("wiki/projects/p%d.md", i), fmt.Sprintf("---\nstatus: active\ndue: 2026-01-01\n---\n[[missing %d]]\n", i%50))
 	}

@@ -164,7 +164,7 @@ func (s *Service) keep(r change.Request, refusal error) error {
 	if strings.TrimSpace(text.Content) == "" {
 		return refusal
 	}
-	file, err := s.writer().Store().Keep(text.Name, []byte(text.Content))
+	file, err := s.writer().Store().KeepRefused(text.Name, []byte(text.Content))
 	switch {
 	case err != nil:
 		return fault.From(refusal).WithHint("Your text could not be kept, so hold on to it.")

@@ -132,7 +132,7 @@ func (d *doctor) cache(ctx context.Context) {
 	if _, err := d.s.Search(ctx, query.Request{Query: "nexus", Limit: 1}); d.failed("cache", err) {
 		return
 	}
-	probe, err := os.CreateTemp(store.Store{Root: d.s.Root}.Cache(""), "probe")
+	probe, err := os.CreateTemp(store.Store{Root: d.s.Root}.CachePath(""), "probe")
 	if err != nil {
 		d.say("cache", Warning, "search works, but slowly, since its cache cannot be written: %v", err)
 		return

@@ -22,7 +22,7 @@ func (d *doctor) git(ctx context.Context, v *vault.Vault) {
 	}
 	defer tx.Close()
 	repo, err := tx.Repo()
-	if d.failed("git", err) || d.failed("git", repo.Access().Refusal) || d.failed("git", tx.Ready()) {
+	if d.failed("git", err) || d.failed("git", repo.Access().Refusal) || d.failed("git", tx.CheckReady()) {
 		return
 	}
 	d.commits(tx, repo)

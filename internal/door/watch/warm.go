@@ -33,7 +33,7 @@ const warmFor = 5 * time.Second
 
 func (w *Watcher) prepareMarker() {
 	state := store.Store{Root: w.s.Root}
-	marker := state.State("watch/marker")
+	marker := state.StatePath("watch/marker")
 	if runtime.GOOS == "linux" && state.Prepare() == nil && disk.WriteCache(marker, nil) == nil {
 		w.marker, w.echo = marker, make(chan struct{}, 1)
 	}

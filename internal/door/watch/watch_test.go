@@ -15,7 +15,7 @@ import (
 )
 
 func TestLostEventIsFoundBySweeping(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	started := make(chan string, 100)
 	w := New(v.As(""), Options{Quiet: 50 * time.Millisecond, Sweep: 200 * time.Millisecond, Report: func(text string) { started <- text }})
 	w.events.close()
@@ -38,7 +38,7 @@ func TestLostEventIsFoundBySweeping(t *testing.T) {
 }
 
 func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	w := New(v.As(""), Options{Quiet: time.Hour, Report: func(string) {}})
 	defer w.stop(t.Context())
 	take := func() (*vault.Snapshot, error) { return v.As("").Snapshot(t.Context()) }
@@ -51,7 +51,7 @@ func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
 }
 
 func TestAWatchedFolderCanBeRenamed(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	heard := make(chan string, 1000)
 	events, err := listener{root: v.Root, changed: func(path string) { heard <- path }, failed: func(err error) { t.Error(err) }}.listen()
 	v.Check(err)

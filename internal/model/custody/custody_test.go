@@ -116,7 +116,7 @@ func TestWhatTheLogSeals(t *testing.T) {
 
 func TestAClipMayBeTidiedUntilAPageCitesIt(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Save(source, "Tidied")
 	const citing = "So it is.^[raw/tea.md]"
 	for _, c := range []struct {
@@ -146,7 +146,7 @@ func TestAClipMayBeTidiedUntilAPageCitesIt(t *testing.T) {
 
 func TestASealedSourceMayChangeOnlyInLinksThatFollowARename(t *testing.T) {
 	t.Parallel()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Page(policy.Owner, source, "See [[gone]] and [[kettle]].\n")
 	sealed := v.Read(source)
 	seal := custody.Seals(testvault.Must(v.Snapshot().Log()), &schema.Default().Layout)[source]

@@ -44,7 +44,7 @@ func Vault(named, dir string) (Pointer, error) {
 // isVault is also true of one whose SCHEMA.md is broken or gone, so that the error names that.
 func isVault(dir string) bool {
 	text, _ := os.ReadFile(filepath.Join(dir, "SCHEMA.md"))
-	return schema.HasBlock(text) || disk.Exists(store.Store{Root: dir}.State("lock"))
+	return schema.HasBlock(text) || disk.Exists(store.Store{Root: dir}.StatePath("lock"))
 }
 
 func follow(dir string, text []byte) (Pointer, error) {
@@ -62,7 +62,7 @@ func follow(dir string, text []byte) (Pointer, error) {
 }
 
 func at(dir string) (Pointer, error) {
-	root, err := Root(disk.Native(dir))
+	root, err := Root(disk.FromTyped(dir))
 	if err != nil {
 		return Pointer{}, err
 	}
@@ -79,7 +79,7 @@ func Root(dir string) (string, error) {
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
 	}
-	if disk.Absent(err) {
+	if disk.IsNotExist(err) {
 		return "", fault.New(fault.NotFound, "there is no vault at %s", dir).
 			WithHint("Make one with nexus init, or pass another %s.", message.Flag("vault"))
 	}

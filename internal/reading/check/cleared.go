@@ -34,7 +34,7 @@ func loadCleared(r *run) *cleared {
 		phrases = append(phrases, strings.Join(l.phrase, " "))
 	}
 	c := &cleared{store: store.Store{Root: r.Root}, key: shortid.Of(phrases...), known: map[string]bool{}}
-	data, _, _ := disk.Read(c.store.Cache(clearedFile))
+	data, _, _ := disk.Read(c.store.CachePath(clearedFile))
 	if revs, current := strings.CutPrefix(string(data), c.key+"\n"); current {
 		for rev := range strings.FieldsSeq(revs) {
 			c.known[rev] = true
@@ -61,6 +61,6 @@ func (c *cleared) add(f *vault.File) {
 
 func (c *cleared) save() {
 	if c != nil && c.grew && c.store.Prepare() == nil {
-		_ = disk.WriteCache(c.store.Cache(clearedFile), []byte(c.key+"\n"+strings.Join(c.found, "\n"))) // only a cache
+		_ = disk.WriteCache(c.store.CachePath(clearedFile), []byte(c.key+"\n"+strings.Join(c.found, "\n"))) // only a cache
 	}
 }

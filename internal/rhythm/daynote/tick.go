@@ -38,7 +38,7 @@ func (r TickRequest) Tick(ctx context.Context, w change.Writer) (TickResult, err
 	if err := w.Store().Prepare(); err != nil {
 		return t.result, err
 	}
-	unlock, err := disk.Lock(ctx, w.Store().State("tick.lock"), 0)
+	unlock, err := disk.Lock(ctx, w.Store().StatePath("tick.lock"), 0)
 	if errors.Is(err, disk.ErrLocked) {
 		return t.result, nil
 	}
@@ -105,7 +105,7 @@ func (t *tick) isBusyWithGit(ctx context.Context) bool {
 		return false
 	}
 	defer tx.Close()
-	return fault.Is(tx.Ready(), fault.Busy)
+	return fault.Is(tx.CheckReady(), fault.Busy)
 }
 
 // run does one job. It skips the closeout of an idle day that is long gone.

@@ -74,7 +74,7 @@ func For(scheduler, program, vault string) (Setup, error) {
 		s.Files = []File{{file, fmt.Sprintf(plist, s.name, xmlText(program), xmlText(vault))}}
 		s.Commands, s.stop = [][]string{{"launchctl", "bootstrap", domain, file}}, []string{"launchctl", "bootout", domain + "/" + s.name}
 	case "schtasks":
-		file := store.Store{Root: vault}.State(s.name + ".xml")
+		file := store.Store{Root: vault}.StatePath(s.name + ".xml")
 		s.Files, err = []File{{file, fmt.Sprintf(windowsTask, xmlText(`--headless "`+program+`" tick --vault "`+filepath.Join(vault, ".")+`\."`))}}, nil
 		s.Commands, s.stop = [][]string{{"schtasks", "/Create", "/F", "/TN", s.name, "/XML", file}}, []string{"schtasks", "/Delete", "/F", "/TN", s.name}
 	default:

@@ -100,7 +100,8 @@ func row(a Action) Action {
 
 func say(english, russian string) lang.Phrase { return lang.Phrase{English: english, Russian: russian} }
 
-// Of returns the action with a name. One that another tool or a later release logged has no exemption, and no part of its own in a briefing.
+// Of returns the action with a name. One that another tool or a later release logged
+// has no exemption, and no part of its own in a briefing.
 func Of(name string) Action {
 	if known, found := byName[name]; found {
 		return known

@@ -11,9 +11,9 @@ import (
 	"time"
 )
 
-// Step is called before each rename, link and removal, which are the moments at
+// BeforeStep is called before each rename, link and removal, which are the moments at
 // which others can see a change. Crash tests replace it.
-var Step = func() {}
+var BeforeStep = func() {}
 
 // Read returns a file's bytes, and whether it exists.
 func Read(path string) (data []byte, exists bool, err error) {
@@ -21,14 +21,14 @@ func Read(path string) (data []byte, exists bool, err error) {
 		data, err = os.ReadFile(path)
 		return err
 	})
-	if Absent(err) {
+	if IsNotExist(err) {
 		return nil, false, nil
 	}
 	return data, err == nil, err
 }
 
-// Absent reports whether err means that there is no such file.
-func Absent(err error) bool {
+// IsNotExist reports whether err means that there is no such file.
+func IsNotExist(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
@@ -66,7 +66,7 @@ func List(dir string) []string {
 func ListOrFail(dir string) ([]string, error) {
 	info, err := os.Stat(dir)
 	isNoFolder := err == nil && !info.IsDir()
-	if Absent(err) || isNoFolder {
+	if IsNotExist(err) || isNoFolder {
 		return nil, nil
 	}
 	f, err := os.Open(dir)
@@ -109,14 +109,14 @@ func SyncDir(dir string) {
 
 // Rename is os.Rename that waits for another program to let go of the file.
 func Rename(from, to string) error {
-	Step()
+	BeforeStep()
 	return retry(func() error { return os.Rename(from, to) })
 }
 
 // Remove is os.Remove that waits likewise. A missing file is no error.
 func Remove(path string) error {
-	Step()
-	if err := retry(func() error { return os.Remove(path) }); !Absent(err) {
+	BeforeStep()
+	if err := retry(func() error { return os.Remove(path) }); !IsNotExist(err) {
 		return err
 	}
 	return nil
@@ -135,9 +135,9 @@ func retryWhile(held func(error) bool, sleep func(time.Duration), try func() err
 	}
 }
 
-// Native returns a typed path with its backslashes read as separators on any
+// FromTyped returns a typed path with its backslashes read as separators on any
 // system, unless a file really has that name.
-func Native(typed string) string {
+func FromTyped(typed string) string {
 	if Exists(typed) {
 		return typed
 	}

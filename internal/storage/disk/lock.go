@@ -21,8 +21,8 @@ func Lock(ctx context.Context, path string, wait time.Duration) (unlock func(), 
 	return acquire(ctx, l, l.TryLock, l.Lock, wait)
 }
 
-// Share takes the lock on path together with other readers.
-func Share(ctx context.Context, path string, wait time.Duration) (unlock func(), err error) {
+// LockShared takes the lock on path together with other readers.
+func LockShared(ctx context.Context, path string, wait time.Duration) (unlock func(), err error) {
 	l := flock.New(path, flock.SetPermissions(0o666))
 	return acquire(ctx, l, l.TryRLock, l.RLock, wait)
 }

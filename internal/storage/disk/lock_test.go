@@ -40,9 +40,9 @@ func wantFree(t *testing.T, file string) {
 func TestReadersShareALockAndKeepAWriterOut(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "state", "lock")
-	first, err := Share(t.Context(), file, 0)
+	first, err := LockShared(t.Context(), file, 0)
 	check(t, err)
-	second, err := Share(t.Context(), file, 0)
+	second, err := LockShared(t.Context(), file, 0)
 	check(t, err)
 	first()
 	if _, err := Lock(t.Context(), file, 0); !errors.Is(err, ErrLocked) {

@@ -101,7 +101,7 @@ func (s Staged) Commit() error {
 // Claim puts the staged file in place only if nothing is there, as one step.
 // Without hard links it takes two, and a crash between them leaves an empty file.
 func (s Staged) Claim() error {
-	Step()
+	BeforeStep()
 	err := os.Link(s.temp, s.path)
 	if err == nil || errors.Is(err, fs.ErrExist) {
 		return err

@@ -77,7 +77,7 @@ func (w *walker) folder(prefix string) {
 		defer dir.Close()
 		names, err = dir.Readdirnames(-1)
 	}
-	if err != nil && !Absent(err) {
+	if err != nil && !IsNotExist(err) {
 		w.add(Item{Path: prefix, Err: err})
 	}
 	var chunks sync.WaitGroup
@@ -94,7 +94,7 @@ func (w *walker) stat(dir *os.File, prefix string, names []string) {
 			continue
 		}
 		switch stamp, mode, err := statIn(dir, name); {
-		case Absent(err):
+		case IsNotExist(err):
 		case err != nil:
 			items = append(items, Item{Path: prefix + name, Err: err})
 		case mode == fs.ModeDir:

@@ -129,7 +129,7 @@ func (r *Repo) writeLoose(id string, k kind, data []byte) error {
 		return err
 	}
 	err = staged.Commit()
-	if disk.Absent(err) { // git gc took the empty folder away
+	if disk.IsNotExist(err) { // git gc took the empty folder away
 		err = staged.Commit()
 	}
 	if err != nil && !disk.Exists(path) {

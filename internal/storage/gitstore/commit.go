@@ -243,7 +243,7 @@ func (l *Locked) stageThroughGit(updates []Update) error {
 		return err
 	}
 	next := filepath.Join(dir, "index")
-	if err := disk.Copy(l.indexFile(), next); err != nil && !disk.Absent(err) {
+	if err := disk.Copy(l.indexFile(), next); err != nil && !disk.IsNotExist(err) {
 		return err
 	}
 	var removed, set, absent bytes.Buffer

@@ -80,7 +80,7 @@ func (l *Locked) take(lock string, deadline time.Time) error {
 			l.held = append(l.held, lock)
 			return nil
 		}
-		if !taken && !disk.Absent(err) {
+		if !taken && !disk.IsNotExist(err) {
 			return err
 		}
 		if time.Now().After(deadline) {

@@ -102,7 +102,7 @@ func (d *directReader) position() (at Position, err error) {
 		// go-git reports a ref that it cannot read as missing, and a commit
 		// without its parent would orphan the history.
 		_, statErr := os.Stat(filepath.Join(d.common, at.Branch))
-		if errors.Is(err, plumbing.ErrReferenceNotFound) && disk.Absent(statErr) {
+		if errors.Is(err, plumbing.ErrReferenceNotFound) && disk.IsNotExist(statErr) {
 			return at, nil
 		}
 	}

@@ -75,7 +75,7 @@ func locate(root string) (folders, error) {
 		at.common = at.dir
 	}
 	_, err := os.Stat(filepath.Join(at.dir, "HEAD"))
-	if disk.Absent(err) {
+	if disk.IsNotExist(err) {
 		return at, ErrNoRepository
 	}
 	return at, err

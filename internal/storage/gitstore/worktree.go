@@ -41,8 +41,8 @@ func (r *Repo) WorkTree() *WorkTree {
 	}))
 }
 
-// Unborn returns the working tree of a folder that has no repository yet. The user's own rules hold there.
-func Unborn(root string) *WorkTree {
+// WorkTreeWithoutRepo returns the working tree of a folder that has no repository yet. The user's own rules hold there.
+func WorkTreeWithoutRepo(root string) *WorkTree {
 	dir := filepath.Join(root, ".git")
 	r := &Repo{folders: folders{root, dir, dir}}
 	r.gitVersion = sync.OnceValue(r.askVersion)

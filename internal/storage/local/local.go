@@ -15,7 +15,9 @@ import (
 // File names a state file that holds a T.
 type File[T any] string
 
-func (f File[T]) path(root string) string { return store.Store{Root: root}.State(string(f) + ".json") }
+func (f File[T]) path(root string) string {
+	return store.Store{Root: root}.StatePath(string(f) + ".json")
+}
 
 // Read returns the value, or the zero value if none was ever saved.
 func (f File[T]) Read(root string) (T, error) {

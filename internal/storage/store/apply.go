@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path"
@@ -132,7 +131,7 @@ func (s Store) ReadLink(path string) ([]byte, error) {
 
 // stageFile puts a file's next content beside the vault. A mode of 0 keeps the one that like has.
 func (tx *Tx) stageFile(path, like string, data []byte, mode gitstore.Mode) (disk.Staged, error) {
-	how := disk.Staging{Dir: tx.State("tmp"), Path: tx.Path(path), Like: tx.Path(like), Mode: 0o666}
+	how := disk.Staging{Dir: tx.StatePath("tmp"), Path: tx.Path(path), Like: tx.Path(like), Mode: 0o666}
 	if mode == gitstore.Symlink && tx.repo.HasSymlinks() {
 		return how.Link(string(data))
 	}
@@ -209,8 +208,8 @@ func (a *application) replace(f *file, staged disk.Staged) error {
 	}
 	if f.isRemoval() {
 		err = disk.Remove(a.Path(string(f.Path)))
-	} else {
-		err = cmp.Or(a.makeFolder(path.Dir(string(f.Path))), staged.Commit())
+	} else if err = a.makeFolder(path.Dir(string(f.Path))); err == nil {
+		err = staged.Commit()
 	}
 	if err != nil {
 		return err

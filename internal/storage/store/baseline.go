@@ -198,8 +198,8 @@ func (b *Baseline) learnEquivalents(alike []Version) {
 	}
 }
 
-// Keeps reports whether data would survive the file's being overwritten.
-func (b *Baseline) Keeps(path, id string, data []byte) bool {
+// CanRestore reports whether data would survive the file's being overwritten.
+func (b *Baseline) CanRestore(path, id string, data []byte) bool {
 	f := b.pending[path]
 	onlyOnDisk := f.file != nil && f.Lazy && f.From == ""
 	return b.Matches(path, id, data) && !onlyOnDisk

@@ -180,11 +180,11 @@ func (s Store) cacheLedger(ledger Ledger, shallowEdge []string) {
 	}
 	body := ledger.encode()
 	header := []byte(ledgerHeader(shallowEdge, body) + "\n")
-	_ = disk.WriteCache(s.Cache("ledger"), append(header, body...))
+	_ = disk.WriteCache(s.CachePath("ledger"), append(header, body...))
 }
 
 func (s Store) cachedLedger(shallowEdge []string) Ledger {
-	data, _, _ := disk.Read(s.Cache("ledger"))
+	data, _, _ := disk.Read(s.CachePath("ledger"))
 	header, body, _ := bytes.Cut(data, []byte{'\n'})
 	if string(header) != ledgerHeader(shallowEdge, body) {
 		return nil

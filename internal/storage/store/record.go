@@ -132,7 +132,7 @@ func (s Store) nextSequence() int {
 
 // save is the commit point: once it returns, the change will happen.
 func (r *record) save(tx *Tx) error {
-	r.path = tx.State(fmt.Sprintf("wal/%08d-%s%s", tx.nextSequence(), r.ID, begun))
+	r.path = tx.StatePath(fmt.Sprintf("wal/%08d-%s%s", tx.nextSequence(), r.ID, begun))
 	r.loaded = true
 	var out bytes.Buffer
 	if err := json.NewEncoder(&out).Encode(r); err != nil {
@@ -146,7 +146,7 @@ func (r *record) save(tx *Tx) error {
 	for _, f := range r.Files {
 		out.Write(f.data)
 	}
-	staged, err := disk.Stage(tx.State("tmp"), r.path, out.Bytes(), 0o666)
+	staged, err := disk.Stage(tx.StatePath("tmp"), r.path, out.Bytes(), 0o666)
 	if err == nil {
 		err = staged.Commit()
 	}

@@ -17,16 +17,16 @@ func (tx *Tx) recover() error {
 	if len(names) == 0 {
 		return nil
 	}
-	defer os.RemoveAll(tx.State("tmp"))
+	defer os.RemoveAll(tx.StatePath("tmp"))
 	for _, name := range names {
-		r, err := readRecord(tx.State("wal/" + name))
+		r, err := readRecord(tx.StatePath("wal/" + name))
 		if err != nil {
 			return tx.cannotFinish(name, err)
 		}
 		belongs := tx.isHere(r)
 		// What is parked is hidden, so it does not wait for its branch.
 		if r.stage() != applied && (belongs || len(r.Renames) > 0) {
-			if err := tx.Idle(); err != nil {
+			if err := tx.CheckIdle(); err != nil {
 				return err
 			}
 			if err := tx.rollForward(r); err != nil {
@@ -39,7 +39,7 @@ func (tx *Tx) recover() error {
 			tx.elsewhere = append(tx.elsewhere, r)
 		}
 	}
-	if tx.Ready() != nil {
+	if tx.CheckReady() != nil {
 		return nil
 	}
 	if err := tx.bringBack(); err != nil {
@@ -50,7 +50,7 @@ func (tx *Tx) recover() error {
 }
 
 func (tx *Tx) cannotFinish(name string, cause error) error {
-	return fault.New(fault.Failed, "cannot finish the change recorded in %s: %v", tx.State("wal/"+name), cause).
+	return fault.New(fault.Failed, "cannot finish the change recorded in %s: %v", tx.StatePath("wal/"+name), cause).
 		WithHint("Mend the cause and run any command. To give the change up, move that file away; it holds the text.")
 }
 

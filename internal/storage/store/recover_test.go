@@ -19,20 +19,20 @@ const (
 	markingTheRecord
 )
 
-// crash stops a write just before a step. disk.Step is shared, so a test that calls this is not parallel.
+// crash stops a write just before a step. disk.BeforeStep is shared, so a test that calls this is not parallel.
 func (v vault) crash(step int, c store.Change) {
 	v.t.Helper()
 	tx := v.begin()
 	defer tx.Close()
 	taken := 0
-	disk.Step = func() {
+	disk.BeforeStep = func() {
 		taken++
 		if taken == step {
 			panic("crash")
 		}
 	}
 	defer func() {
-		disk.Step = func() {}
+		disk.BeforeStep = func() {}
 		if got := recover(); got != "crash" {
 			v.t.Fatalf("the write ended in %v after %d steps, want a crash at step %d", got, taken, step)
 		}

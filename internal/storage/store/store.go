@@ -36,11 +36,11 @@ type Store struct {
 // Path returns where a slash-separated path of the vault is on disk.
 func (s Store) Path(path string) string { return filepath.Join(s.Root, filepath.FromSlash(path)) }
 
-// State returns a path under .nexus/state, which holds what is true of this clone only.
-func (s Store) State(name string) string { return s.Path(".nexus/state/" + name) }
+// StatePath returns a path under .nexus/state, which holds what is true of this clone only.
+func (s Store) StatePath(name string) string { return s.Path(".nexus/state/" + name) }
 
-// Cache returns a path under .nexus/cache, which can go at any moment.
-func (s Store) Cache(name string) string { return s.Path(".nexus/cache/" + name) }
+// CachePath returns a path under .nexus/cache, which can go at any moment.
+func (s Store) CachePath(name string) string { return s.Path(".nexus/cache/" + name) }
 
 // Prepare makes .nexus, which ignores itself in git. It comes before any write there.
 func (s Store) Prepare() error {
@@ -50,9 +50,9 @@ func (s Store) Prepare() error {
 	return nil
 }
 
-// Keep saves text that cannot go into the vault, and returns the file's path.
-func (s Store) Keep(name string, text []byte) (string, error) {
-	file := s.State("refused/" + note.Rev(text)[:8] + "-" + filename.Mend(path.Base(name)))
+// KeepRefused saves text that cannot go into the vault, and returns the file's path.
+func (s Store) KeepRefused(name string, text []byte) (string, error) {
+	file := s.StatePath("refused/" + note.Rev(text)[:8] + "-" + filename.Mend(path.Base(name)))
 	if err := s.Prepare(); err != nil {
 		return "", err
 	}
@@ -94,7 +94,7 @@ func (s Store) begin(ctx context.Context, wait time.Duration) (*Tx, error) {
 	if err := s.Prepare(); err != nil {
 		return nil, cannotWrite(err)
 	}
-	unlock, err := disk.Lock(ctx, s.State("lock"), wait)
+	unlock, err := disk.Lock(ctx, s.StatePath("lock"), wait)
 	cancelled := err != nil && errors.Is(err, ctx.Err())
 	if cancelled || errors.Is(err, disk.ErrLocked) {
 		return nil, err
@@ -102,7 +102,7 @@ func (s Store) begin(ctx context.Context, wait time.Duration) (*Tx, error) {
 	if err != nil {
 		return nil, cannotWrite(err)
 	}
-	tx := &Tx{Store: s, unlock: unlock, equivalents: &equivalents{file: s.Cache("equivalents")}}
+	tx := &Tx{Store: s, unlock: unlock, equivalents: &equivalents{file: s.CachePath("equivalents")}}
 	tx.repo, tx.repoErr = gitstore.Open(s.Root)
 	tx.at = tx.position()
 	if err := tx.recover(); err != nil {
@@ -125,7 +125,7 @@ func (tx *Tx) Close() {
 	if tx.repo == nil || len(tx.pending) > 0 || !tx.repo.WantsPacking() {
 		return
 	}
-	unlock, err := disk.Lock(context.Background(), tx.State("pack.lock"), 0)
+	unlock, err := disk.Lock(context.Background(), tx.StatePath("pack.lock"), 0)
 	if err != nil {
 		return
 	}
@@ -142,7 +142,7 @@ func (tx *Tx) WorkTree() *gitstore.WorkTree {
 		return tx.workTree
 	}
 	if tx.repo == nil {
-		tx.workTree = gitstore.Unborn(tx.Root)
+		tx.workTree = gitstore.WorkTreeWithoutRepo(tx.Root)
 	} else {
 		tx.workTree = tx.repo.WorkTree()
 	}
@@ -153,14 +153,14 @@ func (tx *Tx) WorkTree() *gitstore.WorkTree {
 func (s Store) WorkTree() *gitstore.WorkTree {
 	repo, err := gitstore.Open(s.Root)
 	if err != nil {
-		return gitstore.Unborn(s.Root)
+		return gitstore.WorkTreeWithoutRepo(s.Root)
 	}
 	return repo.WorkTree()
 }
 
-// Ready returns why nothing may be written now, or nil.
-func (tx *Tx) Ready() error {
-	if err := tx.Idle(); err != nil {
+// CheckReady returns why nothing may be written now, or nil.
+func (tx *Tx) CheckReady() error {
+	if err := tx.CheckIdle(); err != nil {
 		return err
 	}
 	if tx.repo == nil {
@@ -177,8 +177,8 @@ func (tx *Tx) Ready() error {
 	return nil
 }
 
-// Idle returns an error while a merge or rebase is under way, whose abort would erase a write.
-func (s Store) Idle() error {
+// CheckIdle returns an error while a merge or rebase is under way, whose abort would erase a write.
+func (s Store) CheckIdle() error {
 	if operation := gitstore.InProgress(s.Root); operation != "" {
 		return fault.New(fault.Busy, "a git %s is in progress in the vault", operation).
 			WithHint("Finish it, or run git %s --abort, and try again.", operation)
@@ -193,7 +193,7 @@ func (s Store) Settle(ctx context.Context) []fault.Finding {
 	if len(names) == 0 {
 		return nil
 	}
-	newest := s.State("wal/" + names[len(names)-1])
+	newest := s.StatePath("wal/" + names[len(names)-1])
 	deadline := time.Now().Add(LockWait)
 	for {
 		tx, err := s.begin(ctx, 0)
@@ -217,7 +217,7 @@ func (tx *Tx) Uncommitted() int { return len(tx.pending) }
 func (s Store) HasRecords() bool { return len(s.recordNames()) > 0 }
 
 func (s Store) recordNames() []string {
-	entries, _ := os.ReadDir(s.State("wal"))
+	entries, _ := os.ReadDir(s.StatePath("wal"))
 	var names []string
 	for _, e := range entries {
 		if slices.Contains(stages, stageOf(e.Name())) {

@@ -75,9 +75,9 @@ func TestKeepSavesATextWhereGitDoesNotLook(t *testing.T) {
 		{"../../b.md", "One", rev("One")[:8] + "-b.md"},
 		{"what?now.md", "One", rev("One")[:8] + "-what now.md"},
 	} {
-		file, err := v.Keep(c.name, []byte(c.text))
+		file, err := v.KeepRefused(c.name, []byte(c.text))
 		v.check(err)
-		if want := v.State("refused/" + c.want); file != want {
+		if want := v.StatePath("refused/" + c.want); file != want {
 			t.Errorf("%s is kept in %s, want %s", c.name, file, want)
 		}
 		if got, _ := os.ReadFile(file); string(got) != c.text {

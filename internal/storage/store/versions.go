@@ -32,7 +32,7 @@ func (s Store) Versions() *Versions {
 	}
 }
 
-func (s Store) keptVersion(rev string) string { return s.State("versions/" + note.ShortRev(rev)) }
+func (s Store) keptVersion(rev string) string { return s.StatePath("versions/" + note.ShortRev(rev)) }
 
 // Read returns what the file at path held at a rev which the entry with this id names.
 func (v *Versions) Read(entry, path, rev string) ([]byte, error) {
@@ -64,7 +64,7 @@ func (v *Versions) local(rev string) []byte {
 		return append([]byte{}, data...)
 	}
 	for _, name := range v.store.recordNames() {
-		r, err := readRecord(v.store.State("wal/" + name))
+		r, err := readRecord(v.store.StatePath("wal/" + name))
 		if err != nil {
 			continue // committed since it was listed
 		}

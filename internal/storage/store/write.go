@@ -80,7 +80,7 @@ func (tx *Tx) Write(c Change) (committed bool, err error) {
 	if err := tx.checkPosition(c); err != nil {
 		return false, err
 	}
-	if err := tx.Ready(); err != nil {
+	if err := tx.CheckReady(); err != nil {
 		return false, err
 	}
 	c.After = cmp.Or(c.After, tx.WorkTree())
@@ -89,7 +89,7 @@ func (tx *Tx) Write(c Change) (committed bool, err error) {
 		return false, err
 	}
 	// Whatever needs space, or may be refused by git, is done before the commit point.
-	defer os.RemoveAll(tx.State("tmp"))
+	defer os.RemoveAll(tx.StatePath("tmp"))
 	if err := tx.buildAhead(r, c.After); err != nil {
 		return false, err
 	}
@@ -288,7 +288,7 @@ func (tx *Tx) withLog(c Change) (edits []Edit, archive string, err error) {
 		return edits, "", nil
 	}
 	if tx.WorkTree().Absent(c.Log) {
-		return nil, "", LeftOut(c.Log)
+		return nil, "", LeftOutError(c.Log)
 	}
 	if logEdit == nil {
 		log, err := tx.Read(c.Log)
@@ -311,8 +311,8 @@ func (tx *Tx) withLog(c Change) (edits []Edit, archive string, err error) {
 	return edits, archive, nil
 }
 
-// LeftOut is the refusal of a file that a sparse checkout leaves out.
-func LeftOut(file string) error {
+// LeftOutError is the refusal of a file that a sparse checkout leaves out.
+func LeftOutError(file string) error {
 	return fault.New(fault.Conflict, "%s is in git, but this sparse checkout leaves it out", file).
 		WithHint("Bring its folder in with git sparse-checkout add.")
 }

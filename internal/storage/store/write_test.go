@@ -212,7 +212,7 @@ func TestIdleIsBusyForAsLongAsAMergeLasts(t *testing.T) {
 		{"merge --abort", nil},
 	} {
 		v.git(strings.Fields(step.command)...)
-		if got := v.Idle(); !errors.Is(got, step.want) {
+		if got := v.CheckIdle(); !errors.Is(got, step.want) {
 			t.Errorf("after git %s: got %v, want %v", step.command, got, step.want)
 		}
 	}

@@ -51,7 +51,7 @@ func (r Request) Init(ctx context.Context, w change.Writer, lint Linter) (result
 	if err != nil {
 		return result, err
 	}
-	if result.Vault, err = filepath.Abs(disk.Native(w.Root)); err != nil {
+	if result.Vault, err = filepath.Abs(disk.FromTyped(w.Root)); err != nil {
 		return result, err
 	}
 	folder := result.Vault

@@ -71,7 +71,7 @@ func (r Request) connection(h *host.Host, vault string) (c host.Connection, err 
 		return c, fault.New(fault.Usage, "only %s keeps its configuration in the home folder", strings.Join(withHome, ", "))
 	}
 	if r.Dir != "" {
-		if c.Dir, err = discover.Root(disk.Native(r.Dir)); err != nil {
+		if c.Dir, err = discover.Root(disk.FromTyped(r.Dir)); err != nil {
 			return c, fault.New(fault.NotFound, "there is no folder %s", r.Dir)
 		}
 	}

@@ -1,18 +1,16 @@
 package indexpage_test
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 
 	"nexus/internal/fixture/testvault"
-	"nexus/internal/upkeep/outside"
 	"nexus/internal/upkeep/remove"
 )
 
 func TestPagesThatPeopleListAreNotRepeated(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	v.Page("hermes", "wiki/concepts/tea.md", "# Tea\n")
 	v.Page("hermes", "wiki/entities/kettle.md", "# Kettle <!-- nexus:end --> ]]\n")
 	v.Append("owner", "index", "Start with [[tea]].")
@@ -22,11 +20,11 @@ func TestPagesThatPeopleListAreNotRepeated(t *testing.T) {
 }
 
 func TestLargeIndexBecomesCatalogues(t *testing.T) {
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	for i := range 900 {
 		v.Save(fmt.Sprintf("wiki/concepts/p%d.md", i), "---\ntype: concept\nsummary: "+strings.Repeat("слово ", 30)+"\n---\n")
 	}
-	testvault.Must(v.As("").Sync(context.Background(), outside.SyncRequest{}))
+	v.Sync()
 	v.Page("hermes", "wiki/concepts/p450a.md", "# New\n")
 	testvault.Must(v.As("hermes").Remove(t.Context(), remove.Request{Page: "p7"}))
 	listed := ""

@@ -44,9 +44,9 @@ type File struct{ Path, Name string }
 
 // List returns a file, or the files in a folder that are neither hidden nor symlinks.
 func List(target string) (files []File, err error) {
-	target = disk.Native(target)
+	target = disk.FromTyped(target)
 	root, err := filepath.EvalSymlinks(target)
-	if disk.Absent(err) {
+	if disk.IsNotExist(err) {
 		return nil, fault.New(fault.NotFound, "there is no file %s", target).WithHint("Give a file, a folder, an http(s) URL, or - for standard input.")
 	} else if err != nil {
 		return nil, err

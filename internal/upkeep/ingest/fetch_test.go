@@ -59,7 +59,7 @@ func TestURLs(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	v := testvault.New(t, t.TempDir(), "UTC", "en")
+	v := testvault.English(t)
 	take := func(ctx context.Context, path string) (service.IngestResult, error) {
 		return v.As("hermes").Ingest(ctx, ingest.Request{Sources: []string{server.URL + path}})
 	}

@@ -33,7 +33,7 @@ type Audit struct {
 
 // NewAudit reads both.
 func NewAudit(v *vault.Snapshot, tx *store.Tx) (a *Audit, err error) {
-	a = &Audit{layout: &v.Schema.Layout, needlessFile: tx.Cache("audited")}
+	a = &Audit{layout: &v.Schema.Layout, needlessFile: tx.CachePath("audited")}
 	known, _, _ := disk.Read(a.needlessFile) // without it they are looked at again
 	a.needless = string(known)
 	a.repo, _ = tx.Repo()

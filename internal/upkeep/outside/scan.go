@@ -129,7 +129,7 @@ func (s scan) recordedName(file string, recorded, present map[string]string) str
 // isGone is false for a file in a folder that cannot be listed.
 func (s scan) isGone(file string) bool {
 	info, err := os.Lstat(s.tx.Path(file))
-	return disk.Absent(err) || err == nil && info.IsDir()
+	return disk.IsNotExist(err) || err == nil && info.IsDir()
 }
 
 // onDisk returns the rev of each file, hidden ones too.

@@ -50,7 +50,7 @@ func (s *Sync) exchange(ctx context.Context) error {
 	if s.upstream, err = repo.Upstream(); err != nil {
 		return err
 	}
-	unlock, err := disk.Lock(ctx, s.Writer.Store().State("remote.lock"), store.LockWait)
+	unlock, err := disk.Lock(ctx, s.Writer.Store().StatePath("remote.lock"), store.LockWait)
 	if err != nil {
 		return cmp.Or[error](ctx.Err(), fault.New(fault.Busy, "another sync with the remote is still running: %v", err))
 	}

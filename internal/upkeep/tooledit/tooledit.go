@@ -30,7 +30,7 @@ type BeforeRequest struct{ Edits []host.Edit }
 // Allow refuses what Nexus would refuse. For what it allows it records any
 // outside edit of those files, and leaves an intent that keeps sync off them. The result is a dry run's.
 func (r BeforeRequest) Allow(ctx context.Context, w change.Writer, by change.Caller) (change.Result, error) {
-	if err := w.Store().Idle(); err != nil {
+	if err := w.Store().CheckIdle(); err != nil {
 		return change.Result{}, err
 	}
 	var files []string
