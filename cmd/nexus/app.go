@@ -14,7 +14,6 @@ import (
 	"golang.org/x/term"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/change"
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
 	"nexus/internal/model/discover"
@@ -50,12 +49,11 @@ func clock() (func() time.Time, error) {
 // at returns the service for a folder that need not be a vault yet.
 func (a *app) at(root string) (*service.Service, error) {
 	now, err := clock()
+	agent := cmp.Or(a.agent, os.Getenv("NEXUS_AGENT"))
+	project := cmp.Or(a.project, os.Getenv("NEXUS_PROJECT"))
 	return &service.Service{
-		Root: root,
-		Caller: change.Caller{
-			Agent:   strings.ToLower(strings.TrimSpace(cmp.Or(a.agent, os.Getenv("NEXUS_AGENT")))),
-			Project: strings.TrimSpace(cmp.Or(a.project, os.Getenv("NEXUS_PROJECT"))),
-		},
+		Root:     root,
+		Caller:   service.CallerNamed(agent, project),
 		Now:      now,
 		Progress: sparingMemory(progressBar()),
 		Notice:   func(f fault.Finding) { a.note(present.Findings([]fault.Finding{f}).String()) },

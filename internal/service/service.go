@@ -48,6 +48,11 @@ const (
 	HTTP             // nor name a file outside the vault
 )
 
+// CallerNamed returns the caller that someone typed.
+func CallerNamed(agent, project string) change.Caller {
+	return change.Caller{Agent: strings.ToLower(strings.TrimSpace(agent)), Project: strings.TrimSpace(project)}
+}
+
 // As returns the same service for another caller.
 func (s *Service) As(caller change.Caller) *Service {
 	other := *s

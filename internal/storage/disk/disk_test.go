@@ -53,7 +53,10 @@ func TestClaimNeverReplaces(t *testing.T) {
 	holds(t, file, "a")
 }
 
-var locks = map[string]func(context.Context, string, time.Duration) (func(), error){"Lock": Lock, "LockShared": LockShared}
+var locks = map[string]func(context.Context, string, time.Duration) (func(), error){
+	"Lock":       Lock,
+	"LockShared": LockShared,
+}
 
 func TestALockHasOneHolder(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "lock")
