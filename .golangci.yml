@@ -1,87 +1,76 @@
 version: "2"
 linters:
   default: standard
-  enable: [depguard, errorlint, misspell, nolintlint, unconvert, bodyclose]
+  enable: [depguard, errorlint, lll, misspell, nolintlint, unconvert, bodyclose]
   exclusions:
     presets: [std-error-handling]
   settings:
+    lll: {line-length: 120, tab-width: 4}
     # Imports point down the table in docs/architecture.md, or along a row.
+    # Each rule is a layer, and denies it those above.
     depguard:
       rules:
-        verbs:
-          list-mode: lax
-          files: ["**/internal/service/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/internal/service, nexus/briefing, nexus/internal/nudge, nexus/internal/agentcontext,
-            nexus/internal/schedule, nexus/internal/activity, nexus/lint, nexus/search, nexus/internal/linkgraph,
-            nexus/internal/team, nexus/internal/ingest, nexus/internal/adopt, nexus/internal/relink, nexus/internal/indexpage,
-            nexus/internal/replica, nexus/internal/agenda, nexus/internal/change, nexus/vault, nexus/internal/catalog,
-            nexus/internal/custody, nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local,
-            nexus/internal/disk, nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault,
-            nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
+        service:
+          files: ["**/internal/service/**", "!$test"]
+          deny: [pkg: nexus/internal/door]
         rhythm:
-          list-mode: lax
-          files: ["**/briefing/*.go", "**/internal/nudge/*.go", "**/internal/agentcontext/*.go", "**/internal/schedule/*.go", "**/internal/activity/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/briefing, nexus/internal/nudge, nexus/internal/agentcontext, nexus/internal/schedule,
-            nexus/internal/activity, nexus/lint, nexus/search, nexus/internal/linkgraph, nexus/internal/team,
-            nexus/internal/ingest, nexus/internal/adopt, nexus/internal/relink, nexus/internal/indexpage, nexus/internal/replica,
-            nexus/internal/agenda, nexus/internal/change, nexus/vault, nexus/internal/catalog, nexus/internal/custody,
-            nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk,
-            nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename,
-            nexus/internal/words, nexus/internal/lang]
-        readers:
-          list-mode: lax
-          files: ["**/lint/*.go", "**/search/*.go", "**/internal/linkgraph/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/lint, nexus/search, nexus/internal/linkgraph, nexus/internal/team, nexus/internal/ingest,
-            nexus/internal/adopt, nexus/internal/relink, nexus/internal/indexpage, nexus/internal/replica, nexus/internal/agenda,
-            nexus/internal/change, nexus/vault, nexus/internal/catalog, nexus/internal/custody, nexus/internal/store,
-            nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk, nexus/schema,
-            nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words,
-            nexus/internal/lang]
-        planners:
-          list-mode: lax
-          files: ["**/internal/team/*.go", "**/internal/ingest/*.go", "**/internal/adopt/*.go", "**/internal/relink/*.go", "**/internal/indexpage/*.go", "**/internal/replica/*.go", "**/internal/agenda/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/internal/team, nexus/internal/ingest, nexus/internal/adopt, nexus/internal/relink,
-            nexus/internal/indexpage, nexus/internal/replica, nexus/internal/agenda, nexus/internal/change, nexus/vault,
-            nexus/internal/catalog, nexus/internal/custody, nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules,
-            nexus/internal/local, nexus/internal/disk, nexus/schema, nexus/agents-policy, nexus/internal/note,
-            nexus/internal/fault, nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
-        writer:
-          list-mode: lax
-          files: ["**/internal/change/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/internal/change, nexus/vault, nexus/internal/catalog, nexus/internal/custody, nexus/internal/store,
-            nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk, nexus/schema,
-            nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words,
-            nexus/internal/lang]
+          files: ["**/internal/rhythm/**", "**/briefing/*.go", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service]
+        reading:
+          files: ["**/internal/reading/**", "**/lint/*.go", "**/search/*.go", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing]
+        memory:
+          files: ["**/internal/memory/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search]
+        team:
+          files: ["**/internal/team/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory]
+        upkeep:
+          files: ["**/internal/upkeep/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team]
+        host:
+          files: ["**/internal/host/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep]
+        change:
+          files: ["**/internal/change/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
+            pkg: nexus/internal/host]
         model:
-          list-mode: lax
-          files: ["**/vault/*.go", "**/internal/catalog/*.go", "**/internal/custody/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/vault, nexus/internal/catalog, nexus/internal/custody, nexus/internal/store, nexus/internal/logfile,
-            nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local, nexus/internal/disk, nexus/schema, nexus/agents-policy,
-            nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
+          files: ["**/internal/model/**", "**/vault/*.go", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
+            pkg: nexus/internal/host, pkg: nexus/internal/change]
         storage:
-          list-mode: lax
-          files: ["**/internal/store/*.go", "**/internal/logfile/*.go", "**/internal/gitstore/*.go", "**/internal/gitrules/*.go", "**/internal/local/*.go", "**/internal/disk/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/internal/store, nexus/internal/logfile, nexus/internal/gitstore, nexus/internal/gitrules, nexus/internal/local,
-            nexus/internal/disk, nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault,
-            nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
+          files: ["**/internal/storage/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
+            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
         rules:
-          list-mode: lax
           files: ["**/schema/*.go", "**/agents-policy/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/schema, nexus/agents-policy, nexus/internal/note, nexus/internal/fault, nexus/internal/filename,
-            nexus/internal/words, nexus/internal/lang]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
+            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
+            pkg: nexus/internal/storage]
         ground:
-          list-mode: lax
-          files: ["**/internal/note/*.go", "**/internal/fault/*.go", "**/internal/filename/*.go", "**/internal/words/*.go", "**/internal/lang/*.go", "!$test"]
-          deny: [{pkg: nexus/, desc: imports point down the layers}]
-          allow: [nexus/internal/note, nexus/internal/fault, nexus/internal/filename, nexus/internal/words, nexus/internal/lang]
+          files: ["**/internal/text/**", "**/internal/fault/**", "**/internal/parallel/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
+            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
+            pkg: nexus/internal/storage, pkg: nexus/schema, pkg: nexus/agents-policy]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -98,9 +98,10 @@ func TestAnInvalidBatchChangesNothingAndIsKept(t *testing.T) {
 	t.Parallel()
 	v := open(t, sampleVault(), "hermes")
 	before := testvault.Must(v.Read(t.Context(), "tea"))
+	oddStatus := []nexus.Field{{Key: "status", Value: "odd"}}
 	_, err := v.Apply(t.Context(), []nexus.Operation{
 		nexus.Edit{Page: "tea", Append: "More"},
-		nexus.Write{Path: "wiki/concepts/bare.md", Content: "# Bare", Set: []nexus.Field{{Key: "status", Value: "odd"}}},
+		nexus.Write{Path: "wiki/concepts/bare.md", Content: "# Bare", Set: oddStatus},
 	}, nexus.Options{})
 	expectKind(t, err, nexus.ErrInvalid, "apply.json")
 	refusal, _ := errors.AsType[*nexus.Error](err)

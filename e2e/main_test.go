@@ -29,13 +29,20 @@ var (
 	sandbox []string
 )
 
+// coverage is the folder, if any, in which each run of the binary leaves what it covered.
+var coverage = os.Getenv("NEXUS_TEST_COVERAGE")
+
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "nexus-e2e")
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "../cmd/nexus")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator))
+	if coverage != "" {
+		build.Args = append(build.Args, "-cover", "-coverpkg=nexus/...")
+	}
+	build.Args = append(build.Args, "../cmd/nexus")
 	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
@@ -47,6 +54,7 @@ func TestMain(m *testing.M) {
 		"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 		"TZ=UTC",
+		"GOCOVERDIR=" + coverage,
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=person", "GIT_AUTHOR_EMAIL=person@example.invalid",
 		"GIT_COMMITTER_NAME=person", "GIT_COMMITTER_EMAIL=person@example.invalid",

@@ -24,8 +24,10 @@ func TestVaultOfFormat1OpensWhole(t *testing.T) {
 	has(t, v.nexus("search", "карты"), "free-storage.md")
 	has(t, v.nexus("links", "atlas"), "field-test-notes.md, ingested 2026-03-05")
 	has(t, v.nexus("agent", "ls"), "claude-code (active)", "wiki/projects/{project}/**")
-	has(t, v.nexus("task", "ls", "--all"), "done for codex", "Pages: wiki/queries/free-storage.md", "ready for claude-code")
-	has(t, v.nexus("context", "--agent", "claude-code", "--project", "atlas"), "Next: Split regions along valleys", "Vector tiles", "kilometres", "(carried 4 days)")
+	has(t, v.nexus("task", "ls", "--all"),
+		"done for codex", "Pages: wiki/queries/free-storage.md", "ready for claude-code")
+	has(t, v.nexus("context", "--agent", "claude-code", "--project", "atlas"),
+		"Next: Split regions along valleys", "Vector tiles", "kilometres", "(carried 4 days)")
 	equal(t, v.files(), before)
 
 	v.nexus("proposal", "approve", first(`^(\w+) pending`, v.nexus("proposal", "ls")))

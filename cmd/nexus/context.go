@@ -16,7 +16,8 @@ func (a *app) context() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "context [TOPIC]",
 		Short: "Print what this agent must know before it starts",
-		Long: "Prints the agent's zones, rules, lessons, last hand-off, messages and objectives, and for a TOPIC the best\n" +
+		Long: "Prints the agent's zones, rules, lessons, last hand-off, messages and objectives, " +
+			"and for a TOPIC the best\n" +
 			"passages. It drops the least important lines first, and never a pinned lesson.",
 	}
 	var r agentcontext.Request

@@ -18,9 +18,10 @@ func (a *app) demo() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo [DIR]",
 		Short: "Build a sample vault by running a team's week in it",
-		Long:  "Builds a sample vault in DIR, or in a new temporary folder, with real calls as four agents over five days.",
-		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return a.runDemo(cmd.Context(), cmp.Or(args...)) },
+		Long: "Builds a sample vault in DIR, or in a new temporary folder, " +
+			"with real calls as four agents over five days.",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runDemo(cmd.Context(), cmp.Or(args...)) },
 	}
 }
 

@@ -15,8 +15,9 @@ func (a *app) handoff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "handoff",
 		Short: "Leave what the next conversation must know",
-		Long:  "Records a hand-off on the project's own notes, where nexus context finds it. Each flag can be repeated.",
-		Args:  cobra.NoArgs,
+		Long: "Records a hand-off on the project's own notes, where nexus context finds it. " +
+			"Each flag can be repeated.",
+		Args: cobra.NoArgs,
 	}
 	var r handoff.Request
 	changeFlags(cmd, &r.Options)

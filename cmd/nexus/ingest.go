@@ -17,7 +17,8 @@ func (a *app) ingest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ingest FILE|DIR|URL|-",
 		Short: "Take sources into raw/",
-		Long: "Stores sources with their origin, and names the wiki pages closest to them. HTML, PDF and other files\n" +
+		Long: "Stores sources with their origin, and names the wiki pages closest to them. HTML, " +
+			"PDF and other files\n" +
 			"are stored byte for byte beside a note with their text. The same content is stored once. In a folder,\n" +
 			"dot files and symlinks are left out.",
 		Args: cobra.MinimumNArgs(1),

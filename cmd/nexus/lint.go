@@ -18,7 +18,8 @@ func (a *app) lint() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint [PAGE…]",
 		Short: "Check the vault",
-		Long: "Checks the vault, or the named pages and folders. Exits 1 on an error, and with --strict on a warning.\n" +
+		Long: "Checks the vault, or the named pages and folders. Exits 1 on an error, " +
+			"and with --strict on a warning.\n" +
 			"--fix mends what has one right answer, within the caller's zones, as one entry.",
 	}
 	var r check.FixRequest

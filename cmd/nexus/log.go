@@ -13,7 +13,11 @@ import (
 func init() { register(reading, 7, (*app).log) }
 
 func (a *app) log() *cobra.Command {
-	cmd := &cobra.Command{Use: "log [ID]", Short: "Show the last entries, or one with its diff", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "log [ID]",
+		Short: "Show the last entries, or one with its diff",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	var r history.Request
 	limit := limitFlag(cmd, 20, "entries")
 	commaFlag(cmd, &r.By, "by", "only entries by this `agent` and its helpers")

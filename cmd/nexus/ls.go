@@ -16,8 +16,9 @@ func (a *app) ls() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ls",
 		Short: "List pages",
-		Long:  "Lists the wiki's pages. With --in or --all it lists other notes too. JSON is not cut unless -n is given.",
-		Args:  cobra.NoArgs,
+		Long: "Lists the wiki's pages. With --in or --all it lists other notes too. " +
+			"JSON is not cut unless -n is given.",
+		Args: cobra.NoArgs,
 	}
 	var r page.ListRequest
 	filterFlags(cmd, &r.Filter)

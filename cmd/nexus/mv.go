@@ -15,9 +15,11 @@ func (a *app) mv() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mv PAGE PATH",
 		Short: "Move a page, attachment or folder, and mend its links",
-		Long: "Moves a page, an attachment or a folder, and mends every link to it in the form in which it was written.\n" +
+		Long: "Moves a page, an attachment or a folder, " +
+			"and mends every link to it in the form in which it was written.\n" +
 			"A folder moves whole, and what git ignored in it stays out of git.\n" +
-			"It needs zones for both ends. Raw files, the log and owner-only files are not mended, and the answer says so.",
+			"It needs zones for both ends. Raw files, the log and owner-only files are not mended, " +
+			"and the answer says so.",
 		Args: cobra.ExactArgs(2),
 	}
 	var r refactor.MoveRequest

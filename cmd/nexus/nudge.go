@@ -26,7 +26,11 @@ func (a *app) nudgeList() *cobra.Command {
 }
 
 func (a *app) nudgeDismiss() *cobra.Command {
-	cmd := &cobra.Command{Use: "dismiss ID", Short: "Keep a nudge away until its facts change", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "dismiss ID",
+		Short: "Keep a nudge away until its facts change",
+		Args:  cobra.ExactArgs(1),
+	}
 	var r nudge.DismissRequest
 	changeFlags(cmd, &r.Options)
 	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {

@@ -22,7 +22,8 @@ func (a *app) proposal() *cobra.Command {
 	return group(cmd,
 		a.proposalList(),
 		a.proposalShow(),
-		a.settle((*service.Service).Approve, "approve ID", "Make a proposed change, checked against the vault as it is now"),
+		a.settle((*service.Service).Approve, "approve ID",
+			"Make a proposed change, checked against the vault as it is now"),
 		a.settle((*service.Service).Reject, "reject ID", "Turn a proposal down; say why with -m"),
 	)
 }

@@ -58,7 +58,8 @@ func (a *app) scheduler(
 ) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
 	r := schedule.Request{Program: program(), DryRun: done == nil}
-	cmd.Flags().StringVar(&r.Scheduler, "scheduler", "", "`name`: systemd, cron, launchd or schtasks (default: this system's)")
+	cmd.Flags().StringVar(&r.Scheduler, "scheduler", "",
+		"`name`: systemd, cron, launchd or schtasks (default: this system's)")
 	if done != nil {
 		cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "print the setup and change nothing")
 	}

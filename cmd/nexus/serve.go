@@ -24,7 +24,8 @@ func (a *app) serve() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Watch the vault, show the dashboard, and serve MCP over HTTP",
-		Long: "Records edits made in Obsidian, runs the briefing and the closeout, shows the dashboard at the link that it\n" +
+		Long: "Records edits made in Obsidian, runs the briefing and the closeout, " +
+			"shows the dashboard at the link that it\n" +
 			"prints, and serves MCP at /mcp to agents with a token. Nothing else in Nexus needs it.",
 		Args: cobra.NoArgs,
 	}
@@ -40,7 +41,8 @@ func (a *app) serve() *cobra.Command {
 	flags.BoolVar(&address.Insecure, "insecure", false, "allow plain HTTP on an address other than loopback")
 	flags.StringSliceVar(&address.Hosts, "host", nil, "another `name` to answer to, such as a proxy's")
 	flags.DurationVar(&watching.Quiet, "quiet", watch.DefaultQuiet, "how long after the last save an edit is recorded")
-	flags.BoolVar(&watching.Poll, "poll", false, "look at the files instead of waiting for events, as on a network drive")
+	flags.BoolVar(&watching.Poll, "poll", false,
+		"look at the files instead of waiting for events, as on a network drive")
 	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		if watching.Quiet < 50*time.Millisecond {
 			return fault.New(fault.Usage, "--quiet must be 50ms or more")

@@ -20,7 +20,8 @@ func (a *app) sync() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Record edits made outside Nexus; with --remote, pull and push",
-		Long: "Logs and commits what was changed outside Nexus, as external. It never reverts anything, and leaves a file\n" +
+		Long: "Logs and commits what was changed outside Nexus, as external. It never reverts anything, " +
+			"and leaves a file\n" +
 			"with a credential uncommitted. --remote then pulls, merges and pushes with the installed git.",
 		Args: cobra.NoArgs,
 	}

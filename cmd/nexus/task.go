@@ -21,7 +21,8 @@ func (a *app) task() *cobra.Command {
 		Long: "A task is ready once it has an assignee, its time has come and the tasks before it are done.\n" +
 			"A claim is a lease: it lapses unless heartbeats renew it, and the task is then free again.",
 	}
-	return group(cmd, a.taskAdd(), a.taskList(), a.taskEdit(), a.taskClaim(), a.taskHeartbeat(), a.taskDone(), a.taskCancel())
+	return group(cmd,
+		a.taskAdd(), a.taskList(), a.taskEdit(), a.taskClaim(), a.taskHeartbeat(), a.taskDone(), a.taskCancel())
 }
 
 func termsFlags(cmd *cobra.Command, terms *task.Terms) {
@@ -77,7 +78,11 @@ func (a *app) taskList() *cobra.Command {
 }
 
 func (a *app) taskEdit() *cobra.Command {
-	cmd := &cobra.Command{Use: "edit ID", Short: "Change who a task is for, when, or after what", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "edit ID",
+		Short: "Change who a task is for, when, or after what",
+		Args:  cobra.ExactArgs(1),
+	}
 	var r task.EditRequest
 	changeFlags(cmd, &r.Options)
 	termsFlags(cmd, &r.Terms)
@@ -89,7 +94,11 @@ func (a *app) taskEdit() *cobra.Command {
 }
 
 func (a *app) taskClaim() *cobra.Command {
-	cmd := &cobra.Command{Use: "claim [ID]", Short: "Take a task, or your oldest ready one", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "claim [ID]",
+		Short: "Take a task, or your oldest ready one",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	var r task.ClaimRequest
 	changeFlags(cmd, &r.Options)
 	leaseFlag(cmd, &r.Lease)

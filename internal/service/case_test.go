@@ -1,14 +1,12 @@
 package service_test
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/storage/disk"
-	"nexus/internal/upkeep/outside"
 	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/undo"
 )
@@ -27,22 +25,20 @@ func TestAMoveThatChangesOnlyCase(t *testing.T) {
 		v.Page("hermes", "wiki/box/tea.md", "![[cup.png]]\n", "type=concept")
 		v.Save("wiki/box/я/cup.png", "picture")
 		v.Save("wiki/box/.gitkeep", "")
-		sync := func() outside.SyncResult {
-			return v.Sync()
-		}
-		sync()
+		v.Sync()
 		isSpelled := func(want, not string) {
 			t.Helper()
-			if names := disk.List(filepath.Join(v.Root, c.folder)); !slices.Contains(names, want) || slices.Contains(names, not) {
+			names := disk.List(filepath.Join(v.Root, c.folder))
+			if !slices.Contains(names, want) || slices.Contains(names, not) {
 				t.Errorf("mv %s %s: the folder has %q, want %s and not %s", c.page, c.to, names, want, not)
 			}
-			if changes := sync().Changes; len(changes) > 0 {
+			if changes := v.Sync().Changes; len(changes) > 0 {
 				t.Errorf("mv %s %s: git and the disk disagree on %v", c.page, c.to, changes)
 			}
 		}
-		moved := testvault.Must(v.As("hermes").Move(context.Background(), refactor.MoveRequest{Page: c.page, To: c.to}))
+		moved := testvault.Must(v.As("hermes").Move(t.Context(), refactor.MoveRequest{Page: c.page, To: c.to}))
 		isSpelled(c.after, c.before)
-		testvault.Must(v.As("hermes").Undo(context.Background(), undo.Request{ID: moved.ID}))
+		testvault.Must(v.As("hermes").Undo(t.Context(), undo.Request{ID: moved.ID}))
 		isSpelled(c.before, c.after)
 	}
 }

@@ -44,7 +44,13 @@ type fleet struct {
 }
 
 func newFleet(t *testing.T, seed uint64) *fleet {
-	f := &fleet{T: t, Rand: rand.New(rand.NewPCG(seed, 1)), contested: seed%3 == 2, lines: map[string]bool{}, changedBy: map[string]map[int]bool{}}
+	f := &fleet{
+		T:         t,
+		Rand:      rand.New(rand.NewPCG(seed, 1)),
+		contested: seed%3 == 2,
+		lines:     map[string]bool{},
+		changedBy: map[string]map[int]bool{},
+	}
 	first, remote := testvault.English(t), t.TempDir()
 	first.Page("owner", "wiki/projects/atlas.md", "# Atlas\n")
 	first.Git("init", "-q", "--bare", "-b", "main", remote)
@@ -230,7 +236,10 @@ func (f *fleet) check() {
 			f.Errorf("git status of clone %d:\n%s", i, status)
 		}
 	}
-	clashed := slices.ContainsFunc(slices.Collect(maps.Values(f.changedBy)), func(clones map[int]bool) bool { return len(clones) > 1 })
+	clashed := false
+	for _, clones := range f.changedBy {
+		clashed = clashed || len(clones) > 1
+	}
 	var notes strings.Builder
 	for file, text := range files {
 		if isCopy(file) && !clashed {

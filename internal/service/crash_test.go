@@ -13,18 +13,28 @@ import (
 	"testing"
 	"time"
 
-	"nexus/internal/change"
+	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/upkeep/batch"
 )
 
-const manyFiles = `[{"op": "write", "path": "wiki/concepts/new.md", "content": "# New", "set": {"summary": "New"}},
-	{"op": "edit", "page": "kept", "append": "More"}, {"op": "mv", "page": "moved", "path": "wiki/entities/there.md"}, {"op": "rm", "page": "gone"},
-	{"op": "mv", "page": "wiki/box/", "path": "wiki/crate"}, {"op": "mv", "page": "one.bin", "path": "wiki/three.bin"},
-	{"op": "mv", "page": "two.bin", "path": "wiki/one.bin"}, {"op": "mv", "page": "three.bin", "path": "wiki/two.bin"}]`
+const manyFiles = `[
+	{"op": "write", "path": "wiki/concepts/new.md", "content": "# New", "set": {"summary": "New"}},
+	{"op": "edit", "page": "kept", "append": "More"},
+	{"op": "mv", "page": "moved", "path": "wiki/entities/there.md"},
+	{"op": "rm", "page": "gone"},
+	{"op": "mv", "page": "wiki/box/", "path": "wiki/crate"},
+	{"op": "mv", "page": "one.bin", "path": "wiki/three.bin"},
+	{"op": "mv", "page": "two.bin", "path": "wiki/one.bin"},
+	{"op": "mv", "page": "three.bin", "path": "wiki/two.bin"}
+]`
 
-var bigOne = batch.Request{JSON: []byte(manyFiles), ZonedOptions: change.ZonedOptions{Options: change.Options{Message: "The big one"}}}
+func applyManyFiles(v *testvault.Vault) {
+	r := batch.Request{JSON: []byte(manyFiles)}
+	r.Message = "The big one"
+	testvault.Must(v.As("hermes").Apply(context.Background(), r))
+}
 
 // TestMain lets the test binary stand in for a process that dies at one step of a transaction.
 func TestMain(m *testing.M) {
@@ -37,7 +47,7 @@ func TestMain(m *testing.M) {
 				os.Exit(9)
 			}
 		}
-		testvault.Must(v.As("hermes").Apply(context.Background(), bigOne))
+		applyManyFiles(v)
 		return
 	}
 	m.Run()
@@ -73,14 +83,17 @@ func atEachStep(t *testing.T, settings string, check func(v *testvault.Vault, be
 	start := busyVault(t)
 	start.Save(".git/config", start.Read(".git/config")+settings)
 	whole := copyOf(t, start)
-	testvault.Must(whole.As("hermes").Apply(t.Context(), batch.Request{JSON: []byte(manyFiles)}))
+	applyManyFiles(whole)
 	for step := 0; ; step++ {
 		v := copyOf(t, start)
 		child := exec.Command(os.Args[0])
-		child.Env = append(os.Environ(), "DYING_VAULT="+v.Root, fmt.Sprint("DYING_STEP=", step), "GORACE=atexit_sleep_ms=0")
-		if out, err := child.CombinedOutput(); err == nil && step >= 12 {
+		child.Env = append(os.Environ(),
+			"DYING_VAULT="+v.Root, fmt.Sprint("DYING_STEP=", step), "GORACE=atexit_sleep_ms=0")
+		out, err := child.CombinedOutput()
+		if err == nil && step >= 12 {
 			return
-		} else if child.ProcessState.ExitCode() != 9 {
+		}
+		if child.ProcessState.ExitCode() != 9 {
 			t.Fatalf("step %d: %v\n%s", step, err, out)
 		}
 		t.Log("step", step)
@@ -144,14 +157,16 @@ func TestSaveAtEachStepIsKept(t *testing.T) {
 				saved = true
 			}
 		}
-		testvault.Must(v.As("hermes").Apply(t.Context(), batch.Request{JSON: []byte(manyFiles)}))
+		applyManyFiles(v)
 		if !saved {
 			return
 		}
 		files := v.Files()
-		if !strings.HasPrefix(files["index.md"], mine) || files["wiki/crate/private.bin"] == "" || files["wiki/one.bin"] != "Bytes of wiki/two.bin" ||
-			files[inside] != "" || !strings.Contains(files["wiki/crate/inside.md"], "there.md") {
-			t.Fatalf("step %d left %q", step, files)
-		}
+		t.Log("step", step)
+		expect.Equal(t, "the index starts with the person's words", strings.HasPrefix(files["index.md"], mine), true)
+		expect.Equal(t, "the ignored file", files["wiki/crate/private.bin"], "Bytes of wiki/box/private.bin")
+		expect.Equal(t, "the swapped file", files["wiki/one.bin"], "Bytes of wiki/two.bin")
+		expect.Equal(t, "the old place", files[inside], "")
+		expect.Text(t, files["wiki/crate/inside.md"], "there.md")
 	}
 }

@@ -1,7 +1,6 @@
 package service_test
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -27,7 +26,8 @@ type tangle struct {
 	*rand.Rand
 }
 
-var seedCount = flag.Uint64("seeds", 0, "how many vaults each property test makes (default 3, and 12 with NEXUS_TEST_ALL)")
+var seedCount = flag.Uint64("seeds", 0,
+	"how many vaults each property test makes (default 3, and 12 with NEXUS_TEST_ALL)")
 
 func seeds() uint64 {
 	switch {
@@ -44,7 +44,8 @@ func seeds() uint64 {
 func pickOne(r *rand.Rand, items ...string) string { return items[r.IntN(len(items))] }
 
 func (g tangle) path() string {
-	return pickOne(g.Rand, "", "a/", "a/b/", "c d/", "ops/я/") + pickOne(g.Rand, "Ash", "Red Fox", "v2.1", "Река", "x(1)") + ".md"
+	folder := pickOne(g.Rand, "", "a/", "a/b/", "c d/", "ops/я/")
+	return folder + pickOne(g.Rand, "Ash", "Red Fox", "v2.1", "Река", "x(1)") + ".md"
 }
 
 func newTangle(t *testing.T, seed uint64) tangle {
@@ -54,14 +55,24 @@ func newTangle(t *testing.T, seed uint64) tangle {
 		paths = append(paths, g.path())
 	}
 	for i, from := range paths {
-		text := fmt.Sprintf("%s---\nid: %d\nup: \"[[%s]]\" # kept\n---\n", pickOne(g.Rand, "", "\uFEFF"), i, strings.TrimSuffix(pickOne(g.Rand, paths...), ".md"))
+		mark := pickOne(g.Rand, "", "\uFEFF")
+		up := strings.TrimSuffix(pickOne(g.Rand, paths...), ".md")
+		text := fmt.Sprintf("%s---\nid: %d\nup: \"[[%s]]\" # kept\n---\n", mark, i, up)
 		for range 6 {
 			to := pickOne(g.Rand, paths...)
 			relative := strings.Repeat("../", strings.Count(from, "/")) + to
 			name := pickOne(g.Rand, path.Base(to), to, strings.ToLower(path.Base(to)), relative)
 			stem := strings.TrimSuffix(name, ".md")
-			text += "\n" + pickOne(g.Rand, "[["+stem+"]]", "![["+stem+"#H|t]]", "|a|\n|-|\n|[["+stem+`\|t]]|`, "[t](<"+name+">)",
-				"[t]("+strings.ReplaceAll(name, " ", "%20")+"#H)", "> [!note] [["+name+"]]", "%% [["+stem+"]] %%", "`[["+stem+"]]`") + "\n"
+			text += "\n" + pickOne(g.Rand,
+				"[["+stem+"]]",
+				"![["+stem+"#H|t]]",
+				"|a|\n|-|\n|[["+stem+`\|t]]|`,
+				"[t](<"+name+">)",
+				"[t]("+strings.ReplaceAll(name, " ", "%20")+"#H)",
+				"> [!note] [["+name+"]]",
+				"%% [["+stem+"]] %%",
+				"`[["+stem+"]]`",
+			) + "\n"
 		}
 		g.Save(from, strings.ReplaceAll(text, "\n", pickOne(g.Rand, "\n", "\r\n")))
 	}
@@ -97,7 +108,8 @@ func TestMoveKeepsEveryLinkOnItsFile(t *testing.T) {
 			if g.IntN(5) == 0 && strings.Contains(from, "/") {
 				from, to = path.Dir(from), fmt.Sprint("moved", g.IntN(1000))
 			}
-			if _, err := g.As("owner").Move(context.Background(), refactor.MoveRequest{Page: from, To: to}); !fault.Is(err, fault.Conflict) {
+			_, err := g.As("owner").Move(t.Context(), refactor.MoveRequest{Page: from, To: to})
+			if !fault.Is(err, fault.Conflict) {
 				g.Check(err)
 			}
 			if after, _ := g.targets(); !maps.Equal(before, after) {
@@ -120,29 +132,34 @@ func TestUndoRestoresEveryByte(t *testing.T) {
 			state, page := g.Files(), pickOne(g.Rand, paths...)
 			result, err := []func() (service.Result, error){
 				func() (service.Result, error) {
-					return owner.Move(context.Background(), refactor.MoveRequest{Page: page, To: g.path()})
+					return owner.Move(t.Context(), refactor.MoveRequest{Page: page, To: g.path()})
 				},
 				func() (service.Result, error) {
 					return owner.Remove(t.Context(), remove.Request{Page: page, Force: true})
 				},
 				func() (service.Result, error) {
-					return owner.Edit(context.Background(), edit.Request{Page: page, Append: new("More"), Set: []string{"k=v: w"}})
+					r := edit.Request{Page: page, Append: new("More"), Set: []string{"k=v: w"}}
+					return owner.Edit(t.Context(), r)
 				},
 				func() (service.Result, error) {
-					return owner.Write(context.Background(), edit.WriteRequest{Path: fmt.Sprintf("wiki/concepts/p%d.md", i), Content: "# P", Set: []string{"summary=P"}})
+					r := edit.WriteRequest{Content: "# P", Set: []string{"summary=P"}}
+					r.Path = fmt.Sprintf("wiki/concepts/p%d.md", i)
+					return owner.Write(t.Context(), r)
 				},
 			}[g.IntN(4)]()
 			if !fault.Is(err, fault.Conflict) && (err != nil || result.ID != "") {
 				g.Check(err)
-				ids, states = append(ids, result.ID), append(states, state)
+				ids = append(ids, result.ID)
+				states = append(states, state)
 			}
 		}
 		for i, id := range slices.Backward(ids) {
-			testvault.Must(owner.Undo(context.Background(), undo.Request{ID: id}))
+			testvault.Must(owner.Undo(t.Context(), undo.Request{ID: id}))
 			got := g.Files()
 			for _, file := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(states[i]))) {
 				if got[file] != states[i][file] {
-					t.Fatalf("seed %d, undo %d: %s is\n%q, want\n%q\n%s", seed, i, file, got[file], states[i][file], g.Read("log.md"))
+					t.Fatalf("seed %d, undo %d: %s is\n%q, want\n%q\n%s",
+						seed, i, file, got[file], states[i][file], g.Read("log.md"))
 				}
 			}
 		}
@@ -156,7 +173,10 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 		v, random := testvault.English(t), rand.New(rand.NewPCG(seed, 2))
 		v.Save(".git/info/exclude", "/n/a/out.bin\n")
 		want := map[string]string{}
-		for _, file := range []string{"a/x.bin", "a/out.bin", "a/.hidden", "a/in/y.md", "a/in/z.bin", "a/in/.hidden", "b/x.bin", "b/w.md", "c/v.bin"} {
+		for _, file := range []string{
+			"a/x.bin", "a/out.bin", "a/.hidden", "a/in/y.md", "a/in/z.bin", "a/in/.hidden",
+			"b/x.bin", "b/w.md", "c/v.bin",
+		} {
 			want["n/"+file] = "Text of " + file
 			v.Save("n/"+file, want["n/"+file])
 		}
@@ -168,16 +188,17 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 		}
 		before, ops := shuffled(), []string{}
 		for range 6 {
-			from := pickOne(random, slices.Sorted(maps.Keys(want))...)
-			to := pickOne(random, "n", "n", path.Dir(pickOne(random, slices.Sorted(maps.Keys(want))...))) + "/" + pickOne(random, "a", "b", "d", "in")
+			files := slices.Sorted(maps.Keys(want))
+			from := pickOne(random, files...)
+			folder := pickOne(random, "n", "n", path.Dir(pickOne(random, files...)))
+			to := folder + "/" + pickOne(random, "a", "b", "d", "in")
 			slash := ""
 			if random.IntN(3) > 0 || strings.Contains(from, "out") || strings.Contains(from, "/.") {
 				from, slash = path.Dir(from), "/"
 			} else {
 				to += path.Ext(from)
 			}
-			taken := slices.ContainsFunc(slices.Collect(maps.Keys(want)), func(file string) bool { return strings.HasPrefix(file+"/", to+"/") })
-			if taken || from == "n" || strings.HasPrefix(to, from+"/") {
+			if holds(want, to) || from == "n" || strings.HasPrefix(to, from+"/") {
 				continue
 			}
 			next := maps.Clone(want)
@@ -188,8 +209,9 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 				}
 			}
 			// A folder that was emptied is still there, and what is moved to its name goes into it.
-			if op := fmt.Sprintf(`{"op": "mv", "page": %q, "to": %q}`, from+slash, to); !leavesEmptyFolder(next, from) {
-				want, ops = next, append(ops, op)
+			if holds(next, path.Dir(from)) {
+				want = next
+				ops = append(ops, fmt.Sprintf(`{"op": "mv", "page": %q, "to": %q}`, from+slash, to))
 			}
 		}
 		result, err := v.As("owner").Apply(t.Context(), batch.Request{JSON: []byte("[" + strings.Join(ops, ",") + "]")})
@@ -198,7 +220,7 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 			t.Fatalf("seed %d, %s: %v\ngot  %q\nwant %q", seed, ops, err, got, want)
 		}
 		if result.ID != "" {
-			_, err = v.As("owner").Undo(context.Background(), undo.Request{ID: result.ID})
+			_, err = v.As("owner").Undo(t.Context(), undo.Request{ID: result.ID})
 		}
 		if err != nil || !maps.Equal(shuffled(), before) || len(v.Sync().Changes) > 0 {
 			t.Fatalf("seed %d, undo of %s: %v\ngot  %q\nwant %q", seed, ops, err, shuffled(), before)
@@ -206,6 +228,12 @@ func TestShuffledFoldersLandWhereTheyShouldAndComeBack(t *testing.T) {
 	}
 }
 
-func leavesEmptyFolder(files map[string]string, moved string) bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Keys(files)), func(file string) bool { return strings.HasPrefix(file, path.Dir(moved)+"/") })
+// holds reports whether a path is one of the files, or a folder of one.
+func holds(files map[string]string, path string) bool {
+	for file := range files {
+		if strings.HasPrefix(file+"/", path+"/") {
+			return true
+		}
+	}
+	return false
 }

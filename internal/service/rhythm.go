@@ -21,7 +21,8 @@ func (s *Service) Context(ctx context.Context, r agentcontext.Request) (agentcon
 		if err != nil {
 			return agentcontext.Context{}, err
 		}
-		return r.Build(agentcontext.Input{Caller: s.On(r.Project), Snapshot: in.Snapshot, Now: in.Now, Passages: passages})
+		caller := s.On(r.Project)
+		return r.Build(agentcontext.Input{Caller: caller, Snapshot: in.Snapshot, Now: in.Now, Passages: passages})
 	})
 }
 

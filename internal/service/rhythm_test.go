@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/memory/handoff"
 	"nexus/internal/memory/lesson"
@@ -39,7 +40,12 @@ func (w *weeks) tick(at time.Time, want ...schedule.Job) {
 }
 
 func (w *weeks) work(date string, n int) {
-	pages := []string{"wiki/concepts/idea-" + date, "wiki/projects/atlas/part-" + date, "wiki/queries/answer-" + date, "wiki/incubations/dream-" + date}
+	pages := []string{
+		"wiki/concepts/idea-" + date,
+		"wiki/projects/atlas/part-" + date,
+		"wiki/queries/answer-" + date,
+		"wiki/incubations/dream-" + date,
+	}
 	for i, agent := range []string{"hermes", "claude-code@atlas", "codex", "antigravity"} {
 		if n%(i+1) == 0 {
 			w.Now = w.Now.Add(time.Hour)
@@ -52,7 +58,8 @@ func (w *weeks) work(date string, n int) {
 		for i := range 40 {
 			w.Append("claude-code@atlas", "atlas", fmt.Sprint("Line ", i))
 		}
-		testvault.Must(w.As("claude-code@atlas").Handoff(context.Background(), handoff.Request{Lines: handoff.Lines{Decided: []string{"Raster tiles"}, Next: []string{"Shrink them"}}}))
+		lines := handoff.Lines{Decided: []string{"Raster tiles"}, Next: []string{"Shrink them"}}
+		testvault.Must(w.As("claude-code@atlas").Handoff(w.t.Context(), handoff.Request{Lines: lines}))
 	case 15:
 		testvault.Must(w.As("owner").AddLesson(context.Background(), lesson.AddRequest{Text: "Use kilometres"}))
 		testvault.Must(w.As("codex").Say(w.t.Context(), say.Request{Text: "May I drop the old data?", For: "owner"}))
@@ -67,11 +74,19 @@ func TestSixWeeks(t *testing.T) {
 		"en": {
 			"2026-03-04": {"Since yesterday", "!no activity", "!missed"},
 			"2026-03-05": {"Beacon]] has had no activity for 3 days"},
-			"2026-03-09": {"Since 6 March", "briefing and closeout were missed on 7 March, 8 March", "Order maps (carried 6 days)", "has been carried 6 days"},
+			"2026-03-09": {
+				"Since 6 March", "briefing and closeout were missed on 7 March, 8 March",
+				"Order maps (carried 6 days)", "has been carried 6 days",
+			},
 			"2026-03-11": {"Atlas]] (40 edits)", "*Decided:* Raster tiles", "!missed"},
-			"2026-03-19": {"Since 17 March", "missed on 18 March", "codex tells you", "## New lessons", "Use kilometres"},
+			"2026-03-19": {
+				"Since 17 March", "missed on 18 March", "codex tells you", "## New lessons", "Use kilometres",
+			},
 			"2026-03-20": {"!kilometres", "!Waiting for you"},
-			"2026-03-24": {"external (outside Nexus): edited [[wiki/projects/beacon", "New: broken links", "!Order maps", "!Beacon]] has had"},
+			"2026-03-24": {
+				"external (outside Nexus): edited [[wiki/projects/beacon",
+				"New: broken links", "!Order maps", "!Beacon]] has had",
+			},
 			"2026-03-25": {"!broken links"},
 		},
 		"ru": {
@@ -82,13 +97,14 @@ func TestSixWeeks(t *testing.T) {
 		},
 	} {
 		t.Run(language, func(t *testing.T) {
-			if t.Parallel(); testing.Short() && language == "ru" {
+			t.Parallel()
+			if testing.Short() && language == "ru" {
 				t.Skip("one language is enough for a short run")
 			}
 			w := &weeks{testvault.New(t, t.TempDir(), "Europe/Berlin", language), t, map[string][]string{}}
 			w.Page("hermes", "wiki/projects/atlas.md", "# Atlas\n")
 			w.Page("hermes", "wiki/projects/beacon.md", "# Beacon\n")
-			testvault.Must(w.As("").Closeout(context.Background(), daynote.CloseoutRequest{Next: []string{"Order maps"}}))
+			testvault.Must(w.As("").Closeout(t.Context(), daynote.CloseoutRequest{Next: []string{"Order maps"}}))
 			days := map[string]int{"en": 42, "ru": 18}[language] // the later weeks have no other words
 			if testing.Short() {
 				days = 8
@@ -131,18 +147,15 @@ func (w *weeks) check(date, previous string, expected []string) {
 			}
 		}
 	}
-	for _, want := range expected {
-		if unwanted, negated := strings.CutPrefix(want, "!"); strings.Contains(text, unwanted) == negated {
-			w.t.Errorf("want %q in:\n%s", want, text)
-		}
-	}
+	expect.Text(w.t, text, expected...)
 	if emptySection.MatchString(text) || strings.Count(text, "\n") > 40 {
 		w.t.Errorf("an empty section, or too long:\n%s", text)
 	}
 	if len(expected) == 0 {
 		return
 	}
-	if again := testvault.Must(w.As("").Brief(context.Background(), daynote.Request{})); again.Content != text || again.ID != "" {
+	again := testvault.Must(w.As("").Brief(w.t.Context(), daynote.Request{}))
+	if again.Content != text || again.ID != "" {
 		w.t.Errorf("a second run changed %v:\n%s\n%s", again.Changes, text, again.Content)
 	}
 }
@@ -151,7 +164,8 @@ func TestBriefingDoesNotGrowWithTheVault(t *testing.T) {
 	t.Parallel()
 	v := testvault.English(t)
 	for i := range 400 {
-		v.Save(fmt.Sprintf("wiki/projects/p%d.md", i), fmt.Sprintf("---\nstatus: active\ndue: 2026-01-01\n---\n[[missing %d]]\n", i%50))
+		text := fmt.Sprintf("---\nstatus: active\ndue: 2026-01-01\n---\n[[missing %d]]\n", i%50)
+		v.Save(fmt.Sprintf("wiki/projects/p%d.md", i), text)
 	}
 	if text := testvault.Must(v.As("").Brief(context.Background(), daynote.Request{})).Content; len(text) > 4000 {
 		t.Fatalf("%d bytes:\n%s", len(text), text)
@@ -164,14 +178,19 @@ func TestContextFitsItsBudget(t *testing.T) {
 	s := v.As("claude-code@atlas")
 	testvault.Must(s.AddLesson(context.Background(), lesson.AddRequest{Text: "Всегда в километрах", Pin: true}))
 	for i := range 25 {
-		testvault.Must(s.AddLesson(context.Background(), lesson.AddRequest{Text: fmt.Sprint(strings.Repeat("Длинный урок 今天下雨 ", 5), i)}))
-		testvault.Must(s.Handoff(context.Background(), handoff.Request{Lines: handoff.Lines{Rejected: []string{fmt.Sprint("Тупик номер ", i)}, Next: []string{fmt.Sprint("Шаг ", i)}}}))
+		long := fmt.Sprint(strings.Repeat("Длинный урок 今天下雨 ", 5), i)
+		testvault.Must(s.AddLesson(t.Context(), lesson.AddRequest{Text: long}))
+		lines := handoff.Lines{Rejected: []string{fmt.Sprint("Тупик номер ", i)}, Next: []string{fmt.Sprint("Шаг ", i)}}
+		testvault.Must(s.Handoff(t.Context(), handoff.Request{Lines: lines}))
 	}
 	for _, budget := range []int{100, 150, 300, 700, 2000} {
 		c := testvault.Must(s.Context(t.Context(), agentcontext.Request{MaxTokens: budget}))
-		if agentcontext.Tokens(c.Content) > budget || len(c.Content) > 4*budget || len(c.Dropped) == 0 ||
-			!strings.Contains(c.Content, "Всегда в километрах") || budget >= 300 && !strings.Contains(c.Content, "Шаг 24") {
-			t.Errorf("for %d tokens:\n%s", budget, c.Content)
+		if agentcontext.Tokens(c.Content) > budget || len(c.Content) > 4*budget || len(c.Dropped) == 0 {
+			t.Errorf("want it cut to %d tokens:\n%s", budget, c.Content)
+		}
+		expect.Text(t, c.Content, "Всегда в километрах")
+		if budget >= 300 {
+			expect.Text(t, c.Content, "Шаг 24")
 		}
 	}
 }

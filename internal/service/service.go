@@ -110,7 +110,8 @@ func readingNow[T any](ctx context.Context, s *Service, run func(*vault.Snapshot
 // searching is reading for a verb that asks the search index.
 func searching[T any](ctx context.Context, s *Service, run func(query.Searcher) (T, error)) (T, error) {
 	return reading(ctx, s, func(snap *vault.Snapshot) (T, error) {
-		return run(query.Searcher{Snapshot: snap, Now: s.Now(), Options: search.Options{Progress: s.progress("indexing")}})
+		options := search.Options{Progress: s.progress("indexing")}
+		return run(query.Searcher{Snapshot: snap, Now: s.Now(), Options: options})
 	})
 }
 

@@ -14,21 +14,16 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"nexus/internal/change"
-	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/reading/check"
-	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/rhythm/daynote"
 	"nexus/internal/service"
-	"nexus/internal/text/message"
 	"nexus/internal/upkeep/adopt"
 	"nexus/internal/upkeep/edit"
 	"nexus/internal/upkeep/ingest"
-	"nexus/search"
 )
 
-// week is the story as it unfolds. After an error its steps do nothing.
+// week is the story as it unfolds. It keeps its first error, and shows nothing after that.
 type week struct {
 	ctx   context.Context
 	root  string
@@ -43,8 +38,8 @@ func Run(ctx context.Context, s *service.Service, program string, out io.Writer)
 	if have, _ := os.ReadDir(s.Root); len(have) > 0 {
 		return "", fault.New(fault.Conflict, "%s is not empty", s.Root).WithHint("Name a new folder: nexus demo DIR")
 	}
-	real := s.Now()
-	w := &week{ctx: ctx, root: s.Root, now: real.AddDate(0, 0, -6), out: out}
+	realNow := s.Now()
+	w := &week{ctx: ctx, root: s.Root, now: realNow.AddDate(0, 0, -6), out: out}
 	made, err := w.as("", "").Init(w.ctx, adopt.Request{Program: program})
 	if err != nil {
 		return "", err
@@ -54,12 +49,13 @@ func Run(ctx context.Context, s *service.Service, program string, out io.Writer)
 	if err != nil {
 		return "", err
 	}
-	w.today = v.Schema.At(v.Schema.Day(real), 12*time.Hour).Add(-12 * time.Hour)
+	w.today = v.Schema.At(v.Schema.Day(realNow), 12*time.Hour).Add(-12 * time.Hour)
 	fmt.Fprintf(out, "Four agents and their owner spend five days in %s.\n", w.root)
 	w.story()
-	w.now = real
+	w.now = realNow
 	w.tour()
-	fmt.Fprintf(out, "\nIn Obsidian, choose \"Open folder as vault\" and pick %s\nFor the dashboard, run: nexus serve --vault %s\n", w.root, shellquote.Join(w.root))
+	fmt.Fprintf(out, "\nIn Obsidian, choose \"Open folder as vault\" and pick %s\n", w.root)
+	fmt.Fprintf(out, "For the dashboard, run: nexus serve --vault %s\n", shellquote.Join(w.root))
 	return w.root, w.err
 }
 
@@ -69,21 +65,22 @@ func (w *week) as(agent, project string) *service.Service {
 	if agent != "" {
 		w.now = w.now.Add(17 * time.Minute)
 	}
-	return &service.Service{Root: w.root, Caller: change.Caller{Agent: agent, Project: project}, Now: func() time.Time { return now }}
-}
-
-func must[T any](w *week) func(T, error) T {
-	return func(answer T, err error) T {
-		if w.err == nil && err != nil {
-			w.err = fault.Within(err, "the demo")
-		}
-		return answer
+	return &service.Service{
+		Root:   w.root,
+		Caller: change.Caller{Agent: agent, Project: project},
+		Now:    func() time.Time { return now },
 	}
 }
 
-func (w *week) did(r service.Result, err error) service.Result {
-	return must[service.Result](w)(r, err)
+// check keeps the story's first error.
+func (w *week) check(err error) {
+	if w.err == nil && err != nil {
+		w.err = fault.Within(err, "the demo")
+	}
 }
+
+// did is check for a verb whose answer the story does not need.
+func (w *week) did(_ any, err error) { w.check(err) }
 
 func (w *week) date(days int) string { return w.today.AddDate(0, 0, days).Format(time.DateOnly) }
 
@@ -91,25 +88,30 @@ func (w *week) date(days int) string { return w.today.AddDate(0, 0, days).Format
 func (w *week) day(ago int, work func(), journal string, next ...string) {
 	start := w.today.AddDate(0, 0, -ago)
 	w.now = start.Add(5*time.Hour + 30*time.Minute)
-	must[daynote.Note](w)(w.as("", "").Brief(w.ctx, daynote.Request{}))
+	w.did(w.as("", "").Brief(w.ctx, daynote.Request{}))
 	w.now = start.Add(9 * time.Hour)
 	work()
 	w.now = start.Add(22 * time.Hour)
-	must[daynote.Note](w)(w.as("", "").Closeout(w.ctx, daynote.CloseoutRequest{Journal: journal, Next: next}))
+	w.did(w.as("", "").Closeout(w.ctx, daynote.CloseoutRequest{Journal: journal, Next: next}))
 }
 
 func (w *week) write(s *service.Service, path, why, content string, fields ...string) {
-	w.did(s.Write(w.ctx, edit.WriteRequest{Path: path, Content: content, Set: fields, ZonedOptions: change.ZonedOptions{Options: change.Options{Message: why}}}))
+	r := edit.WriteRequest{Path: path, Content: content, Set: fields}
+	r.Message = why
+	w.did(s.Write(w.ctx, r))
 }
 
-func (w *week) add(s *service.Service, page, why, text string, fields ...string) {
-	w.did(s.Edit(w.ctx, edit.Request{Page: page, Append: &text, Set: fields, ZonedOptions: change.ZonedOptions{Options: change.Options{Message: why}}}))
+func (w *week) add(s *service.Service, page, why, text string) {
+	r := edit.Request{Page: page, Append: &text}
+	r.Message = why
+	w.did(s.Edit(w.ctx, r))
 }
 
 func (w *week) ingest(s *service.Service, name, text string) (path string) {
 	r := ingest.Request{Content: text, Name: name}
 	r.Message = "Take in " + strings.ReplaceAll(name, "-", " ")
-	answer := must[service.IngestResult](w)(s.Ingest(w.ctx, r))
+	answer, err := s.Ingest(w.ctx, r)
+	w.check(err)
 	for _, source := range answer.Sources {
 		path = source.Path
 	}
@@ -119,26 +121,8 @@ func (w *week) ingest(s *service.Service, name, text string) (path string) {
 // tick ticks an objective as a person does in Obsidian: in the file itself.
 func (w *week) tick(objective string) {
 	file := filepath.Join(w.root, agenda.NotePath("plans", w.now))
-	plan := must[[]byte](w)(os.ReadFile(file))
-	w.did(service.Result{}, os.WriteFile(file, bytes.Replace(plan, []byte("[ ] "+objective), []byte("[x] "+objective), 1), 0o666))
-}
-
-func (w *week) show(title, command string, t present.Text) {
-	if w.err == nil {
-		fmt.Fprintf(w.out, "\n── %s\n$ nexus %s\n%s", title, command, t.Result)
-	}
-}
-
-func (w *week) tour() {
-	reader := w.as("", "")
-	_, refusal := w.as("codex", "").Edit(w.ctx, edit.Request{Page: "atlas", Set: []string{"status=done"}, ZonedOptions: change.ZonedOptions{Options: change.Options{DryRun: true}}})
-	if !fault.Is(refusal, fault.Denied) {
-		w.did(service.Result{}, fmt.Errorf("codex was not stopped at its zone: %w", refusal))
-	}
-	w.show("An agent steps outside its zones", "edit atlas --set status=done --agent codex", present.Verbatim(present.Refusal(refusal, message.Voice{})))
-	for _, question := range []string{"why did we drop vector tiles?", "сколько места занимают карты"} {
-		w.show("A search", fmt.Sprintf("search %q -n 2", question), present.Search(must[search.Answer](w)(reader.Search(w.ctx, query.Request{Query: question, Limit: 2}))))
-	}
-	w.show("A check of the vault", "lint", present.Limit(5).Report(must[check.Report](w)(reader.Lint(w.ctx, check.Request{}))))
-	w.show("This morning's briefing", "brief", present.DayNote(must[daynote.Note](w)(reader.Brief(w.ctx, daynote.Request{}))))
+	plan, err := os.ReadFile(file)
+	w.check(err)
+	ticked := bytes.Replace(plan, []byte("[ ] "+objective), []byte("[x] "+objective), 1)
+	w.check(os.WriteFile(file, ticked, 0o666))
 }

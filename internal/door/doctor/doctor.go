@@ -11,7 +11,6 @@ import (
 
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
-	"nexus/internal/host"
 	"nexus/internal/reading/check"
 	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/schedule"
@@ -19,22 +18,25 @@ import (
 	"nexus/internal/storage/store"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
+	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
-	"nexus/internal/upkeep/connect"
 	"nexus/vault"
 )
 
-// How a check came out.
+// Status is how a check came out.
+type Status string
+
+// Only an Error fails the doctor.
 const (
-	OK      = "ok"
-	Warning = "warning"
-	Error   = "error"
+	OK      Status = "ok"
+	Warning Status = "warning"
+	Error   Status = "error"
 )
 
 // Check is the outcome of one check.
 type Check struct {
 	Name    string `json:"name"`
-	Status  string `json:"status"`
+	Status  Status `json:"status"`
 	Message string `json:"message"`
 }
 
@@ -62,14 +64,15 @@ type doctor struct {
 	s *service.Service
 }
 
-func (d *doctor) say(name, status, format string, args ...any) {
+func (d *doctor) say(name string, status Status, format string, args ...any) {
 	d.Checks = append(d.Checks, Check{name, status, fmt.Sprintf(format, args...)})
 }
 
 // failed reports an error if there is one.
 func (d *doctor) failed(name string, err error) bool {
 	if err != nil {
-		d.say(name, Error, "%s", strings.TrimSpace(fault.From(err).Message+". "+fault.From(err).Hint))
+		refusal := fault.From(err)
+		d.say(name, Error, "%s", strings.TrimSpace(refusal.Message+". "+refusal.Hint))
 	}
 	return err != nil
 }
@@ -87,16 +90,7 @@ func Run(ctx context.Context, s *service.Service) Report {
 	d.log(ctx)
 	d.cache(ctx)
 	d.runs(v)
-	connections, err := connect.Connections.Read(s.Root)
-	if !d.failed("hosts", err) && len(connections) == 0 {
-		d.say("hosts", Warning, "no host was connected from this clone; see nexus connect")
-	}
-	for _, c := range connections {
-		if h, err := host.Find(c.Host); !d.failed("hosts", err) {
-			d.server(ctx, h, c)
-			d.hooks(h, c)
-		}
-	}
+	d.hosts(ctx)
 	return d.Report
 }
 
@@ -118,7 +112,8 @@ func (d *doctor) log(ctx context.Context) {
 	if d.failed("log", err) {
 		return
 	}
-	if i := slices.IndexFunc(report.Findings, func(f fault.Finding) bool { return f.Rule == "log-rewritten" }); i >= 0 {
+	isRewrite := func(f fault.Finding) bool { return f.Rule == "log-rewritten" }
+	if i := slices.IndexFunc(report.Findings, isRewrite); i >= 0 {
 		d.say("log", Error, "%s", report.Findings[i])
 	} else {
 		d.say("log", OK, "it has every entry that git saw")
@@ -137,13 +132,14 @@ func (d *doctor) cache(ctx context.Context) {
 		d.say("cache", Warning, "search works, but slowly, since its cache cannot be written: %v", err)
 		return
 	}
-	_, _ = probe.Close(), os.Remove(probe.Name())
+	_ = probe.Close() // it is empty, and in a cache
+	_ = os.Remove(probe.Name())
 	d.say("cache", OK, "it is current, and search answers")
 }
 
 func (d *doctor) runs(v *vault.Vault) {
 	runs, err := schedule.State.Read(d.s.Root)
-	when := func(t time.Time) string { return t.In(v.Schema.Location).Format("2006-01-02 15:04") }
+	when := func(t time.Time) string { return t.In(v.Schema.Location).Format(moment.Minute) }
 	switch {
 	case d.failed("schedule", err):
 	case runs.Tick.IsZero():

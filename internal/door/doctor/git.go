@@ -29,14 +29,16 @@ func (d *doctor) git(ctx context.Context, v *vault.Vault) {
 	d.access(repo)
 	d.encryption(v, repo.WorkTree())
 	if hooks := repo.Hooks(); len(hooks) > 0 {
-		d.say("git", Warning, "commit hooks do not run for Nexus's commits, so these do not see them: %s", strings.Join(hooks, ", "))
+		d.say("git", Warning, "commit hooks do not run for Nexus's commits, so these do not see them: %s",
+			strings.Join(hooks, ", "))
 	}
 	if repo.MissesIgnoreCase() {
 		d.say("git", Warning, "the disk ignores case, and core.ignorecase is not set; run nexus init in this clone")
 	}
 	elsewhere := tx.Elsewhere()
 	for _, branch := range slices.Sorted(maps.Keys(elsewhere)) {
-		d.say("git", Warning, "the commit of %s waits until its branch is checked out: %s", message.Count(elsewhere[branch], lang.Entries), branch)
+		d.say("git", Warning, "the commit of %s waits until its branch is checked out: %s",
+			message.Count(elsewhere[branch], lang.Entries), branch)
 	}
 }
 
@@ -67,13 +69,17 @@ func (d *doctor) access(repo *gitstore.Repo) {
 	for _, filter := range repo.WorkTree().Filters() {
 		switch {
 		case !gitstore.Installed():
-			d.say("git", Error, "a change to a file with filter=%s is refused: it takes git, and git is not installed", filter.Name)
+			d.say("git", Error,
+				"a change to a file with filter=%s is refused: it takes git, and git is not installed", filter.Name)
 		case filter.Configured:
 			reasons = append(reasons, "files with filter="+filter.Name)
 		case filter.Encrypts():
-			d.say("git", Error, "a change to a file with filter=%s is refused: that is not set up in this clone; unlock it", filter.Name)
+			d.say("git", Error,
+				"a change to a file with filter=%s is refused: that is not set up in this clone; unlock it",
+				filter.Name)
 		default:
-			d.say("git", Warning, "filter=%s is not set up in this clone, so its files are stored as they are, as git would", filter.Name)
+			d.say("git", Warning,
+				"filter=%s is not set up in this clone, so its files are stored as they are, as git would", filter.Name)
 		}
 	}
 	way := "the repository is plain, so Nexus writes it directly"
@@ -90,12 +96,16 @@ func (d *doctor) access(repo *gitstore.Repo) {
 func (d *doctor) encryption(v *vault.Vault, w *gitstore.WorkTree) {
 	encrypted := func(file string) bool { return gitstore.Filter{Name: w.Conversion(file).Filter}.MayHide() }
 	l := &v.Schema.Layout
-	if !slices.ContainsFunc(w.TrackedIn("."), func(t gitstore.Tracked) bool { return l.Place(t.Path) == schema.Wiki && encrypted(t.Path) }) {
+	isEncryptedPage := func(t gitstore.Tracked) bool { return l.Place(t.Path) == schema.Wiki && encrypted(t.Path) }
+	if !slices.ContainsFunc(w.TrackedIn("."), isEncryptedPage) {
 		return
 	}
-	quoting := []string{l.Log, l.Index, l.Archive + "/*.md", l.Mocs + "/*.md", l.Briefings + "/*.md", l.Journal + "/*.md"}
+	quoting := []string{l.Log, l.Index}
+	for _, folder := range []string{l.Archive, l.Mocs, l.Briefings, l.Journal} {
+		quoting = append(quoting, folder+"/*.md")
+	}
 	if clear := slices.DeleteFunc(quoting, encrypted); len(clear) > 0 {
-		d.say("git", Warning, "pages have a filter, and %s quote their titles, summaries and hand-offs without it; if it encrypts, give it to those too",
-			strings.Join(clear, ", "))
+		d.say("git", Warning, "pages have a filter, and %s quote their titles, summaries and hand-offs without it; "+
+			"if it encrypts, give it to those too", strings.Join(clear, ", "))
 	}
 }

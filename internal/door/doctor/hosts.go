@@ -14,11 +14,26 @@ import (
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/upkeep/connect"
 )
 
 var toolNoun = lang.Noun{"tool", "tools"}
 
-// server starts the command that the host would, shakes hands and lists its tools. It calls none, which would use up the agent's messages.
+func (d *doctor) hosts(ctx context.Context) {
+	connections, err := connect.Connections.Read(d.s.Root)
+	if !d.failed("hosts", err) && len(connections) == 0 {
+		d.say("hosts", Warning, "no host was connected from this clone; see nexus connect")
+	}
+	for _, c := range connections {
+		if h, err := host.Find(c.Host); !d.failed("hosts", err) {
+			d.server(ctx, h, c)
+			d.hooks(h, c)
+		}
+	}
+}
+
+// server starts the command that the host would, shakes hands and lists its tools.
+// It calls none, which would use up the agent's messages.
 func (d *doctor) server(ctx context.Context, h *host.Host, c host.Connection) {
 	command, err := h.ServerCommand(c)
 	if err == nil && command == nil {
@@ -29,20 +44,25 @@ func (d *doctor) server(ctx context.Context, h *host.Host, c host.Connection) {
 	var tools *sdk.ListToolsResult
 	if err == nil {
 		cmd := exec.Command(command[0], command[1:]...)
-		cmd.Dir, cmd.Stderr, cmd.WaitDelay = c.Dir, &stderr, time.Second
+		cmd.Dir = c.Dir
+		cmd.Stderr = &stderr
+		cmd.WaitDelay = time.Second
 		tools, err = handshake(ctx, cmd)
 	}
 	if err != nil {
-		d.say("mcp", Error, "%s in %s: %v %s; run nexus connect again", c.Host, c.Dir, err, note.Clip(stderr.String(), 300))
+		printed := note.Clip(stderr.String(), 300)
+		d.say("mcp", Error, "%s in %s: %v %s; run nexus connect again", c.Host, c.Dir, err, printed)
 		return
 	}
-	d.say("mcp", OK, "%s in %s: the server answers as %s, with %s", c.Host, c.Dir, c.Agent, message.Count(len(tools.Tools), toolNoun))
+	offered := message.Count(len(tools.Tools), toolNoun)
+	d.say("mcp", OK, "%s in %s: the server answers as %s, with %s", c.Host, c.Dir, c.Agent, offered)
 }
 
 func handshake(ctx context.Context, cmd *exec.Cmd) (*sdk.ListToolsResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "nexus-doctor"}, nil).Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "nexus-doctor"}, nil)
+	session, err := client.Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +79,8 @@ func (d *doctor) hooks(h *host.Host, c host.Connection) {
 		return
 	}
 	if len(silent) > 0 {
-		d.say("hooks", Warning, "%s as %s: never fired: %s; the host may wait for you to trust them", c.Host, c.Agent, strings.Join(silent, ", "))
+		d.say("hooks", Warning, "%s as %s: never fired: %s; the host may wait for you to trust them",
+			c.Host, c.Agent, strings.Join(silent, ", "))
 	} else {
 		d.say("hooks", OK, "%s as %s: each has fired", c.Host, c.Agent)
 	}

@@ -5,7 +5,6 @@ package mcp
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -33,7 +32,7 @@ func New(ctx context.Context, s *service.Service, version string) *sdk.Server {
 }
 
 func instructions(ctx context.Context, s *service.Service) string {
-	text := fmt.Sprintf("Nexus is your team's shared memory, a Markdown vault. You are %s. Call context first.\n", s.Agent)
+	text := "Nexus is your team's shared memory, a Markdown vault. You are " + s.Agent + ". Call context first.\n"
 	v, err := s.Open(ctx)
 	if err != nil {
 		return text + present.Refusal(err, message.Voice{Door: message.NoFlags{}})
@@ -49,18 +48,18 @@ func instructions(ctx context.Context, s *service.Service) string {
 
 // answer makes a refusal a tool error. Messages for the agent ride on any result.
 func (t *tool) answer(ctx context.Context, s *service.Service, object json.RawMessage) *sdk.CallToolResult {
-	result, remarks, err := t.call(ctx, s, object)
+	r, err := t.call(ctx, s, object)
 	if err != nil {
-		result, remarks = cutShort(present.Refusal(err, t.voice()))
+		r.result, r.remarks = cutShort(present.Refusal(err, t.voice()))
 	}
 	messages, _ := s.Inbox(ctx, agentcontext.InboxRequest{}) // they wait for the next call
 	for _, said := range messages {
-		if t.name != "context" || !strings.Contains(result, said) {
-			remarks += "Message for you, " + said + "\n"
+		if t.name != "context" || !strings.Contains(r.result, said) {
+			r.remarks += "Message for you, " + said + "\n"
 		}
 	}
 	answer := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{}}
-	for _, text := range []string{result, remarks} {
+	for _, text := range []string{r.result, r.remarks} {
 		if text != "" {
 			answer.Content = append(answer.Content, &sdk.TextContent{Text: text})
 		}

@@ -52,8 +52,8 @@ func sift(in *bufio.Reader, sound, replies io.Writer) error {
 		if len(line) == 0 {
 			continue
 		}
-		if problem := problemOf(line); problem != nil {
-			err = json.NewEncoder(replies).Encode(failure{Version: "2.0", Error: problem})
+		if found := problemOf(line); found != nil {
+			err = json.NewEncoder(replies).Encode(failure{Version: "2.0", Error: found})
 		} else {
 			_, err = sound.Write(append(line, '\n'))
 		}
@@ -89,10 +89,10 @@ type failure struct {
 
 func problemOf(line []byte) *jsonrpc.Error {
 	if len(line) > maxLine {
-		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the line is over %d bytes", maxLine)}
+		return problem(jsonrpc.CodeInvalidRequest, "the line is over %d bytes", maxLine)
 	}
 	if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
-		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the line is not JSON: " + err.Error()}
+		return problem(jsonrpc.CodeParseError, "the line is not JSON: %v", err)
 	}
 	var batch []json.RawMessage
 	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
@@ -100,8 +100,12 @@ func problemOf(line []byte) *jsonrpc.Error {
 	}
 	for _, one := range batch {
 		if _, err := jsonrpc.DecodeMessage(one); err != nil {
-			return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "the line is no JSON-RPC message: " + err.Error()}
+			return problem(jsonrpc.CodeInvalidRequest, "the line is no JSON-RPC message: %v", err)
 		}
 	}
 	return nil
+}
+
+func problem(code int64, format string, args ...any) *jsonrpc.Error {
+	return &jsonrpc.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -54,11 +53,15 @@ func (t *tool) definition() *sdk.Tool {
 	}
 }
 
-// inputSchema joins the fields of the verbs' requests. It is made once, since over HTTP each request has a server of its own.
+// inputSchema joins the fields of the verbs' requests.
+// It is made once, since over HTTP each request has a server of its own.
 func (t *tool) inputSchema() *jsonschema.Schema {
 	t.describe.Do(func() {
-		nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}
-		t.schema = &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: nothing}
+		t.schema = &jsonschema.Schema{
+			Type:                 "object",
+			Properties:           map[string]*jsonschema.Schema{},
+			AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}, // none
+		}
 		if t.selector != "" {
 			t.addSelector()
 		}
@@ -141,7 +144,8 @@ func (t *tool) read(object json.RawMessage) (map[string]json.RawMessage, error) 
 // unwrapList returns the array in a string that holds one, as some models send a list. Any other value stays.
 func unwrapList(value json.RawMessage) json.RawMessage {
 	var text string
-	if json.Unmarshal(value, &text) == nil && strings.HasPrefix(strings.TrimSpace(text), "[") && json.Valid([]byte(text)) {
+	_ = json.Unmarshal(value, &text) // what is no text holds no array
+	if strings.HasPrefix(strings.TrimSpace(text), "[") && json.Valid([]byte(text)) {
 		return json.RawMessage(text)
 	}
 	return value
@@ -160,34 +164,40 @@ func (t *tool) choose(given map[string]json.RawMessage) (verb, error) {
 		}
 		choices = append(choices, v.choice)
 	}
-	return verb{}, fault.New(fault.Usage, "%q is %s, and must be one of %s", t.selector, given[t.selector], strings.Join(choices, ", "))
+	return verb{}, fault.New(fault.Usage, "%q is %s, and must be one of %s",
+		t.selector, given[t.selector], strings.Join(choices, ", "))
 }
 
+// reply is a result, and what is said about it.
+type reply struct{ result, remarks string }
+
 // call runs the tool, and returns the page of its answer that was asked for.
-func (t *tool) call(ctx context.Context, s *service.Service, object json.RawMessage) (result, remarks string, err error) {
+func (t *tool) call(ctx context.Context, s *service.Service, object json.RawMessage) (reply, error) {
 	given, err := t.read(object)
 	if err != nil {
-		return "", "", err
+		return reply{}, err
 	}
 	var paging struct {
 		Offset int `json:"offset"`
 	}
 	if given[offsetArgument] != nil {
-		err = arguments.Decode(object, &paging)
+		if err := arguments.Decode(object, &paging); err != nil {
+			return reply{}, err
+		}
 	}
-	v, choiceErr := t.choose(given)
-	if err := cmp.Or(err, choiceErr); err != nil {
-		return "", "", err
+	v, err := t.choose(given)
+	if err != nil {
+		return reply{}, err
 	}
 	text, err := v.call(ctx, s, given)
 	if err != nil {
-		return "", "", err
+		return reply{}, err
 	}
 	whole := text.Result.In(t.voice())
 	result, more := cutShort(whole)
 	if t.paged {
 		result, more = pageAt(whole, paging.Offset)
 	}
-	remarks, _ = cutShort(text.Remarks.In(t.voice()))
-	return result, remarks + more, nil
+	remarks, _ := cutShort(text.Remarks.In(t.voice()))
+	return reply{result, remarks + more}, nil
 }

@@ -18,8 +18,9 @@ import (
 var tools = []*tool{
 	{
 		name: "context", effect: reads,
-		description: "Call first: your zones, the last hand-off, lessons, messages and tasks, and the best passages on a topic.",
-		verbs:       []verb{offer("context", adjusted((*service.Service).Context, capTokens), present.Context)},
+		description: "Call first: your zones, the last hand-off, lessons, messages and tasks, " +
+			"and the best passages on a topic.",
+		verbs: []verb{offer("context", adjusted((*service.Service).Context, capTokens), present.Context)},
 	},
 	{
 		name: "search", effect: reads, paged: true,
@@ -103,7 +104,8 @@ var tools = []*tool{
 	},
 	{
 		name: "review", effect: overwrites, selector: "action",
-		description: "Approve or reject a proposal by id. On a decision page: object, resolve your objection, or accept.",
+		description: "Approve or reject a proposal by id. On a decision page: object, resolve your objection, " +
+			"or accept.",
 		verbs: []verb{
 			offer("proposal approve", (*service.Service).Approve, present.Change).callingMessage("reason"),
 			offer("proposal reject", (*service.Service).Reject, present.Change).callingMessage("reason"),

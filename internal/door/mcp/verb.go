@@ -18,8 +18,9 @@ type verb struct {
 	// command is its name on the command line, and choice its name in a tool of several.
 	command, choice string
 	request         reflect.Type
-	// hidden fields of the request are no arguments. messageAs is the argument that gives the message, if not "message".
-	hidden    []string
+	// hidden fields of the request are no arguments.
+	hidden []string
+	// messageAs is the argument that gives the message, if not "message".
 	messageAs string
 	run       func(ctx context.Context, s *service.Service, object []byte) (present.Text, error)
 }

@@ -22,7 +22,8 @@ func (t *tool) Switch(s message.Switch) (string, bool) {
 	return "Set " + name, offered
 }
 
-// Call implements message.Door: task(action=edit, id=1a2b). A verb that no tool offers stays a command, for the owner to run.
+// Call implements message.Door: task(action=edit, id=1a2b).
+// A verb that no tool offers stays a command, for the owner to run.
 func (*tool) Call(c message.Call) string {
 	name, words, offered := toolFor(c.Verb)
 	if !offered {

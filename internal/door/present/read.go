@@ -102,7 +102,8 @@ func Graph(g linkgraph.Graph) (t Text) {
 func History(h history.History) (t Text) {
 	for _, e := range h.Entries {
 		who := cmp.Or(e.Agent, "-") + after(" → ", e.For)
-		t.Result.line("%s %s %s %s: %s", e.Time.Format(moment.Minute), cmp.Or(e.ID, "-"), who, e.Action, note.Clip(e.Message, 300))
+		when := e.Time.Format(moment.Minute)
+		t.Result.line("%s %s %s %s: %s", when, cmp.Or(e.ID, "-"), who, e.Action, note.Clip(e.Message, 300))
 		var paths []string
 		for _, c := range e.Changes {
 			if c.Asked() && !strings.Contains(e.Message, c.Path) {

@@ -38,7 +38,8 @@ func (l listener) listen() (_ *events, err error) {
 	}
 	const sharing = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	const flags = windows.FILE_FLAG_BACKUP_SEMANTICS | windows.FILE_FLAG_OVERLAPPED
-	folder, err := windows.CreateFile(windows.StringToUTF16Ptr(l.root), windows.FILE_LIST_DIRECTORY, sharing, nil, windows.OPEN_EXISTING, flags, 0)
+	root := windows.StringToUTF16Ptr(l.root)
+	folder, err := windows.CreateFile(root, windows.FILE_LIST_DIRECTORY, sharing, nil, windows.OPEN_EXISTING, flags, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +58,9 @@ func (e *events) ask() error {
 }
 
 func (e *events) run() {
+	stopOrRead := []windows.Handle{e.stopped, e.read.HEvent}
 	for {
-		woken, err := windows.WaitForMultipleObjects([]windows.Handle{e.stopped, e.read.HEvent}, false, windows.INFINITE)
+		woken, err := windows.WaitForMultipleObjects(stopOrRead, false, windows.INFINITE)
 		stopping := err != nil || woken == windows.WAIT_OBJECT_0
 		if stopping {
 			_ = windows.CancelIoEx(e.folder, &e.read) // the buffer is the system's until the read has ended
@@ -88,7 +90,8 @@ func (e *events) run() {
 func (e *events) tell(records []byte) {
 	const lengthAt, nameAt = 8, 12
 	for len(records) >= nameAt {
-		next, length := int(binary.LittleEndian.Uint32(records)), int(binary.LittleEndian.Uint32(records[lengthAt:]))
+		next := int(binary.LittleEndian.Uint32(records))
+		length := int(binary.LittleEndian.Uint32(records[lengthAt:]))
 		if nameAt+length > len(records) || next > len(records) {
 			break
 		}

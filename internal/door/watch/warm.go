@@ -35,7 +35,8 @@ func (w *Watcher) prepareMarker() {
 	state := store.Store{Root: w.s.Root}
 	marker := state.StatePath("watch/marker")
 	if runtime.GOOS == "linux" && state.Prepare() == nil && disk.WriteCache(marker, nil) == nil {
-		w.marker, w.echo = marker, make(chan struct{}, 1)
+		w.marker = marker
+		w.echo = make(chan struct{}, 1)
 	}
 }
 
@@ -55,7 +56,7 @@ func (w *Watcher) isMarker(path string) bool {
 
 // caughtUp returns the version once every earlier event has been seen.
 func (w *Watcher) caughtUp() (version uint64, ok bool) {
-	if _, _, polling := w.untilDue(); polling || !w.echoes {
+	if w.isPolling() || !w.echoes {
 		return 0, false
 	}
 	select {
@@ -84,8 +85,11 @@ func (w *Watcher) Snapshot(take func() (*vault.Snapshot, error)) (*vault.Snapsho
 		return w.snap, nil
 	}
 	snap, err := take()
-	if w.snap, w.takenAt, w.taken = snap, version, time.Now(); !ok {
-		w.snap = nil
+	w.snap = nil
+	if ok {
+		w.snap = snap
+		w.takenAt = version
+		w.taken = time.Now()
 	}
 	return snap, err
 }

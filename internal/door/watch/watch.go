@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"math"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -46,7 +47,8 @@ type Watcher struct {
 
 	mu sync.Mutex
 	// saved is when each file last changed, since the last sync.
-	saved       map[string]time.Time
+	saved map[string]time.Time
+	// first and last are the changes that wait for a sync. With none, first is zero.
 	first, last time.Time
 	// version counts the changes, and polling is set once events cannot be trusted.
 	version uint64
@@ -58,8 +60,15 @@ type Watcher struct {
 
 // New starts to listen. Nothing is recorded until Run.
 func New(s *service.Service, o Options) *Watcher {
-	w := &Watcher{Options: o, s: *s, wake: make(chan struct{}, 1), seed: maphash.MakeSeed(), saved: map[string]time.Time{},
-		polling: o.Poll, lastTrouble: map[string]string{}}
+	w := &Watcher{
+		Options:     o,
+		s:           *s,
+		wake:        make(chan struct{}, 1),
+		seed:        maphash.MakeSeed(),
+		saved:       map[string]time.Time{},
+		polling:     o.Poll,
+		lastTrouble: map[string]string{},
+	}
 	w.s.Progress = nil
 	if o.Poll {
 		return w
@@ -82,23 +91,25 @@ func (w *Watcher) fallBack(cause error) {
 	w.polling = true
 	w.mu.Unlock()
 	w.Report(fmt.Sprintf("cannot watch the vault (%v), so it is polled", cause))
-	w.note("")
+	w.markChanged("")
 }
 
 func (w *Watcher) heard(l listener, path string) {
 	if path == "" {
-		w.note("")
+		w.markChanged("")
 	} else if !w.isMarker(path) && l.matters(path) {
 		rel, _ := filepath.Rel(l.root, path) // it lies under the root
-		w.note(filepath.ToSlash(rel))
+		w.markChanged(filepath.ToSlash(rel))
 	}
 }
 
-// note marks a file as changed, or with no name something.
-func (w *Watcher) note(file string) {
+// markChanged takes a file's name, or "" where it is not known what changed.
+func (w *Watcher) markChanged(file string) {
 	w.mu.Lock()
-	w.version, w.last = w.version+1, time.Now()
-	if w.saved[file] = w.last; w.first.IsZero() {
+	w.version++
+	w.last = time.Now()
+	w.saved[file] = w.last
+	if w.first.IsZero() {
 		w.first = w.last
 	}
 	w.mu.Unlock()
@@ -114,11 +125,28 @@ func (w *Watcher) typing(file string) bool {
 	return time.Since(w.saved[file]) < w.Quiet
 }
 
-// untilDue returns the time until the next sync. A vault that is never quiet still gets one now and then.
-func (w *Watcher) untilDue() (wait time.Duration, pending, polling bool) {
+// untilSync returns the time until the next sync. A vault that is never quiet still gets one now and then.
+func (w *Watcher) untilSync() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return min(time.Until(w.last.Add(w.Quiet)), time.Until(w.first.Add(30*w.Quiet))), !w.first.IsZero(), w.polling
+	if w.first.IsZero() {
+		return math.MaxInt64
+	}
+	return min(time.Until(w.last.Add(w.Quiet)), time.Until(w.first.Add(30*w.Quiet)))
+}
+
+func (w *Watcher) isPolling() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.polling
+}
+
+// betweenLooks is how often the files themselves are looked at.
+func (w *Watcher) betweenLooks() time.Duration {
+	if w.isPolling() {
+		return w.Quiet / 3
+	}
+	return w.Sweep
 }
 
 // Run records edits and runs what is due, until ctx ends. It then records what is left.
@@ -126,27 +154,24 @@ func (w *Watcher) Run(ctx context.Context) {
 	seen := w.digest(ctx)
 	w.sync(ctx)
 	w.tick(ctx)
-	ticks, looked := time.NewTicker(30*time.Second), time.Now()
+	looked := time.Now()
+	ticks := time.NewTicker(30 * time.Second)
 	defer ticks.Stop()
 	for {
-		wait, pending, polling := w.untilDue()
-		every := w.Sweep
-		if polling {
-			every = w.Quiet / 3
-		}
-		if look := time.Until(looked.Add(every)); look <= 0 {
+		untilLook := time.Until(looked.Add(w.betweenLooks()))
+		if untilLook <= 0 {
 			if now := w.digest(ctx); now != seen {
 				seen = now
-				w.note("")
+				w.markChanged("")
 			}
 			looked = time.Now()
 			continue
-		} else if pending && wait <= 0 {
+		}
+		untilSync := w.untilSync()
+		if untilSync <= 0 {
 			seen = w.digest(ctx)
 			w.sync(ctx)
 			continue
-		} else if !pending || look < wait {
-			wait = look
 		}
 		select {
 		case <-ctx.Done():
@@ -155,7 +180,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		case <-ticks.C:
 			w.tick(ctx)
 		case <-w.wake:
-		case <-time.After(wait):
+		case <-time.After(min(untilLook, untilSync)):
 		}
 	}
 }
@@ -186,7 +211,8 @@ func (w *Watcher) digest(ctx context.Context) uint64 {
 func (w *Watcher) sync(ctx context.Context) {
 	w.mu.Lock()
 	maps.DeleteFunc(w.saved, func(_ string, at time.Time) bool { return time.Since(at) >= w.Quiet })
-	if w.first = (time.Time{}); len(w.saved) > 0 {
+	w.first = time.Time{}
+	if len(w.saved) > 0 {
 		w.first = time.Now()
 	}
 	w.mu.Unlock()
@@ -199,7 +225,7 @@ func (w *Watcher) record(ctx context.Context, r outside.SyncRequest) {
 		return
 	}
 	if fault.Is(err, fault.Busy) {
-		w.note("")
+		w.markChanged("")
 	}
 	trouble := present.Findings(synced.Warnings).String()
 	if err != nil {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
 	"nexus/vault"
 )
@@ -17,24 +17,24 @@ import (
 func TestLostEventIsFoundBySweeping(t *testing.T) {
 	v := testvault.English(t)
 	started := make(chan string, 100)
-	w := New(v.As(""), Options{Quiet: 50 * time.Millisecond, Sweep: 200 * time.Millisecond, Report: func(text string) { started <- text }})
+	w := New(v.As(""), Options{
+		Quiet:  50 * time.Millisecond,
+		Sweep:  200 * time.Millisecond,
+		Report: func(text string) { started <- text },
+	})
 	w.events.close()
 	ctx, stop := context.WithCancel(t.Context())
 	var group sync.WaitGroup
 	group.Go(func() { w.Run(ctx) })
 	defer group.Wait()
 	defer stop()
-	if first := <-started; first != "wrote briefings/2026-03-02.md" {
-		t.Fatal(first)
-	}
+	expect.Equal(t, "the first report", <-started, "wrote briefings/2026-03-02.md")
 	v.Save("notes/unheard.md", "text")
 	select {
 	case <-started:
 	case <-time.After(time.Minute):
 	}
-	if !strings.Contains(v.Read("log.md"), "notes/unheard.md") {
-		t.Fatal("the edit was not recorded")
-	}
+	expect.Text(t, v.Read("log.md"), "notes/unheard.md")
 }
 
 func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
@@ -44,7 +44,8 @@ func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
 	take := func() (*vault.Snapshot, error) { return v.As("").Snapshot(t.Context()) }
 	for i := range 50 {
 		path := fmt.Sprintf("notes/%d/deep/n.md", i)
-		if v.Save(path, "text"); testvault.Must(w.Snapshot(take)).File(path) == nil {
+		v.Save(path, "text")
+		if testvault.Must(w.Snapshot(take)).File(path) == nil {
 			t.Fatalf("%s is not in the snapshot", path)
 		}
 	}
@@ -53,7 +54,11 @@ func TestSnapshotIsSharedOnlyWhileNothingChanges(t *testing.T) {
 func TestAWatchedFolderCanBeRenamed(t *testing.T) {
 	v := testvault.English(t)
 	heard := make(chan string, 1000)
-	events, err := listener{root: v.Root, changed: func(path string) { heard <- path }, failed: func(err error) { t.Error(err) }}.listen()
+	events, err := listener{
+		root:    v.Root,
+		changed: func(path string) { heard <- path },
+		failed:  func(err error) { t.Error(err) },
+	}.listen()
 	v.Check(err)
 	defer events.close()
 	await := func(want string) {

@@ -30,6 +30,16 @@ type layouts struct {
 	places []vector
 }
 
+func (l *layouts) of(d drawing) []vector {
+	l.Lock()
+	defer l.Unlock()
+	if key := shortid.Of(fmt.Sprint(len(d.Nodes), d.Edges)); key != l.key {
+		l.key = key
+		l.places = arrange(len(d.Nodes), d.Edges)
+	}
+	return l.places
+}
+
 type graphView struct {
 	Pages, Links, Lonely int
 	Hubs, Orphans        []linkgraph.Node
@@ -55,26 +65,29 @@ func (srv *Server) graphJSON(r *request) error {
 	if err != nil {
 		return err
 	}
-	d, at := drawing{Nodes: make([]point, len(g.Nodes)), Edges: make([][2]int, len(g.Edges))}, map[string]int{}
-	for i, node := range g.Nodes {
-		d.Nodes[i].Node, at[node.Path] = node, i
-	}
-	for i, edge := range g.Edges {
-		d.Edges[i] = [2]int{at[edge.From], at[edge.To]}
-	}
-	for _, hub := range g.Hubs[:min(len(g.Hubs), 2+len(g.Nodes)/8)] {
-		d.Nodes[at[hub]].Hub = true
-	}
-	for _, orphan := range g.Orphans {
-		d.Nodes[at[orphan]].Orphan = true
-	}
-	srv.layout.Lock()
-	if key := shortid.Of(fmt.Sprint(len(d.Nodes), d.Edges)); key != srv.layout.key {
-		srv.layout.key, srv.layout.places = key, arrange(len(d.Nodes), d.Edges)
-	}
-	for i, place := range srv.layout.places {
+	d := drawingOf(g)
+	for i, place := range srv.layout.of(d) {
 		d.Nodes[i].X, d.Nodes[i].Y = float32(place.x), float32(place.y)
 	}
-	srv.layout.Unlock()
 	return sendJSON(r, d)
+}
+
+// drawingOf gives no page a place yet.
+func drawingOf(g linkgraph.Graph) drawing {
+	d := drawing{Nodes: make([]point, len(g.Nodes)), Edges: make([][2]int, len(g.Edges))}
+	indexOf := map[string]int{}
+	for i, node := range g.Nodes {
+		d.Nodes[i].Node = node
+		indexOf[node.Path] = i
+	}
+	for i, edge := range g.Edges {
+		d.Edges[i] = [2]int{indexOf[edge.From], indexOf[edge.To]}
+	}
+	for _, hub := range g.Hubs[:min(len(g.Hubs), 2+len(g.Nodes)/8)] {
+		d.Nodes[indexOf[hub]].Hub = true
+	}
+	for _, orphan := range g.Orphans {
+		d.Nodes[indexOf[orphan]].Orphan = true
+	}
+	return d
 }

@@ -11,87 +11,127 @@ import (
 // coreSize bounds the pages that the force layout moves, whose cost grows faster than their number.
 const coreSize = 1500
 
+// layout is a graph whose pages, known by their indexes, are being given places.
+type layout struct {
+	neighbours [][]int
+	places     []vector
+	isPlaced   []bool
+	random     *rand.Rand
+}
+
 // arrange lays out the best connected pages by force. Each other page goes near
 // a neighbour, and pages with none go on the rim.
-func arrange(n int, edges [][2]int) []vector {
-	neighbours, order := make([][]int, n), make([]int, n)
-	for _, e := range edges {
-		if e[0] != e[1] {
-			neighbours[e[0]], neighbours[e[1]] = append(neighbours[e[0]], e[1]), append(neighbours[e[1]], e[0])
+func arrange(pages int, edges [][2]int) []vector {
+	l := newLayout(pages, edges)
+	order := l.byLinks()
+	core := slices.Clone(order[:min(pages, coreSize)])
+	core = slices.DeleteFunc(core, func(page int) bool { return l.links(page) == 0 })
+	l.placeByForce(core)
+	l.spreadFrom(core...)
+	for rank, page := range order {
+		if !l.isPlaced[page] {
+			const goldenTurn = 0.381966
+			l.place(page, around(0.94+0.06*l.random.Float64(), goldenTurn*float64(rank)))
+			l.spreadFrom(page)
 		}
 	}
+	return l.places
+}
+
+func newLayout(pages int, edges [][2]int) *layout {
+	l := &layout{
+		neighbours: make([][]int, pages),
+		places:     make([]vector, pages),
+		isPlaced:   make([]bool, pages),
+		random:     rand.New(rand.NewPCG(1, 1)),
+	}
+	for _, edge := range edges {
+		from, to := edge[0], edge[1]
+		if from != to {
+			l.neighbours[from] = append(l.neighbours[from], to)
+			l.neighbours[to] = append(l.neighbours[to], from)
+		}
+	}
+	return l
+}
+
+func (l *layout) links(page int) int { return len(l.neighbours[page]) }
+
+// byLinks returns the pages, the best connected first.
+func (l *layout) byLinks() []int {
+	order := make([]int, len(l.places))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(neighbours[b]) - len(neighbours[a]) })
-	queue := slices.DeleteFunc(slices.Clone(order[:min(n, coreSize)]), func(i int) bool { return len(neighbours[i]) == 0 })
-	random := rand.New(rand.NewPCG(1, 1))
-	places, placed := forceLayout(queue, neighbours, random), make([]bool, n)
-	for _, i := range queue {
-		placed[i] = true
-	}
-	for next := 0; ; {
-		for ; len(queue) > 0; queue = queue[1:] {
-			for _, i := range neighbours[queue[0]] {
-				if !placed[i] {
-					anchor := leastConnected(neighbours, placed, i)
-					places[i], placed[i], queue = places[anchor].plus(around(0.015+0.05*random.Float64(), random.Float64())), true, append(queue, i)
-				}
+	slices.SortStableFunc(order, func(a, b int) int { return l.links(b) - l.links(a) })
+	return order
+}
+
+func (l *layout) place(page int, at vector) {
+	l.places[page] = at
+	l.isPlaced[page] = true
+}
+
+// spreadFrom places all that can be reached from some pages that have their places.
+func (l *layout) spreadFrom(queue ...int) {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, page := range l.neighbours[queue[0]] {
+			if !l.isPlaced[page] {
+				nearby := around(0.015+0.05*l.random.Float64(), l.random.Float64())
+				l.place(page, l.places[l.anchorOf(page)].plus(nearby))
+				queue = append(queue, page)
 			}
 		}
-		for next < n && placed[order[next]] {
-			next++
-		}
-		if next == n {
-			return places
-		}
-		const goldenTurn = 0.381966
-		i := order[next]
-		places[i], placed[i], queue = around(0.94+0.06*random.Float64(), goldenTurn*float64(next)), true, []int{i}
 	}
 }
 
-// leastConnected picks the placed neighbour that says most about where a page belongs, which is no hub.
-func leastConnected(neighbours [][]int, placed []bool, i int) int {
-	return slices.MinFunc(slices.DeleteFunc(slices.Clone(neighbours[i]), func(j int) bool { return !placed[j] }),
-		func(a, b int) int { return len(neighbours[a]) - len(neighbours[b]) })
+// anchorOf picks the placed neighbour that says most about where a page belongs, which is no hub.
+func (l *layout) anchorOf(page int) int {
+	placed := slices.DeleteFunc(slices.Clone(l.neighbours[page]), func(other int) bool { return !l.isPlaced[other] })
+	return slices.MinFunc(placed, func(a, b int) int { return l.links(a) - l.links(b) })
 }
 
-// forceLayout lets pages repel and links pull. Each step is bounded, or it would fly apart on a real wiki's hubs.
-func forceLayout(core []int, neighbours [][]int, random *rand.Rand) []vector {
+// placeByForce lets pages repel and links pull. Each step is bounded, or it would fly apart on a real wiki's hubs.
+func (l *layout) placeByForce(core []int) {
 	const rounds = 120
-	size, places, inCore := math.Sqrt(float64(len(core))), make([]vector, len(neighbours)), make([]bool, len(neighbours))
+	size := math.Sqrt(float64(len(core)))
 	next := make([]vector, len(core))
-	for k, i := range core {
-		next[k], inCore[i] = vector{random.NormFloat64(), random.NormFloat64()}.times(size), true
+	for i := range next {
+		next[i] = vector{l.random.NormFloat64(), l.random.NormFloat64()}.times(size)
 	}
 	for round := range rounds {
 		now := slices.Clone(next)
-		for k, i := range core {
-			places[i] = now[k]
+		for i, page := range core {
+			l.place(page, now[i])
 		}
-		parallel.Each(len(core), func(k int) {
-			force := now[k].times(-0.6) // towards the centre
-			for _, other := range now {
-				away := now[k].minus(other)
-				force = force.plus(away.times(1 / (away.squaredLength() + 0.01)))
-			}
-			for _, j := range neighbours[core[k]] {
-				if inCore[j] {
-					link := places[j].minus(now[k])
-					force = force.plus(link.times(link.length() / float64(len(neighbours[j])+len(neighbours[core[k]]))))
-				}
-			}
-			longest := size / 3 * math.Pow(1-float64(round)/rounds, 2)
-			next[k] = now[k].plus(force.times(min(1, longest/force.length())))
+		longestStep := size / 3 * math.Pow(1-float64(round)/rounds, 2)
+		parallel.Each(len(core), func(i int) {
+			force := l.forceOn(core[i], now)
+			next[i] = now[i].plus(force.times(min(1, longestStep/force.length())))
 		})
 	}
 	reach := 0.0
 	for _, at := range next {
 		reach = max(reach, at.length())
 	}
-	for k, i := range core {
-		places[i] = next[k].times(0.9 / reach)
+	for i, page := range core {
+		l.place(page, next[i].times(0.9/reach))
 	}
-	return places
+}
+
+func (l *layout) forceOn(page int, crowd []vector) vector {
+	here := l.places[page]
+	force := here.times(-0.6) // towards the centre
+	for _, other := range crowd {
+		away := here.minus(other)
+		force = force.plus(away.times(1 / (away.squaredLength() + 0.01)))
+	}
+	for _, neighbour := range l.neighbours[page] {
+		if l.isPlaced[neighbour] {
+			link := l.places[neighbour].minus(here)
+			pull := link.length() / float64(l.links(neighbour)+l.links(page))
+			force = force.plus(link.times(pull))
+		}
+	}
+	return force
 }

@@ -42,42 +42,77 @@ type Listener struct {
 func Listen(s *service.Service, a Address, version string) (*Listener, error) {
 	address, err := net.ResolveTCPAddr("tcp", a.Addr)
 	if err != nil {
-		return nil, fault.New(fault.Usage, "%q is not an address: %v", a.Addr, err).WithHint("Write it as 127.0.0.1:7878.")
+		return nil, fault.New(fault.Usage, "%q is not an address: %v", a.Addr, err).
+			WithHint("Write it as 127.0.0.1:7878.")
 	}
-	name, _, _ := net.SplitHostPort(a.Addr)
 	o := Options{Secret: token.NewSecret(), Hosts: a.Hosts, Public: !address.IP.IsLoopback(), Version: version}
 	if machine, err := os.Hostname(); o.Public && err == nil {
-		o.Hosts = append(o.Hosts, machine, cmp.Or(name, machine))
+		typed, _, _ := net.SplitHostPort(a.Addr)
+		o.Hosts = append(o.Hosts, machine, cmp.Or(typed, machine))
 	}
-	var secure *tls.Config
-	switch {
-	case (a.Cert == "") != (a.Key == ""):
-		return nil, fault.New(fault.Usage, "TLS needs both --tls-cert and --tls-key")
-	case a.Cert != "":
-		pair, err := tls.LoadX509KeyPair(a.Cert, a.Key)
-		if err != nil {
-			return nil, fault.New(fault.Usage, "cannot use the TLS files: %v", err)
-		}
-		secure, o.Hosts = &tls.Config{Certificates: []tls.Certificate{pair}}, append(o.Hosts, pair.Leaf.DNSNames...)
-	case o.Public && !a.Insecure:
-		return nil, fault.New(fault.Usage, "%s can be reached from other machines, and tokens would travel in the clear", a.Addr).
+	certificate, err := a.certificate()
+	if err != nil {
+		return nil, err
+	}
+	if certificate == nil && o.Public && !a.Insecure {
+		return nil, fault.New(fault.Usage,
+			"%s can be reached from other machines, and tokens would travel in the clear", a.Addr).
 			WithHint("Pass --tls-cert and --tls-key, or on a network that you trust, --insecure.")
 	}
-	socket, err := net.ListenTCP("tcp", address)
+	bound, err := net.ListenTCP("tcp", address)
 	if err != nil {
-		return nil, fault.New(fault.Failed, "cannot listen on %s: %v", a.Addr, err).WithHint("Choose another with --addr.")
+		return nil, fault.New(fault.Failed, "cannot listen on %s: %v", a.Addr, err).
+			WithHint("Choose another with --addr.")
 	}
-	l, base := &Listener{socket: netutil.LimitListener(socket, 512)}, url.URL{Scheme: "http", Host: socket.Addr().String()}
-	if _, port, _ := net.SplitHostPort(base.Host); address.IP == nil || address.IP.IsUnspecified() {
-		base.Host = net.JoinHostPort("localhost", port)
+	socket := netutil.LimitListener(bound, 512)
+	base := url.URL{Scheme: "http", Host: hostToOpen(address, bound.Addr())}
+	if certificate != nil {
+		socket = tls.NewListener(socket, &tls.Config{Certificates: []tls.Certificate{*certificate}})
+		base.Scheme = "https"
+		o.Hosts = append(o.Hosts, certificate.Leaf.DNSNames...)
 	}
-	if secure != nil {
-		l.socket, base.Scheme = tls.NewListener(l.socket, secure), "https"
+	return &Listener{
+		URL:    base.String() + "/?token=" + o.Secret,
+		MCP:    base.String() + "/mcp",
+		socket: socket,
+		server: withLimits(New(s, o)),
+	}, nil
+}
+
+// certificate is nil for plain HTTP.
+func (a Address) certificate() (*tls.Certificate, error) {
+	switch {
+	case a.Cert == "" && a.Key == "":
+		return nil, nil
+	case a.Cert == "" || a.Key == "":
+		return nil, fault.New(fault.Usage, "TLS needs both --tls-cert and --tls-key")
 	}
-	l.URL, l.MCP = base.String()+"/?token="+o.Secret, base.String()+"/mcp"
-	l.server = &http.Server{Handler: New(s, o), MaxHeaderBytes: 64 << 10, ErrorLog: log.New(io.Discard, "", 0),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 5 * time.Minute, IdleTimeout: time.Minute}
-	return l, nil
+	pair, err := tls.LoadX509KeyPair(a.Cert, a.Key)
+	if err != nil {
+		return nil, fault.New(fault.Usage, "cannot use the TLS files: %v", err)
+	}
+	return &pair, nil
+}
+
+// hostToOpen is where a browser on this machine finds the server.
+func hostToOpen(asked *net.TCPAddr, bound net.Addr) string {
+	if asked.IP == nil || asked.IP.IsUnspecified() {
+		_, port, _ := net.SplitHostPort(bound.String())
+		return net.JoinHostPort("localhost", port)
+	}
+	return bound.String()
+}
+
+func withLimits(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      5 * time.Minute,
+		IdleTimeout:       time.Minute,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
 }
 
 // Serve answers until ctx ends, and then lets the requests in hand finish.

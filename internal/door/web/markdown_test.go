@@ -1,13 +1,13 @@
 package web
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/net/html"
 
+	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
 )
 
@@ -17,42 +17,70 @@ func FuzzRender(f *testing.F) {
 	v.Save("n.md", "# H\n![[n]] <b>")
 	v.Save("p.png", "")
 	snap := v.Snapshot()
-	for _, seed := range []string{"<script>x</script>", "[a](javascript:x) <javascript:x> ![b](http://x.invalid/a.png)", "> [!a] b *c*\n> d", "![[n#H|\"x]] ![[p.png|\"]]",
-		"```\" onclick=\"x\n```", "|a|\n|:-|\n|b|", "x[^\"]\n\n[^\"]: y", "[r]\n\n[r]: data:x \"t\"", "# \"><i>", "<!-- a --><i><!-- b -->"} {
+	for _, seed := range []string{
+		"<script>x</script>",
+		"[a](javascript:x) <javascript:x> ![b](http://x.invalid/a.png)",
+		"> [!a] b *c*\n> d",
+		"![[n#H|\"x]] ![[p.png|\"]]",
+		"```\" onclick=\"x\n```",
+		"|a|\n|:-|\n|b|",
+		"x[^\"]\n\n[^\"]: y",
+		"[r]\n\n[r]: data:x \"t\"",
+		"# \"><i>",
+		"<!-- a --><i><!-- b -->",
+	} {
 		f.Add(seed)
 	}
-	elements := strings.Fields("p a img span aside blockquote pre code em strong del ul ol li br hr h1 h2 h3 h4 h5 h6 table thead tbody tr th td input sup div")
-	attributes := strings.Fields("class id href src alt loading rel align start type checked disabled role")
 	f.Fuzz(func(t *testing.T, text string) {
 		page := string(renderNote(snap, "n.md", []byte(text)))
 		for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
-			token := tokens.Token()
-			if token.Type != html.TextToken && !slices.Contains(elements, token.Data) {
-				t.Fatalf("%s in %s", token, page)
-			}
-			for _, a := range token.Attr {
-				starts := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(a.Val), prefix) }
-				if !slices.Contains(attributes, a.Key) || a.Key == "src" && !starts("/file/") ||
-					a.Key == "href" && !slices.ContainsFunc([]string{"/page/", "#", "http:", "https:", "mailto:"}, starts) {
-					t.Fatalf("%s in %s", token, page)
-				}
+			if token := tokens.Token(); !isHarmless(token) {
+				t.Fatalf("want no %s in %s", token, page)
 			}
 		}
 	})
 }
 
-func TestLayoutKeepsNeighboursNear(t *testing.T) {
-	var edges [][2]int
-	for i := range 60 { // two rings of thirty, and ten pages with no link
-		edges = append(edges, [2]int{i, i/30*30 + (i+1)%30}, [2]int{i, i/30*30 + (i+7)%30})
+var (
+	elements = strings.Fields(`p a img span aside blockquote pre code em strong del ul ol li br hr
+		h1 h2 h3 h4 h5 h6 table thead tbody tr th td input sup div`)
+	attributes = strings.Fields("class id alt loading rel align start type checked disabled role")
+	addresses  = map[string][]string{"src": {"/file/"}, "href": {"/page/", "#", "http:", "https:", "mailto:"}}
+)
+
+func isHarmless(token html.Token) bool {
+	for _, a := range token.Attr {
+		starts := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(a.Val), prefix) }
+		if !slices.Contains(attributes, a.Key) && !slices.ContainsFunc(addresses[a.Key], starts) {
+			return false
+		}
 	}
-	places := arrange(70, edges)
-	var linked, unlinked float64
-	for i := range 30 {
-		linked += math.Hypot(places[i].x-places[(i+1)%30].x, places[i].y-places[(i+1)%30].y)
-		unlinked += math.Hypot(places[i].x-places[i+30].x, places[i].y-places[i+30].y)
-	}
-	if !(linked < unlinked/1.5) || math.Hypot(places[69].x, places[69].y) < 0.9 {
-		t.Fatalf("linked pages are %.1f apart in all, and others %.1f", linked, unlinked)
+	return token.Type == html.TextToken || slices.Contains(elements, token.Data)
+}
+
+func TestWhatANoteBecomes(t *testing.T) {
+	v := testvault.English(t)
+	v.Save("tea.md", "# Tea\n## Brewing\nHot water\n## Storing\nDry\n")
+	v.Save("loop.md", "Again ![[loop]]")
+	v.Save("cup.png", "picture")
+	snap := v.Snapshot()
+	for _, c := range []struct {
+		name, text string
+		want       []string
+	}{
+		{"a wikilink", "[[tea#Brewing|how]]", []string{`<a href="/page/tea.md#h-brewing">how</a>`}},
+		{"a Markdown link", "[how](tea.md#Brewing)", []string{`<a href="/page/tea.md#h-brewing">how</a>`}},
+		{"a broken link", "[[coffee]]", []string{`<span class="broken">coffee</span>`}},
+		{"a section embedded", "![[tea#Brewing]]", []string{"<aside", "Hot water", "!Dry"}},
+		{"an embed of itself ends", "![[loop]]", []string{"Again <a href"}},
+		{"a picture", "![a cup](cup.png)", []string{`<img src="/file/cup.png" alt="a cup"`}},
+		{"a picture from outside is a link", "![far](https://x.invalid/a.png)", []string{"external", "!<img"}},
+		{"a callout", "> [!Tip] Mind\n> this", []string{"callout-tip", `"callout-title">Mind</p>`, "<p>this"}},
+		{"a callout with no title", "> [!note]\n> this", []string{`"callout-title">note</p>`}},
+		{"comments", "a %% secret %% <!-- hidden --> b", []string{"!secret", "!hidden"}},
+		{"markup is text", "<b>x</b>", []string{"&lt;b&gt;"}},
+	} {
+		page := string(renderNote(snap, "n.md", []byte(c.text)))
+		t.Run(c.name, func(t *testing.T) { expect.Text(t, page, c.want...) })
 	}
 }

@@ -21,8 +21,18 @@ import (
 )
 
 // pictures are shown in a page. An SVG's scripts do not run in an img element.
-var pictures = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif",
-	".webp": "image/webp", ".avif": "image/avif", ".svg": "image/svg+xml"}
+var pictures = map[string]string{
+	".png":  "image/png",
+	".jpg":  "image/jpeg",
+	".jpeg": "image/jpeg",
+	".gif":  "image/gif",
+	".webp": "image/webp",
+	".avif": "image/avif",
+	".svg":  "image/svg+xml",
+}
+
+// pictureType returns a file's media type, or "" if it is no picture.
+func pictureType(file string) string { return pictures[strings.ToLower(path.Ext(file))] }
 
 // named returns the file that the address names. A snapshot has no dot file, and gives a symlink no rev.
 func (r *request) named() (*vault.File, error) {
@@ -47,11 +57,13 @@ func (srv *Server) file(r *request) error {
 		return fault.New(fault.NotFound, "%s cannot be opened", f.Path)
 	}
 	defer content.Close()
-	header, kind := r.w.Header(), pictures[strings.ToLower(path.Ext(f.Path))]
+	kind := pictureType(f.Path)
+	header := r.w.Header()
 	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
 	header.Set("Content-Type", cmp.Or(kind, "application/octet-stream"))
 	if kind == "" || kind == pictures[".svg"] {
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(f.Path)}))
+		savedAs := map[string]string{"filename": path.Base(f.Path)}
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", savedAs))
 	}
 	http.ServeContent(r.w, r.Request, "", time.Time{}, content)
 	return nil
@@ -81,7 +93,7 @@ func (srv *Server) page(r *request) error {
 		}
 		v.Body = renderNote(r.snap, f.Path, data)
 		v.Titled = strings.HasPrefix(string(v.Body), "<h1")
-	} else if pictures[strings.ToLower(path.Ext(f.Path))] != "" {
+	} else if pictureType(f.Path) != "" {
 		v.Picture = v.Download
 	}
 	if v.Links, err = srv.owner.Links(r.Context(), linkgraph.LinksRequest{Page: f.Path}); err != nil {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -25,17 +24,27 @@ var static embed.FS
 //go:embed templates
 var templates embed.FS
 
-// parsed returns the templates in each language. They are parsed at the first request, so no other command pays for it.
-var parsed = sync.OnceValue(func() map[string]*template.Template {
-	all := map[string]*template.Template{}
-	for _, l := range []lang.Lang{"en", "ru"} {
-		all[string(l)] = template.Must(template.New("").Funcs(template.FuncMap{
-			"t": l.Say, "date": l.LongDate, "page": pageURL, "diff": diffLines, "clip": note.Clip, "url": note.IsURL,
-			"anchor": func(path, heading string) string { return pageURL(path) + fragment(heading) },
-		}).ParseFS(templates, "templates/*.html"))
+// parsed returns the templates in each language. They are parsed at the first request,
+// so that no other command pays for it.
+var parsed = sync.OnceValue(func() map[lang.Lang]*template.Template {
+	return map[lang.Lang]*template.Template{
+		lang.English: templatesIn(lang.English),
+		lang.Russian: templatesIn(lang.Russian),
 	}
-	return all
 })
+
+func templatesIn(l lang.Lang) *template.Template {
+	functions := template.FuncMap{
+		"t":      l.Say,
+		"date":   l.LongDate,
+		"page":   pageURL,
+		"anchor": func(path, heading string) string { return pageURL(path) + fragment(heading) },
+		"diff":   func(diff string) []diffLine { return diffLines(l, diff) },
+		"clip":   note.Clip,
+		"url":    note.IsURL,
+	}
+	return template.Must(template.New("").Funcs(functions).ParseFS(templates, "templates/*.html"))
+}
 
 // request is one request of the dashboard, with the vault as it then stood.
 type request struct {
@@ -52,29 +61,47 @@ func (r *request) voice() message.Voice {
 
 type handler func(*request) error
 
-var statuses = map[fault.Code]int{fault.Usage: http.StatusBadRequest, fault.NotFound: http.StatusNotFound, fault.Denied: http.StatusForbidden,
-	fault.Invalid: http.StatusUnprocessableEntity, fault.Conflict: http.StatusConflict, fault.Busy: http.StatusServiceUnavailable,
-	fault.Failed: http.StatusInternalServerError}
+var statuses = map[fault.Code]int{
+	fault.Usage:    http.StatusBadRequest,
+	fault.NotFound: http.StatusNotFound,
+	fault.Denied:   http.StatusForbidden,
+	fault.Invalid:  http.StatusUnprocessableEntity,
+	fault.Conflict: http.StatusConflict,
+	fault.Busy:     http.StatusServiceUnavailable,
+	fault.Failed:   http.StatusInternalServerError,
+}
 
 func (srv *Server) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, req *http.Request) {
-		r := &request{Request: req, w: w, lang: "en"}
+		r := &request{Request: req, w: w, lang: lang.English}
 		var err error
 		if r.snap, err = srv.owner.Snapshot(req.Context()); err == nil {
 			r.lang = lang.Lang(r.snap.Schema.Language)
 			err = h(r)
 		}
-		if err == nil {
-			return
+		if err != nil {
+			r.refuse(fault.From(err))
 		}
-		refusal := fault.From(err) // a program is answered in English
-		if strings.HasPrefix(r.URL.Path, "/api/") {
-			w.Header().Set("Content-Type", "application/json")
-			w.WriteHeader(statuses[refusal.Code])
-			_ = sendJSON(r, map[string]*fault.Error{"error": refusal}) // the client has gone
-		} else if err := show(r, statuses[refusal.Code], "refusal", r.lang.Say("That did not work", "Не получилось"), refusal.WordedIn(r.voice())); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-		}
+	}
+}
+
+func (r *request) isFromProgram() bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+
+// wantsPart is true of search as you type, which takes a page without its frame.
+func (r *request) wantsPart() bool { return r.URL.Query().Has("part") }
+
+// refuse answers a program in English, and a person in the vault's language.
+func (r *request) refuse(refusal *fault.Error) {
+	status := statuses[refusal.Code]
+	if r.isFromProgram() {
+		r.w.Header().Set("Content-Type", "application/json")
+		r.w.WriteHeader(status)
+		_ = sendJSON(r, map[string]*fault.Error{"error": refusal}) // the client has gone
+		return
+	}
+	title := r.lang.Say("That did not work", "Не получилось")
+	if err := show(r, status, "refusal", title, refusal.WordedIn(r.voice())); err != nil {
+		http.Error(r.w, err.Error(), http.StatusInternalServerError)
 	}
 }
 
@@ -86,7 +113,7 @@ type frame struct {
 // show sends a page: the named template, inside the frame.
 func show[T any](r *request, status int, name, title string, data T) error {
 	var body, whole bytes.Buffer
-	set := parsed()[string(r.lang)]
+	set := parsed()[r.lang]
 	if err := set.ExecuteTemplate(&body, name, data); err != nil {
 		return err
 	}
@@ -94,7 +121,7 @@ func show[T any](r *request, status int, name, title string, data T) error {
 	if r.snap != nil {
 		f.Vault = filepath.Base(r.snap.Root)
 	}
-	if r.URL.Query().Has("part") { // for search as you type
+	if r.wantsPart() {
 		whole = body
 	} else if err := set.ExecuteTemplate(&whole, "frame", f); err != nil {
 		return err
@@ -113,27 +140,3 @@ func sendJSON[T any](r *request, value T) error {
 func pageURL(path string) string { return (&url.URL{Path: "/page/" + path}).EscapedPath() }
 
 func fileURL(path string) string { return (&url.URL{Path: "/file/" + path}).EscapedPath() }
-
-type diffLine struct{ Class, Text string }
-
-// diffLines keeps one unchanged line beside each change. It cuts a long diff short, and says so.
-func diffLines(diff string) (lines []diffLine) {
-	all := slices.Collect(strings.Lines(note.Tidy(diff)))
-	changes := func(i int) bool { return i >= 0 && i < len(all) && strings.ContainsAny(all[i][:1], "+-") }
-	for i, line := range all {
-		if strings.ContainsAny(line[:1], " \n") && !changes(i-1) && !changes(i+1) {
-			if n := len(lines); n > 0 && lines[n-1].Class != "place" {
-				lines = append(lines, diffLine{"place", "⋯"})
-			}
-			continue
-		}
-		class := map[byte]string{'+': "added", '-': "removed", '@': "place"}[line[0]]
-		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "--- /dev/null") {
-			class = "file"
-		}
-		if lines = append(lines, diffLine{class, strings.TrimSuffix(line, "\n")}); len(lines) == 5000 {
-			return append(lines, diffLine{"file", "… the diff goes on; nexus log ID and nexus proposal show ID print all of it"})
-		}
-	}
-	return lines
-}

@@ -18,8 +18,9 @@ type searchView struct {
 func (srv *Server) find(r *request) (v searchView, err error) {
 	v.Query = r.FormValue("q")
 	n, _ := strconv.Atoi(r.FormValue("n"))
-	if strings.TrimSpace(v.Query) != "" || strings.HasPrefix(r.URL.Path, "/api/") {
-		v.Answer, err = srv.owner.Search(r.Context(), query.Request{Query: v.Query, Limit: cmp.Or(min(max(n, 0), 100), 10)})
+	limit := cmp.Or(min(max(n, 0), 100), 10)
+	if strings.TrimSpace(v.Query) != "" || r.isFromProgram() {
+		v.Answer, err = srv.owner.Search(r.Context(), query.Request{Query: v.Query, Limit: limit})
 	}
 	return v, err
 }
@@ -28,7 +29,8 @@ func (srv *Server) search(r *request) error {
 	v, err := srv.find(r)
 	if err != nil {
 		return err
-	} else if r.URL.Query().Has("part") {
+	}
+	if r.wantsPart() {
 		return show(r, http.StatusOK, "results", "", v)
 	}
 	return show(r, http.StatusOK, "search", r.lang.Say("Search", "Поиск"), v)

@@ -71,7 +71,8 @@ func act(verb func(ctx context.Context, id string, o change.Options) (service.Re
 		if err := r.ParseForm(); err != nil {
 			return fault.New(fault.Usage, "the form cannot be read: %v", err)
 		}
-		if _, err := verb(r.Context(), r.PathValue("id"), change.Options{Message: r.PostFormValue("reason")}); err != nil {
+		options := change.Options{Message: r.PostFormValue("reason")}
+		if _, err := verb(r.Context(), r.PathValue("id"), options); err != nil {
 			return err
 		}
 		http.Redirect(r.w, r.Request, "/", http.StatusSeeOther)

@@ -119,10 +119,12 @@ func (r *Repo) fetch(ctx context.Context, u Upstream, flags ...string) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err).WithHint(syncLater)
+	return syncLater(fault.New(fault.Failed, "cannot fetch from %s: %v", u.Remote, err))
 }
 
-const syncLater = "Your work is committed here; sync again later."
+func syncLater(refusal *fault.Error) error {
+	return refusal.WithHint("Your work is committed here; sync again later.")
+}
 
 // reach runs a command that waits for the network.
 func (r *Repo) reach(ctx context.Context, args []string, settings ...string) error {
@@ -155,7 +157,7 @@ func (r *Repo) Push(ctx context.Context, u Upstream) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	return fault.New(fault.Failed, "cannot push to %s: %v", u.Remote, err).WithHint(syncLater)
+	return syncLater(fault.New(fault.Failed, "cannot push to %s: %v", u.Remote, err))
 }
 
 // MergeBase returns the last commit that two share.
