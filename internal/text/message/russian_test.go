@@ -20,11 +20,14 @@ import (
 
 const root = "../../.."
 
-// englishOnly are the folders whose messages reach neither the dashboard nor a briefing.
-var englishOnly = []string{
-	"cmd", "e2e", "tools", "internal/fixture", "internal/host", "internal/team/token",
-	"internal/door/demo", "internal/door/doctor", "internal/door/hook", "internal/door/mcp", "internal/door/present",
-	"internal/upkeep/adopt", "internal/upkeep/connect", "internal/upkeep/tooledit",
+// translatedFolders are those whose messages can reach the dashboard or a briefing.
+var translatedFolders = []string{
+	"agents-policy", "briefing", "schema", "search", "vault",
+	"internal/change", "internal/door/web", "internal/fault", "internal/model", "internal/reading",
+	"internal/rhythm", "internal/service", "internal/storage", "internal/text",
+	"internal/team/decision", "internal/team/opsnote", "internal/team/proposal", "internal/team/task",
+	"internal/upkeep/batch", "internal/upkeep/edit", "internal/upkeep/indexpage", "internal/upkeep/outside",
+	"internal/upkeep/refactor", "internal/upkeep/remove", "internal/upkeep/undo",
 }
 
 func TestEachPhraseOfTheCodeHasItsRussian(t *testing.T) {
@@ -85,8 +88,10 @@ type code struct {
 
 func readCode(t *testing.T) *code {
 	c := &code{token.NewFileSet(), nil, map[string]int{}, map[string]string{}, map[string]bool{}}
-	if err := filepath.WalkDir(root, c.parse); err != nil {
-		t.Fatal(err)
+	for _, folder := range translatedFolders {
+		if err := filepath.WalkDir(filepath.Join(root, folder), c.parse); err != nil {
+			t.Fatal(err)
+		}
 	}
 	for _, file := range c.files {
 		c.findFunctions(file)
@@ -102,14 +107,8 @@ func readCode(t *testing.T) *code {
 }
 
 func (c *code) parse(path string, _ fs.DirEntry, err error) error {
-	name := strings.TrimPrefix(filepath.ToSlash(path), root+"/")
-	switch {
-	case err != nil:
+	if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 		return err
-	case slices.Contains(englishOnly, name), name == ".git":
-		return fs.SkipDir
-	case !strings.HasSuffix(name, ".go"), strings.HasSuffix(name, "_test.go"), !strings.Contains(name, "/"):
-		return nil
 	}
 	file, err := parser.ParseFile(c.positions, path, nil, parser.SkipObjectResolution)
 	c.files = append(c.files, file)
