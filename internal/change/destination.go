@@ -13,7 +13,10 @@ import (
 
 // textTypes are the extensions that are taken as meant. Any other name, such as
 // "Release 2.1" or "Node.js", is a note's.
-var textTypes = []string{".md", ".canvas", ".base", ".txt", ".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".svg", ".html", ".css", ".xml"}
+var textTypes = []string{
+	".md", ".canvas", ".base", ".txt", ".json", ".jsonl", ".yaml", ".yml",
+	".toml", ".csv", ".tsv", ".svg", ".html", ".css", ".xml",
+}
 
 // Destination turns a typed path into the path of the file to write. It returns as
 // clash the existing file whose name differs only in case.
@@ -27,34 +30,42 @@ func (p *Plan) Destination(typed string) (file, clash string, err error) {
 	if file == "." {
 		return "", "", fault.New(fault.Usage, "%s is the vault itself", typed).WithHint("Add the page's name.")
 	}
-	name := path.Base(strings.ReplaceAll(typed, `\`, "/"))
-	if !slices.Contains(textTypes, strings.ToLower(path.Ext(file))) && !filename.Hidden(file) && p.After.File(file) == nil {
+	if p.lacksExtension(file) {
 		return p.Destination(typed + ".md")
 	}
 	if occupant := p.Occupant(file); occupant != "" {
 		file = occupant
 	}
-	if have := path.Base(file); p.After.File(file) != nil && filename.Same(have, name) && norm.NFC.String(have) != norm.NFC.String(name) {
+	exists := p.After.File(file) != nil
+	switch {
+	case exists && differInCase(path.Base(file), path.Base(withSlashes(typed))):
 		clash = file
-	}
-	if p.After.File(file) == nil && !filename.Hidden(file) {
-		file = p.MatchFolderCase(path.Join(path.Dir(file), norm.NFC.String(path.Base(file))))
+	case !exists && !filename.Hidden(file):
+		composed := path.Join(path.Dir(file), norm.NFC.String(path.Base(file)))
+		file = p.MatchFolderCase(composed)
 	}
 	return file, clash, nil
 }
 
-// CaseClash is the refusal of a name that Windows and macOS take for another's.
-func (p *Plan) CaseClash(typed, existing string) error {
-	return fault.New(fault.Invalid, "cannot create %s beside %s: on Windows and macOS they are one file", typed, existing).
-		WithHint("Change that page, or use this name: %s", p.FreePath(path.Join(path.Dir(existing), filename.Stem(strings.ReplaceAll(typed, `\`, "/"))+path.Ext(existing))))
+func (p *Plan) lacksExtension(file string) bool {
+	hasTextType := slices.Contains(textTypes, strings.ToLower(path.Ext(file)))
+	return !hasTextType && !filename.Hidden(file) && p.After.File(file) == nil
 }
 
-// FollowSymlink follows a symlink that a name resolved to, so that zones judge the real file.
-func (p *Plan) FollowSymlink(file string) (string, error) {
-	if f := p.After.File(file); f != nil && f.Rev != "" {
-		return file, nil
-	}
-	return p.Before.Locate(file)
+// differInCase is false for two Unicode forms of one name, which nobody can tell apart as they type.
+func differInCase(a, b string) bool {
+	return filename.Same(a, b) && norm.NFC.String(a) != norm.NFC.String(b)
+}
+
+func withSlashes(typed string) string { return strings.ReplaceAll(typed, `\`, "/") }
+
+// CaseClash is the refusal of a name that Windows and macOS take for another's.
+func (p *Plan) CaseClash(typed, existing string) error {
+	name := filename.Stem(withSlashes(typed)) + path.Ext(existing)
+	free := p.FreePath(path.Join(path.Dir(existing), name))
+	return fault.New(fault.Invalid,
+		"cannot create %s beside %s: on Windows and macOS they are one file", typed, existing).
+		WithHint("Change that page, or use this name: %s", free)
 }
 
 // Occupant returns the file that is at a path, or would be the same file on
@@ -68,7 +79,9 @@ func (p *Plan) Occupant(file string) string {
 
 // FreePath returns file, or file with a number if that name is taken.
 func (p *Plan) FreePath(file string) string {
-	return filename.Free(file, func(file string) bool { return p.Occupant(file) != "" || len(p.After.Under(file)) > 0 })
+	return filename.Free(file, func(candidate string) bool {
+		return p.Occupant(candidate) != "" || len(p.After.Under(candidate)) > 0
+	})
 }
 
 // MatchFolderCase gives a new file's folders the case that this plan already gave them.
@@ -77,13 +90,22 @@ func (p *Plan) MatchFolderCase(file string) string {
 		if len(p.After.Under(folder)) > 0 {
 			break
 		}
-		prefix := filename.Fold(folder) + "/"
-		for _, s := range p.steps {
-			if s.Old == nil && s.New != nil && strings.HasPrefix(filename.Fold(s.Path), prefix) {
-				names := strings.Split(s.Path, "/")
-				return path.Join(names[:strings.Count(prefix, "/")]...) + file[len(folder):]
-			}
+		if spelling, found := p.plannedSpelling(folder); found {
+			return spelling + file[len(folder):]
 		}
 	}
 	return file
+}
+
+// plannedSpelling returns a folder as the first file that the plan creates in it spells it.
+func (p *Plan) plannedSpelling(folder string) (spelling string, found bool) {
+	prefix := filename.Fold(folder) + "/"
+	depth := strings.Count(prefix, "/")
+	for _, s := range p.steps {
+		if s.creates() && strings.HasPrefix(filename.Fold(s.Path), prefix) {
+			names := strings.Split(s.Path, "/")
+			return path.Join(names[:depth]...), true
+		}
+	}
+	return "", false
 }

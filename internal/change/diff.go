@@ -13,7 +13,8 @@ import (
 func (p *Plan) Diff(keep func(file string, role Role) bool) string {
 	var out strings.Builder
 	for _, s := range p.Steps() {
-		if origin := p.Origin(s); (s.New != nil || s.To == "") && keep(s.Path, s.Role) {
+		if !s.MovesAway() && keep(s.Path, s.Role) {
+			origin := p.Origin(s)
 			out.WriteString(Diff(origin.Path, s.Path, origin.Old, s.New))
 		}
 	}
@@ -27,24 +28,28 @@ func (p *Plan) Diff(keep func(file string, role Role) bool) string {
 
 // Diff returns the unified diff of one file, whose path may have changed.
 func Diff(from, to string, before, after []byte) string {
-	var moved string
+	var rename string
 	if from != to {
-		moved = fmt.Sprintf("rename from %s\nrename to %s\n", from, to)
+		rename = fmt.Sprintf("rename from %s\nrename to %s\n", from, to)
 	}
-	a, b := "a/"+from, "b/"+to
-	if before == nil {
-		a = "/dev/null"
-	}
-	if after == nil {
-		b = "/dev/null"
-	}
+	oldLabel := diffLabel("a/"+from, before)
+	newLabel := diffLabel("b/"+to, after)
 	switch {
 	case same(before, after):
-		return moved
-	case note.NotText(before).Text != "" || note.NotText(after).Text != "":
-		return fmt.Sprintf("%sBinary files %s and %s differ\n", moved, a, b)
-	case len(before)+len(after) == 0:
-		return fmt.Sprintf("--- %s\n+++ %s\n", a, b)
+		return rename
+	case !isText(before) || !isText(after):
+		return fmt.Sprintf("%sBinary files %s and %s differ\n", rename, oldLabel, newLabel)
+	case len(before)+len(after) == 0: // an empty file comes or goes
+		return fmt.Sprintf("--- %s\n+++ %s\n", oldLabel, newLabel)
 	}
-	return moved + udiff.Unified(a, b, string(before), string(after))
+	return rename + udiff.Unified(oldLabel, newLabel, string(before), string(after))
 }
+
+func diffLabel(name string, data []byte) string {
+	if data == nil {
+		return "/dev/null"
+	}
+	return name
+}
+
+func isText(data []byte) bool { return note.NotText(data).Text == "" }

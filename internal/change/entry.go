@@ -13,8 +13,16 @@ import (
 
 func (p *Plan) entry(lines []logfile.Change) *logfile.Entry {
 	e := &logfile.Entry{
-		ID: cmp.Or(p.ID, logfile.NewID()), Time: p.Now, Agent: p.Agent, Action: p.Action.Name, Message: cmp.Or(p.Message, Describe(lines)),
-		Project: p.Project, For: p.For, ApprovedBy: p.ApprovedBy, Changes: lines, Folders: p.Folders(),
+		ID:         cmp.Or(p.ID, logfile.NewID()),
+		Time:       p.Now,
+		Agent:      p.Agent,
+		Action:     p.Action.Name,
+		Message:    cmp.Or(p.Message, Describe(lines)),
+		Project:    p.Project,
+		For:        p.For,
+		ApprovedBy: p.ApprovedBy,
+		Changes:    lines,
+		Folders:    p.Folders(),
 	}
 	if e.Message == "" && len(e.Folders) > 0 {
 		e.Message = note.OneLine(e.Folders[0].From + " → " + e.Folders[0].To)
@@ -24,52 +32,48 @@ func (p *Plan) entry(lines []logfile.Change) *logfile.Entry {
 
 // hasNoLine keeps out of the log the names that are out of git, and the files that have no rev.
 func (p *Plan) hasNoLine(c logfile.Change) bool {
-	return p.private[c.Path] || c.Kind == logfile.Moved && c.New == ""
+	movesWithNoRev := c.Kind == logfile.Moved && c.New == ""
+	return p.private[c.Path] || movesWithNoRev
 }
 
-// lines returns the log's line for each step, with what was asked for first.
-func (p *Plan) lines(steps []*Step) []logfile.Change {
+// allLines returns the plan's own Lines, then a line for each file that was asked for, then those of Nexus's doing.
+func (p *Plan) allLines() []logfile.Change {
 	var asked, own []logfile.Change
-	for _, s := range steps {
-		old := p.Origin(s).Old
-		c := logfile.Change{Kind: logfile.Changed, Path: s.Path, From: s.From, Old: Rev(old), New: Rev(s.New)}
-		switch {
-		case s.New == nil && s.To != "", s.Path == p.Before.Schema.Layout.Log:
+	for _, s := range p.Steps() {
+		if s.MovesAway() || s.Path == p.Before.Schema.Layout.Log {
 			continue
-		case s.Role == Generated:
-			c.Kind = logfile.Generated
-		case s.Role == Mended:
-			c.Kind = logfile.Mended
-		case s.From != "":
-			c.Kind = logfile.Moved
-		case old == nil:
-			c.Kind = logfile.Created
-		case s.New == nil:
-			c.Kind = logfile.Removed
-		default:
-			c.Added, c.Removed = countLines(old, s.New)
 		}
-		if s.From != "" && s.Old != nil && s.To == "" { // it took the place of a file that was removed
+		if s.ReplacesRemoved() {
 			asked = append(asked, logfile.Change{Kind: logfile.Removed, Path: s.Path, Old: Rev(s.Old)})
 		}
-		if c.Asked() {
-			asked = append(asked, c)
+		line := p.line(s)
+		if line.Asked() {
+			asked = append(asked, line)
 		} else {
-			own = append(own, c)
+			own = append(own, line)
 		}
 	}
 	for _, c := range p.carriedFiles() {
 		asked = append(asked, logfile.Change{Kind: logfile.Moved, Path: c.to, From: c.from, Old: c.rev, New: c.rev})
 	}
-	return append(asked, own...)
+	return slices.Concat(p.Lines, asked, own)
 }
 
-// Rev returns the rev of a file's bytes, or "" for no file.
-func Rev(data []byte) string {
-	if data == nil {
-		return ""
+func (p *Plan) line(s *Step) logfile.Change {
+	old := p.Origin(s).Old
+	line := logfile.Change{Path: s.Path, From: s.From, Old: Rev(old), New: Rev(s.New)}
+	switch s.Role {
+	case Generated:
+		line.Kind = logfile.Generated
+	case Mended:
+		line.Kind = logfile.Mended
+	default:
+		line.Kind = kindOf(line)
 	}
-	return note.Rev(data)
+	if line.Kind == logfile.Changed {
+		line.Added, line.Removed = countLines(old, s.New)
+	}
+	return line
 }
 
 // countLines counts the lines that only one side has, in linear time.
@@ -97,11 +101,19 @@ func countLines(before, after []byte) (added, removed int) {
 func Describe(changes []logfile.Change) string {
 	var names []string
 	for _, c := range changes {
-		if c.From != "" {
+		switch {
+		case c.From != "":
 			names = append(names, c.From+" → "+c.Path)
-		} else if (c.Asked() || !changes[0].Asked()) && (c.Kind != logfile.Accepted || changes[0].Kind == c.Kind) {
+		case !isSideEffect(c, changes[0]):
 			names = append(names, c.Path)
 		}
 	}
 	return note.OneLine(message.List(slices.Compact(names), 2).String())
+}
+
+// isSideEffect reports whether a line only follows from what the entry is about, which its first line tells.
+func isSideEffect(line, first logfile.Change) bool {
+	isOwnDoing := !line.Asked() && first.Asked()
+	isExcuse := line.Kind == logfile.Accepted && first.Kind != logfile.Accepted
+	return isOwnDoing || isExcuse
 }

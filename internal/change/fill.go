@@ -13,34 +13,15 @@ import (
 
 // fill writes what a machine knows into each wiki page that someone wrote.
 func (p *Plan) fill() error {
+	if p.Action.Adopts {
+		return nil
+	}
 	for _, s := range p.Steps() {
-		f := p.After.File(s.Path)
-		if f == nil || f.Place != schema.Wiki || f.Ignored || s.Role != Asked && s.Role != Granted || p.Action.Adopts ||
-			f.Head().FrontProblem.Text != "" || f.Head().Unreadable.Text != "" {
+		if !p.takesFields(s) {
 			continue
 		}
-		origin := p.Origin(s)
-		known := map[string]note.Value{}
-		if origin.Old == nil || p.Before.Schema.Layout.Place(origin.Path) != schema.Wiki {
-			known = p.Defaults(s.Path, f.Note())
-			known["created"], known["updated"] = note.Literal(p.Today()), note.Literal(p.Today())
-		} else if s.whole {
-			// A page that is replaced whole need not repeat what Nexus filled in.
-			old, _ := note.ParseFields(origin.Old)
-			for _, standard := range filled {
-				if field, ok := old.Get(p.Before.Schema.Key(standard)); ok && field.Shape != note.Nested {
-					known[standard] = note.ValueOf(field)
-				}
-			}
-		}
-		data := p.FillMissing(s.New, known)
-		data = p.stamp(data, "updated", note.Literal(p.Today()))
-		data = p.stamp(data, "agent", note.Text(p.Agent))
-		// What was given differs from the page only in what Nexus fills in.
-		if s.From == "" && s.Old != nil && same(data, p.stamp(p.stamp(s.Old, "updated", note.Literal(p.Today())), "agent", note.Text(p.Agent))) {
-			data = s.Old
-		}
-		s.filled = bytes.Count(data, []byte{'\n'}) - bytes.Count(s.New, []byte{'\n'})
+		data := p.completed(s)
+		s.filledLines = bytes.Count(data, []byte{'\n'}) - bytes.Count(s.New, []byte{'\n'})
 		if err := p.Put(s.Path, data, s.Role); err != nil {
 			return err
 		}
@@ -48,8 +29,63 @@ func (p *Plan) fill() error {
 	return nil
 }
 
-// filled is the order in which missing fields are added.
-var filled = []string{"title", "created", "updated", "type", "status", "tags", "sources", "agent"}
+func (p *Plan) takesFields(s *Step) bool {
+	f := p.After.File(s.Path)
+	isWikiPage := f != nil && f.Place == schema.Wiki && !f.Ignored
+	isAuthored := s.Role == Asked || s.Role == Granted
+	if !isWikiPage || !isAuthored {
+		return false
+	}
+	head := f.Head()
+	return head.FrontProblem.Text == "" && head.Unreadable.Text == ""
+}
+
+// completed returns a page with its fields. One that would change only in who wrote it last, and when, stays as it was.
+func (p *Plan) completed(s *Step) []byte {
+	data := p.sign(p.FillMissing(s.New, p.knownFields(s)))
+	wasThere := s.From == "" && s.Old != nil
+	if wasThere && same(data, p.sign(s.Old)) {
+		return s.Old
+	}
+	return data
+}
+
+// knownFields returns what a page is given where it lacks a field.
+func (p *Plan) knownFields(s *Step) map[string]note.Value {
+	origin := p.Origin(s)
+	isNewToWiki := origin.Old == nil || p.Before.Schema.Layout.Place(origin.Path) != schema.Wiki
+	switch {
+	case isNewToWiki:
+		known := p.Defaults(s.Path, p.After.File(s.Path).Note())
+		known["created"] = note.Literal(p.Today())
+		known["updated"] = note.Literal(p.Today())
+		return known
+	case s.rewritten: // it need not repeat what Nexus filled in
+		return p.filledFieldsOf(origin.Old)
+	}
+	return nil
+}
+
+func (p *Plan) filledFieldsOf(page []byte) map[string]note.Value {
+	known := map[string]note.Value{}
+	fields, _ := note.ParseFields(page)
+	for _, standard := range filledFields {
+		field, has := fields.Get(p.Before.Schema.Key(standard))
+		if has && field.Shape != note.Nested {
+			known[standard] = note.ValueOf(field)
+		}
+	}
+	return known
+}
+
+// sign sets when a page was last written, and by whom.
+func (p *Plan) sign(data []byte) []byte {
+	data = p.setListed(data, "updated", note.Literal(p.Today()))
+	return p.setListed(data, "agent", note.Text(p.Agent))
+}
+
+// filledFields is the order in which missing fields are added.
+var filledFields = []string{"title", "created", "updated", "type", "status", "tags", "sources", "agent"}
 
 // Defaults returns the fields that follow from a page's place and text.
 func (p *Plan) Defaults(file string, n *note.Note) map[string]note.Value {
@@ -58,8 +94,9 @@ func (p *Plan) Defaults(file string, n *note.Note) map[string]note.Value {
 	if len(n.Headings) > 0 {
 		known["title"] = note.Text(note.Flatten(n.Headings[0].Text))
 	}
-	if field, _ := rules.Field("type"); typeOfFolder(file, field.Choices) != "" {
-		known["type"] = note.Text(typeOfFolder(file, field.Choices))
+	types, _ := rules.Field("type")
+	if pageType := typeOfFolder(file, types.Choices); pageType != "" {
+		known["type"] = note.Text(pageType)
 	}
 	if field, _ := rules.Field("status"); len(field.Choices) > 0 {
 		known["status"] = note.Text(field.Choices[0])
@@ -76,44 +113,56 @@ func (p *Plan) Defaults(file string, n *note.Note) map[string]note.Value {
 func typeOfFolder(file string, types []string) string {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
 		name := filename.Fold(path.Base(folder))
-		if i := slices.IndexFunc(types, func(t string) bool {
-			t = filename.Fold(t)
-			return name == t || name == t+"s" || name == t+"es" || name == strings.TrimSuffix(t, "y")+"ies"
-		}); i >= 0 {
-			return types[i]
+		for _, pageType := range types {
+			if slices.Contains(singularAndPlurals(filename.Fold(pageType)), name) {
+				return pageType
+			}
 		}
 	}
 	return ""
+}
+
+func singularAndPlurals(noun string) []string {
+	return []string{noun, noun + "s", noun + "es", strings.TrimSuffix(noun, "y") + "ies"}
 }
 
 // FillMissing adds each known field that the schema lists and the page lacks.
 // A field that cannot be set is left for lint to report.
 func (p *Plan) FillMissing(data []byte, known map[string]note.Value) []byte {
 	fields, _ := note.ParseFields(data)
-	for _, standard := range filled {
+	for _, standard := range filledFields {
+		value, isKnown := known[standard]
+		if !isKnown {
+			continue
+		}
 		rule, _ := p.Before.Schema.Field(standard)
 		field, has := fields.Get(rule.Name)
-		if value, ok := known[standard]; ok && (!has || len(field.Values) == 0 && !rule.IsList()) {
-			data = p.stamp(data, standard, value)
+		isBlank := len(field.Values) == 0 && !rule.IsList()
+		if !has || isBlank {
+			data = p.setListed(data, standard, value)
 		}
 	}
 	return data
 }
 
-func (p *Plan) stamp(data []byte, standard string, value note.Value) []byte {
-	if field, listed := p.Before.Schema.Field(standard); listed {
-		if changed, err := note.Set(data, field.Name, value); err == nil {
-			return changed
-		}
+// setListed sets a standard field under the vault's name for it, if the schema lists it and the page can take it.
+func (p *Plan) setListed(data []byte, standard string, value note.Value) []byte {
+	field, isListed := p.Before.Schema.Field(standard)
+	if !isListed {
+		return data
 	}
-	return data
+	changed, err := note.Set(data, field.Name, value)
+	if err != nil {
+		return data
+	}
+	return changed
 }
 
 // GivenLine turns a line of a completed page into that of the text which its writer gave.
 func (p *Plan) GivenLine(file string, line int) int {
 	s := p.byPath[file]
 	if _, bodyLine := note.Body(s.New); line >= bodyLine {
-		return max(1, line-s.filled)
+		return max(1, line-s.filledLines)
 	}
 	return line
 }

@@ -35,16 +35,28 @@ func (p *Plan) checkMessage() error {
 // cannot be read, and credentials out of the dot files that lint does not see.
 func (p *Plan) guardSteering() error {
 	for _, s := range p.Steps() {
-		f := p.After.File(s.Path)
-		if secret, leaks := NewSecret(s.Path, p.Origin(s).Old, s.New); leaks && (f == nil || f.Ignored) {
-			return fault.New(fault.Invalid, "%s:%d: this line holds %s", s.Path, secret.Line, message.Stored(secret.Text)).
-				WithHint("Say where it is kept instead.")
+		if err := p.checkUnlintedSecret(s); err != nil {
+			return err
 		}
 		if err := checkReadable(s); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *Plan) checkUnlintedSecret(s *Step) error {
+	f := p.After.File(s.Path)
+	isLinted := f != nil && !f.Ignored
+	if isLinted {
+		return nil
+	}
+	secret, leaks := NewSecret(s.Path, p.Origin(s).Old, s.New)
+	if !leaks {
+		return nil
+	}
+	return fault.New(fault.Invalid, "%s:%d: this line holds %s", s.Path, secret.Line, message.Stored(secret.Text)).
+		WithHint("Say where it is kept instead.")
 }
 
 func checkReadable(s *Step) error {
@@ -64,15 +76,14 @@ func checkReadable(s *Step) error {
 // checkFiles holds each new file to the rules for names, and each file to its size limit.
 func (p *Plan) checkFiles() error {
 	for _, s := range p.Steps() {
-		switch {
-		case len(s.New) > note.MaxSourceBytes:
-			return fault.New(fault.Invalid, "%s is over the limit of 90 MiB", s.Path)
-		case len(s.New) > note.MaxBytes && len(s.New) > len(p.Origin(s).Old) && filename.IsNote(s.Path):
-			return fault.New(fault.Invalid, "%s would be over the limit of 16 MiB for a note", s.Path).WithHint("Split it.")
-		case s.Old == nil && s.New != nil:
-			if err := p.checkNewPath(s.Path); err != nil {
-				return err
-			}
+		if err := p.checkSize(s); err != nil {
+			return err
+		}
+		if !s.creates() {
+			continue
+		}
+		if err := p.checkNewPath(s.Path); err != nil {
+			return err
 		}
 	}
 	for _, c := range p.carriedFiles() {
@@ -88,23 +99,50 @@ func (p *Plan) checkFiles() error {
 	return nil
 }
 
+// checkSize lets a note that is over its limit already be cut down in steps.
+func (p *Plan) checkSize(s *Step) error {
+	size := len(s.New)
+	grows := size > len(p.Origin(s).Old)
+	switch {
+	case size > note.MaxSourceBytes:
+		return fault.New(fault.Invalid, "%s is over the limit of 90 MiB", s.Path)
+	case size > note.MaxBytes && grows && filename.IsNote(s.Path):
+		return fault.New(fault.Invalid, "%s would be over the limit of 16 MiB for a note", s.Path).
+			WithHint("Split it.")
+	}
+	return nil
+}
+
+// checkNewPath judges only the names that this change chooses: not that of a folder
+// that is there already, nor one that an undo brings back, nor one within a folder that moves.
 func (p *Plan) checkNewPath(file string) error {
 	for _, folder := range filename.FoldersAbove(file) {
 		if other := p.Occupant(folder); other != "" {
 			return fault.New(fault.Invalid, "cannot create %s: %s is a file", file, other)
 		}
 	}
-	// Neither a folder that is there already, nor a name within one that moves, is this change's fault.
-	if p.Undoes || slices.ContainsFunc(p.Folders(), func(f logfile.Folder) bool { return filename.Under(file, f.To) }) && p.isMoved(file) {
+	if p.Undoes || p.arrivesWithFolder(file) {
 		return nil
 	}
-	known := path.Dir(file)
-	for known != "." && len(p.Before.Under(known)) == 0 {
-		known = path.Dir(known)
-	}
-	added := strings.TrimPrefix(file, known+"/")
+	existing := p.existingFolderAbove(file)
+	added := strings.TrimPrefix(file, existing+"/")
 	if why := filename.Unfit(added); why != "" {
-		return fault.New(fault.Invalid, "cannot create %s: %s", file, message.Stored(why)).WithHint("This name would do: %s", path.Join(known, filename.Mend(added)))
+		return fault.New(fault.Invalid, "cannot create %s: %s", file, message.Stored(why)).
+			WithHint("This name would do: %s", path.Join(existing, filename.Mend(added)))
 	}
 	return nil
+}
+
+func (p *Plan) arrivesWithFolder(file string) bool {
+	holdsIt := func(f logfile.Folder) bool { return filename.Under(file, f.To) }
+	return p.isMoved(file) && slices.ContainsFunc(p.Folders(), holdsIt)
+}
+
+// existingFolderAbove returns the nearest that had files before the change, or ".".
+func (p *Plan) existingFolderAbove(file string) string {
+	folder := path.Dir(file)
+	for folder != "." && len(p.Before.Under(folder)) == 0 {
+		folder = path.Dir(folder)
+	}
+	return folder
 }

@@ -2,15 +2,11 @@ package change
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
-	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
-	"nexus/vault"
 )
 
 // moving is what a plan moves besides its steps. A path is either a step's or a carried file's, and never both.
@@ -27,17 +23,6 @@ type move struct {
 	rides bool
 }
 
-// carried is a file that is moved unread.
-type carried struct {
-	move
-	rev  string
-	file *vault.File // nil for a hidden one
-}
-
-func (p *Plan) carriedFiles() []*carried {
-	return slices.SortedFunc(maps.Values(p.carriedTo), func(a, b *carried) int { return strings.Compare(a.to, b.to) })
-}
-
 func (p *Plan) moves() (moves []move) {
 	for _, s := range p.steps {
 		if s.From != "" {
@@ -51,8 +36,11 @@ func (p *Plan) moves() (moves []move) {
 }
 
 func (p *Plan) isMoved(file string) bool {
+	if p.carriedTo[file] != nil {
+		return true
+	}
 	s := p.byPath[file]
-	return p.carriedTo[file] != nil || s != nil && s.From != ""
+	return s != nil && s.From != ""
 }
 
 // OriginOf returns where a file of the plan is on disk.
@@ -77,73 +65,27 @@ func (p *Plan) Taken(file string) bool {
 	if p.carriedFrom[file] != nil || !disk.Exists(p.files().Path(file)) {
 		return false
 	}
-	// A disk that ignores case shows a file that has left under every spelling.
+	return !p.hasLeftUnderOtherSpelling(file)
+}
+
+// hasLeftUnderOtherSpelling reports whether what a disk that ignores case shows at a path is a file that moves away.
+func (p *Plan) hasLeftUnderOtherSpelling(file string) bool {
 	isOtherSpelling := func(from string) bool { return from != file && filename.Same(from, file) }
 	for from := range p.carriedFrom {
 		if isOtherSpelling(from) {
-			return false
+			return true
 		}
 	}
-	return !slices.ContainsFunc(p.steps, func(s *Step) bool { return isOtherSpelling(s.From) })
+	return slices.ContainsFunc(p.steps, func(s *Step) bool { return isOtherSpelling(s.From) })
 }
 
 // Move renames a file to a path that is free. Only what may hold links is read.
 func (p *Plan) Move(from, to string, role Role) error {
-	holdsLinks := func(file string) bool { return filename.IsNote(file) || filename.IsCanvas(file) }
-	switch f := p.After.File(from); {
-	case p.byPath[from] != nil, p.byPath[to] != nil:
-	case p.carriedTo[from] != nil && (p.carriedTo[from].rides || !holdsLinks(to)):
-		p.carry(p.carriedTo[from], to)
-		return nil
-	case f != nil && f.Rev != "" && !holdsLinks(from) && !holdsLinks(to):
-		p.carry(&carried{move: move{from: from, to: from}, rev: f.Rev, file: f}, to)
+	if c := p.asCarried(from, to); c != nil {
+		p.carry(c, to)
 		return nil
 	}
 	return p.moveBytes(from, to, role)
-}
-
-func (p *Plan) carry(c *carried, to string) {
-	p.After.Put(c.to, nil)
-	if c.file != nil {
-		p.After.PutFile(to, c.file)
-	}
-	delete(p.carriedTo, c.to)
-	delete(p.carriedFrom, c.from)
-	c.to = to
-	if c.from != to {
-		p.carriedTo[to], p.carriedFrom[c.from] = c, c
-	}
-}
-
-// unload turns the carried files that have to do with a path into steps, since their bytes are now wanted.
-func (p *Plan) unload(file string) error {
-	var chain []*carried
-	for paths := []string{file}; len(paths) > 0; paths = paths[1:] {
-		for _, c := range []*carried{p.carriedTo[paths[0]], p.carriedFrom[paths[0]]} {
-			if c == nil || p.carriedTo[c.to] != c {
-				continue
-			}
-			if c.rev == "" {
-				return fault.New(fault.Invalid, "%s moves with its folder, and cannot be changed in the same breath", c.to).WithHint("Make two changes.")
-			}
-			delete(p.carriedTo, c.to)
-			delete(p.carriedFrom, c.from)
-			chain, paths = append(chain, c), append(paths, c.from, c.to)
-		}
-	}
-	for _, c := range chain {
-		source, err := p.step(c.from)
-		if err != nil {
-			return err
-		}
-		source.New, source.To, source.Role = nil, c.to, Exact
-	}
-	for _, c := range chain {
-		p.AssumeAbsent(c.to)
-		target := p.byPath[c.to]
-		target.New, target.From, target.Role = p.byPath[c.from].Old, c.from, Exact
-	}
-	return nil
 }
 
 func (p *Plan) moveBytes(from, to string, role Role) error {
@@ -155,8 +97,11 @@ func (p *Plan) moveBytes(from, to string, role Role) error {
 	if filename.Same(cmp.Or(source.From, from), to) {
 		p.AssumeAbsent(to)
 	}
-	data, origin := source.New, source.From
-	if origin == "" && source.Old != nil && source.To == "" {
+	// Both are taken before Put clears them. A file that this plan made has no origin.
+	data := source.New
+	origin := source.From
+	isWhereItWas := source.From == "" && source.Old != nil && source.To == ""
+	if isWhereItWas {
 		origin = from
 	}
 	if err := p.Put(from, nil, role); err != nil {
@@ -166,7 +111,8 @@ func (p *Plan) moveBytes(from, to string, role Role) error {
 		return err
 	}
 	if origin != "" && origin != to {
-		p.byPath[origin].To, p.byPath[to].From = to, origin
+		p.byPath[origin].To = to
+		p.byPath[to].From = origin
 	}
 	return nil
 }

@@ -1,12 +1,9 @@
 package change
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/model/custody"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
@@ -16,48 +13,83 @@ import (
 	"nexus/vault"
 )
 
-// recordTargets logs and commits, as an entry of its own, what someone changed
+// recordOutsideEdits logs and commits, as an entry of its own, what someone changed
 // outside Nexus in the files that the plan is about to change or cite. It marks
 // as private those that hold a credential which git has not seen.
-func (p *Plan) recordTargets(tx *store.Tx, steps []*Step) error {
-	base, outside := tx.Baseline(), p.Trial()
-	found := map[string]bool{p.Before.Schema.Layout.Log: true}
-	for _, f := range p.Found {
-		found[f.Path] = true
+func (p *Plan) recordOutsideEdits(tx *store.Tx, steps []*Step) error {
+	edits := outsideEdits{plan: p, tx: tx, base: tx.Baseline(), found: p.Trial()}
+	if err := edits.noticeIn(slices.Concat(steps, p.citedSources(steps), p.accepted())); err != nil {
+		return err
 	}
-	for _, s := range slices.Concat(steps, p.citedSources(steps), p.accepted()) {
-		recorded, err := base.ID(s.Path)
-		if err != nil || found[s.Path] || base.CanRestore(s.Path, recorded, s.Old) || p.KeepsOut(s.Path) {
+	edits.noticeInCarried()
+	if len(edits.found.Found) == 0 || p.Action.Adopts {
+		return nil
+	}
+	return edits.record()
+}
+
+// outsideEdits gathers where the files of a plan differ from base, which is what is on record.
+type outsideEdits struct {
+	plan *Plan
+	tx   *store.Tx
+	base *store.Baseline
+	// found is the plan of the entry that records them.
+	found *Plan
+}
+
+func (o outsideEdits) noticeIn(steps []*Step) error {
+	p := o.plan
+	recordedByPlan := map[string]bool{p.Before.Schema.Layout.Log: true}
+	for _, f := range p.Found {
+		recordedByPlan[f.Path] = true
+	}
+	for _, s := range steps {
+		recorded, err := o.base.ID(s.Path)
+		if err != nil || recordedByPlan[s.Path] {
 			continue
 		}
-		if line, leaks := NewSecret(s.Path, base.Read(s.Path), s.Old); leaks {
-			if err := p.withhold(tx, s, line); err != nil {
+		if o.base.CanRestore(s.Path, recorded, s.Old) || p.KeepsOut(s.Path) {
+			continue
+		}
+		if secret, leaks := NewSecret(s.Path, o.base.Read(s.Path), s.Old); leaks {
+			if err := p.withhold(o.tx, s, secret); err != nil {
 				return err
 			}
 			continue
 		}
-		outside.Notice(base, logfile.Change{Path: s.Path, Old: base.Rev(s.Path, recorded), New: Rev(s.Old)})
+		o.found.Notice(o.base, logfile.Change{Path: s.Path, Old: o.base.Rev(s.Path, recorded), New: Rev(s.Old)})
 	}
-	for _, v := range p.editedAndCarried(base) {
-		data, _ := tx.Read(v.Path) // one that cannot be read is moved, and a later sync says so
-		if secret, leaks := NewSecret(v.Path, base.Read(v.Path), data); leaks {
+	return nil
+}
+
+func (o outsideEdits) noticeInCarried() {
+	p := o.plan
+	for _, v := range p.editedAndCarried(o.base) {
+		data, _ := o.tx.Read(v.Path) // one that cannot be read is moved, and a later sync says so
+		if secret, leaks := NewSecret(v.Path, o.base.Read(v.Path), data); leaks {
 			to := p.carriedFrom[v.Path].to
 			p.private[to] = true
 			p.Warn("secret", to, "it holds %s, so it is moved but not committed", message.Stored(secret.Text))
 			continue
 		}
-		outside.Notice(base, logfile.Change{Path: v.Path, Old: base.Rev(v.Path, v.ID), New: v.Rev})
+		o.found.Notice(o.base, logfile.Change{Path: v.Path, Old: o.base.Rev(v.Path, v.ID), New: v.Rev})
 	}
-	if len(outside.Found) == 0 || p.Action.Adopts {
-		return nil
-	}
-	if err := outside.ExcuseClips(base.Read); err != nil {
+}
+
+func (o outsideEdits) record() error {
+	if err := o.found.ExcuseClips(o.base.Read); err != nil {
 		return err
 	}
-	entry := &logfile.Entry{ID: logfile.NewID(), Time: p.Now, Agent: policy.External, Action: action.Sync.Name,
-		Message: Describe(outside.Lines), Changes: outside.Lines}
-	layout := &p.Before.Schema.Layout
-	_, err := tx.Write(store.Change{Entry: entry, Found: outside.Found, Log: layout.Log, Archive: layout.Archive})
+	entry := &logfile.Entry{
+		ID:      logfile.NewID(),
+		Time:    o.plan.Now,
+		Agent:   policy.External,
+		Action:  action.Sync.Name,
+		Message: Describe(o.found.Lines),
+		Changes: o.found.Lines,
+	}
+	layout := &o.plan.Before.Schema.Layout
+	_, err := o.tx.Write(store.Change{Entry: entry, Found: o.found.Found, Log: layout.Log, Archive: layout.Archive})
 	return err
 }
 
@@ -65,7 +97,9 @@ func (p *Plan) recordTargets(tx *store.Tx, steps []*Step) error {
 func (p *Plan) editedAndCarried(base *store.Baseline) []store.Version {
 	var suspects []store.Version
 	for _, c := range p.carriedFiles() {
-		if recorded, err := base.ID(c.from); err == nil && c.rev != "" && c.rev != recorded && !p.private[c.to] {
+		recorded, err := base.ID(c.from)
+		differs := err == nil && c.rev != "" && c.rev != recorded
+		if differs && !p.private[c.to] {
 			suspects = append(suspects, store.Version{Path: c.from, ID: recorded, Rev: c.rev})
 		}
 	}
@@ -77,18 +111,13 @@ func (p *Plan) editedAndCarried(base *store.Baseline) []store.Version {
 func (p *Plan) citedSources(steps []*Step) []*Step {
 	var cited []*Step
 	for _, s := range steps {
-		page := p.After.File(s.Path)
-		if page == nil || page.Place == schema.Raw || s.Role < Granted {
-			continue
-		}
-		for _, source := range rawCitedBy(p.After.Snapshot, page) {
-			if old := p.Before.File(s.Path); old != nil && slices.Contains(rawCitedBy(p.Before, old), source) {
-				continue
-			}
+		for _, source := range p.newlyCitedBy(s) {
 			if p.carriedTo[source.Path] != nil { // which is on record as it moves
 				continue
 			}
-			if read, err := p.step(source.Path); err == nil && same(read.Old, read.New) && !slices.Contains(cited, read) {
+			read, err := p.step(source.Path)
+			isOnlyRead := err == nil && read.keepsBytes()
+			if isOnlyRead && !slices.Contains(cited, read) {
 				cited = append(cited, read)
 			}
 		}
@@ -96,10 +125,29 @@ func (p *Plan) citedSources(steps []*Step) []*Step {
 	return cited
 }
 
+func (p *Plan) newlyCitedBy(s *Step) []*vault.File {
+	page := p.After.File(s.Path)
+	if page == nil || page.Place == schema.Raw || !s.Role.IsRequested() {
+		return nil
+	}
+	sources := rawCitedBy(p.After.Snapshot, page)
+	old := p.Before.File(s.Path)
+	if old == nil || len(sources) == 0 {
+		return sources
+	}
+	earlier := rawCitedBy(p.Before, old)
+	return slices.DeleteFunc(sources, func(source *vault.File) bool { return slices.Contains(earlier, source) })
+}
+
 // accepted returns the files that the owner stands by, which must be on record too.
-func (p *Plan) accepted() (steps []*Step) {
-	for _, c := range p.Lines {
-		if s, read := p.byPath[c.Path]; read && c.Kind == logfile.Accepted && p.Agent == policy.Owner {
+func (p *Plan) accepted() []*Step {
+	if p.Agent != policy.Owner {
+		return nil
+	}
+	var steps []*Step
+	for _, line := range p.Lines {
+		s, wasRead := p.byPath[line.Path]
+		if wasRead && line.Kind == logfile.Accepted {
 			steps = append(steps, s)
 		}
 	}
@@ -115,88 +163,39 @@ func rawCitedBy(snap *vault.Snapshot, page *vault.File) []*vault.File {
 	for _, edge := range snap.Out(page) {
 		files = append(files, edge.To)
 	}
-	return slices.DeleteFunc(files, func(f *vault.File) bool { return f == nil || f.Place != schema.Raw || f.Rev == "" })
+	return slices.DeleteFunc(files, func(f *vault.File) bool {
+		return f == nil || f.Place != schema.Raw || f.Rev == ""
+	})
 }
 
 // NewSecret reports whether data holds a credential that the recorded version does not.
 func NewSecret(file string, recorded, data []byte) (note.Mark, bool) {
-	if secrets := note.Secrets(file, data); len(secrets) > len(note.Secrets(file, recorded)) {
-		return secrets[len(secrets)-1], true
+	secrets := note.Secrets(file, data)
+	if len(secrets) <= len(note.Secrets(file, recorded)) {
+		return note.Mark{}, false
 	}
-	return note.Mark{}, false
+	return secrets[len(secrets)-1], true
 }
 
 // withhold keeps a version with a credential outside git, and keeps the next
 // version out of git too unless the credential is gone.
 func (p *Plan) withhold(tx *store.Tx, s *Step, secret note.Mark) error {
-	if same(s.Old, s.New) {
+	if s.keepsBytes() {
 		return nil
 	}
-	kept, err := tx.KeepRefused(s.Path, s.Old)
+	keptIn, err := tx.KeepRefused(s.Path, s.Old)
 	next := s
 	if s.To != "" {
 		next = p.byPath[s.To]
 	}
-	p.private[next.Path] = len(note.Secrets(next.Path, next.New)) > 0
-	if p.private[next.Path] {
-		p.Warn("secret", next.Path, "it holds %s, so it is saved but not committed; the version before is in %s", message.Stored(secret.Text), kept)
+	stillHoldsOne := len(note.Secrets(next.Path, next.New)) > 0
+	p.private[next.Path] = stillHoldsOne
+	credential := message.Stored(secret.Text)
+	if stillHoldsOne {
+		p.Warn("secret", next.Path,
+			"it holds %s, so it is saved but not committed; the version before is in %s", credential, keptIn)
 	} else {
-		p.Warn("secret", s.Path, "the version before held %s and was never committed; it is in %s", message.Stored(secret.Text), kept)
+		p.Warn("secret", s.Path, "the version before held %s and was never committed; it is in %s", credential, keptIn)
 	}
 	return err
-}
-
-// Notice adds a change that is on disk already. It needs Path, Old and New, with
-// full revs, and From for a move.
-func (p *Plan) Notice(base *store.Baseline, c logfile.Change) {
-	if c.From != "" {
-		p.Found = append(p.Found, store.Found{Path: c.From, Old: c.Old}, store.Found{Path: c.Path, New: c.New})
-	} else {
-		p.Found = append(p.Found, store.Found{Path: c.Path, Old: c.Old, New: c.New})
-	}
-	p.Lines = append(p.Lines, Classify(c, base.Read, func(file string) []byte { data, _ := p.Before.Read(file); return data }))
-}
-
-// Classify gives a change its kind and its line counts.
-func Classify(c logfile.Change, before, after func(path string) []byte) logfile.Change {
-	c.Kind = kindOf(c)
-	if c.Kind == logfile.Changed {
-		c.Added, c.Removed = countLines(before(c.Path), after(c.Path))
-	}
-	return c
-}
-
-func kindOf(c logfile.Change) logfile.Kind {
-	switch {
-	case c.From != "":
-		return logfile.Moved
-	case c.Old == "":
-		return logfile.Created
-	case c.New == "":
-		return logfile.Removed
-	}
-	return logfile.Changed
-}
-
-// ExcuseClips adds an accepted line for each noticed change to a source that is
-// ordinary use of Obsidian. The log can then tell it from tampering for good.
-func (p *Plan) ExcuseClips(recorded func(path string) []byte) error {
-	var seals map[string]custody.Seal
-	for _, c := range p.Lines {
-		if p.Before.Schema.Layout.Place(c.Path) != schema.Raw || c.Old == "" || c.Old == c.New {
-			continue
-		}
-		if seals == nil {
-			history, err := p.Before.History(time.Time{})
-			if err != nil {
-				return err
-			}
-			seals = custody.Seals(history, &p.Before.Schema.Layout)
-		}
-		seal, sealed := seals[cmp.Or(c.From, c.Path)]
-		if !sealed || custody.Excused(p.Before, c.Path, seal, recorded) {
-			p.Lines = append(p.Lines, logfile.Change{Kind: logfile.Accepted, Path: c.Path, New: c.New})
-		}
-	}
-	return nil
 }

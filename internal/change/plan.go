@@ -1,12 +1,13 @@
 // Package change is the one way into a vault. A feature describes what it wants
 // as a Plan; a Writer judges it against the zones, fills in fields, runs the
 // guards and generators, and has the store apply it as one entry.
+//
+// Start at Writer.Make, which takes the lock and has a feature fill a Plan through Put, Update and Move.
+// Writer.Check lists the stages that the plan then passes. Nothing is written until all of them have passed.
 package change
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 	"time"
 
 	"nexus/internal/fault"
@@ -17,36 +18,6 @@ import (
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
-
-// Role says on whose account a file changes. A file that is changed twice in
-// one plan takes the later role of this list.
-type Role uint8
-
-// The roles.
-const (
-	Generated Role = iota // Nexus's own text
-	Mended                // link targets that follow a move
-	Granted               // by a verb open to every agent: no zone is needed
-	Exact                 // needs a zone; the bytes stay as given
-	Asked                 // needs a zone; a wiki page has its fields filled in
-)
-
-// Step is the change to one file. Nil bytes mean no file.
-type Step struct {
-	Path     string
-	Old, New []byte
-	Role     Role
-	// From is where the file was moved from, and To where it was moved to.
-	From, To string
-
-	// written is set when an agent's own tool has made the change, and left onDisk.
-	written bool
-	onDisk  []byte
-
-	executable bool // it is to be made so
-	whole      bool // the page was written anew, not edited
-	filled     int  // lines that were added to its frontmatter
-}
 
 // Plan is a change that has not happened yet.
 type Plan struct {
@@ -86,10 +57,14 @@ type Plan struct {
 // NewPlan starts a plan that changes nothing.
 func NewPlan(before *vault.Snapshot, agent, project string, now time.Time) *Plan {
 	return &Plan{
-		Agent: agent, Project: project, Now: now.In(before.Schema.Location).Truncate(time.Second),
-		Before: before, After: before.Draft(), byPath: map[string]*Step{},
-		moving: moving{carriedTo: map[string]*carried{}, carriedFrom: map[string]*carried{}},
-		inGit:  inGit{private: map[string]bool{}},
+		Agent:   agent,
+		Project: project,
+		Now:     now.In(before.Schema.Location).Truncate(time.Second),
+		Before:  before,
+		After:   before.Draft(),
+		byPath:  map[string]*Step{},
+		moving:  moving{carriedTo: map[string]*carried{}, carriedFrom: map[string]*carried{}},
+		inGit:   inGit{private: map[string]bool{}},
 	}
 }
 
@@ -120,8 +95,13 @@ func (p *Plan) step(file string) (*Step, error) {
 		return nil, err
 	}
 	s := &Step{Path: file, Old: data, New: data}
-	p.steps, p.byPath[file] = append(p.steps, s), s
+	p.addStep(s)
 	return s, nil
+}
+
+func (p *Plan) addStep(s *Step) {
+	p.steps = append(p.steps, s)
+	p.byPath[s.Path] = s
 }
 
 // Read returns a file as the plan has it so far, or nil if there is none.
@@ -136,13 +116,18 @@ func (p *Plan) Read(file string) ([]byte, error) {
 // Put sets a file's bytes. Nil removes it.
 func (p *Plan) Put(file string, data []byte, role Role) error {
 	s, err := p.step(file)
-	if err != nil || same(s.New, data) {
+	if err != nil {
 		return err
 	}
-	if data == nil && s.From != "" {
-		p.byPath[s.From].To, s.From = "", ""
+	if same(s.New, data) {
+		return nil
 	}
-	s.New, s.Role = data, max(s.Role, role)
+	if data == nil && s.From != "" { // a file that is moved and then removed is removed where it was
+		p.byPath[s.From].To = ""
+		s.From = ""
+	}
+	s.New = data
+	s.Role = max(s.Role, role)
 	p.After.Put(file, data)
 	return nil
 }
@@ -152,7 +137,7 @@ func (p *Plan) Rewrite(file string, data []byte) error {
 	if err := p.Put(file, data, Asked); err != nil {
 		return err
 	}
-	p.byPath[file].whole = true
+	p.byPath[file].rewritten = true
 	return nil
 }
 
@@ -162,14 +147,15 @@ func (p *Plan) MakeExecutable(file string) { p.byPath[file].executable = true }
 // AddWritten adds a change that is on disk already, as if it were still to be made.
 // The plan's Before must hold the recorded bytes.
 func (p *Plan) AddWritten(file string, recorded, onDisk []byte) error {
-	s := &Step{Path: file, Old: recorded, New: recorded, written: true, onDisk: onDisk}
-	p.steps, p.byPath[file] = append(p.steps, s), s
+	p.addStep(&Step{Path: file, Old: recorded, New: recorded, written: true, onDisk: onDisk})
 	return p.Put(file, onDisk, Asked)
 }
 
 // Update changes a file through edit, which gets nil if there is none yet.
 func (p *Plan) Update(file string, role Role, edit func([]byte) ([]byte, error)) error {
-	if f := p.After.File(file); f != nil && f.Absent && role == Generated { // a clone that has it draws it
+	f := p.After.File(file)
+	isLeftOut := f != nil && f.Absent
+	if isLeftOut && role == Generated { // a clone that has it draws it
 		return nil
 	}
 	data, err := p.Read(file)
@@ -194,17 +180,14 @@ func (p *Plan) SetRegion(file, title, text string) error {
 
 // AssumeAbsent takes the snapshot's word that there is no such file, whatever the disk would show under that name.
 func (p *Plan) AssumeAbsent(file string) {
-	if _, known := p.byPath[file]; !known && p.Before.File(file) == nil {
-		p.byPath[file] = &Step{Path: file}
-		p.steps = append(p.steps, p.byPath[file])
+	if p.byPath[file] == nil && p.Before.File(file) == nil {
+		p.addStep(&Step{Path: file})
 	}
 }
 
-func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
-
 // Steps returns the files that the plan changes, in the order first touched.
 func (p *Plan) Steps() []*Step {
-	return slices.DeleteFunc(slices.Clone(p.steps), func(s *Step) bool { return same(s.Old, s.New) && s.From == "" && s.To == "" })
+	return slices.DeleteFunc(slices.Clone(p.steps), (*Step).doesNothing)
 }
 
 // Origin returns the step that holds the earlier bytes of s: itself, unless the
@@ -227,30 +210,4 @@ func (p *Plan) Warn(rule, file, format string, args ...any) {
 // Tell adds a line to the answer in words, for what its list of files does not say.
 func (p *Plan) Tell(format string, args ...any) {
 	p.notes = append(p.notes, message.New(format, args...))
-}
-
-// CheckBase refuses a change that was made from another version of a file than
-// the one that the plan started from. An empty base allows any.
-func (p *Plan) CheckBase(file, base string) error {
-	base = strings.ToLower(strings.TrimSpace(base))
-	if base == "" {
-		return nil
-	}
-	s, err := p.step(file)
-	if err != nil {
-		return err
-	}
-	switch data := p.Origin(s).Old; {
-	case len(base) < 7 || len(base) > 40 || strings.Trim(base, "0123456789abcdef") != "":
-		return fault.New(fault.Usage, "%q is not a rev", base).
-			WithHint("Pass the rev that %s gave, or its first 7 characters or more.", message.Verb("read"))
-	case data == nil:
-		return fault.New(fault.Conflict, "%s is gone since you read it", file).
-			WithHint("See %s.", message.Verb("log").With("in", file)).
-			WithHint("To create it anew, leave out %s.", message.Flag("base"))
-	case !note.SameRev(note.Rev(data), base):
-		return fault.New(fault.Conflict, "%s has changed since you read it at rev %s", file, note.ShortRev(base)).
-			WithHint("Read it again, and make your change to what it says now.")
-	}
-	return nil
 }

@@ -19,12 +19,19 @@ func (c Caller) Check() error {
 		return fault.New(fault.Usage, "a change needs a name").
 			WithHint("Pass %[1]s NAME or set NEXUS_AGENT; a person is %[1]s owner.", message.Flag("agent"))
 	}
-	isPath := strings.ContainsAny(c.Project, `/\`) || strings.HasPrefix(c.Project, ".")
-	if isPath || note.OneLine(c.Project) != c.Project || len(c.Project) > 200 {
+	if !isProjectName(c.Project) {
 		return fault.New(fault.Usage, "%q is not a project's name", c.Project).
 			WithHint("A project is one name with no slash, such as %s.", filename.Slug(c.Project))
 	}
 	return nil
+}
+
+const maxProjectBytes = 200
+
+func isProjectName(name string) bool {
+	isPath := strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, ".")
+	isOneLine := note.OneLine(name) == name
+	return !isPath && isOneLine && len(name) <= maxProjectBytes
 }
 
 // On returns the caller on another project, or with "" on its own.

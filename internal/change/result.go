@@ -40,5 +40,6 @@ func (r *Result) Add(later Result) {
 	r.Warnings = fault.Union(r.Warnings, later.Warnings)
 	r.Notes = append(r.Notes, later.Notes...)
 	r.Diff += later.Diff
-	r.Committed, r.DryRun = later.Committed, later.DryRun
+	r.Committed = later.Committed
+	r.DryRun = later.DryRun
 }

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -76,12 +75,12 @@ type Heading struct {
 
 // ByNexus heads an entry of Nexus's own.
 func ByNexus(a action.Action, text string) Heading {
-	return Heading{Caller{Agent: policy.Nexus}, a, text}
+	return Heading{Caller: Caller{Agent: policy.Nexus}, Action: a, Message: text}
 }
 
 // FoundOutside heads an entry for what someone did without Nexus.
 func FoundOutside(text string) Heading {
-	return Heading{Caller{Agent: policy.External}, action.Sync, text}
+	return Heading{Caller: Caller{Agent: policy.External}, Action: action.Sync, Message: text}
 }
 
 const maxAttempts = 5
@@ -89,7 +88,8 @@ const maxAttempts = 5
 // Make plans one entry and applies it. It plans again if a person saves one of the files meanwhile.
 func (t *Turn) Make(ctx context.Context, h Heading, plan Stage) (Result, error) {
 	for range maxAttempts {
-		if result, err := t.MakeOnce(ctx, h, plan); !errors.Is(err, store.ErrMoved) {
+		result, err := t.MakeOnce(ctx, h, plan)
+		if !errors.Is(err, store.ErrMoved) {
 			return result, err
 		}
 	}
@@ -105,20 +105,28 @@ func (t *Turn) MakeOnce(ctx context.Context, h Heading, plan Stage) (Result, err
 	}
 	t.fresh = nil
 	p := NewPlan(snap, h.Agent, h.Project, t.Now())
-	p.Action, p.Message = h.Action, h.Message
+	p.Action = h.Action
+	p.Message = h.Message
 	p.tx = t.Tx
-	if err := cmp.Or(plan(p), ctx.Err()); err != nil {
+	if err := plan(p); err != nil {
 		return Result{}, err
 	}
-	tx := t.Tx
-	if t.DryRun {
-		tx = nil
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
 	}
-	result, err := t.apply(tx, p)
-	if err == nil && result.ID == "" && p.Merge == nil { // no file changed
+	result, err := t.carryOut(p)
+	changedNothing := err == nil && result.ID == "" && p.Merge == nil
+	if changedNothing {
 		t.fresh = snap
 	}
 	return result, err
+}
+
+func (t *Turn) carryOut(p *Plan) (Result, error) {
+	if t.DryRun || t.Tx == nil {
+		return t.preview(p)
+	}
+	return t.apply(t.Tx, p)
 }
 
 // Make is a whole turn in which an agent that is active makes one entry.
@@ -131,7 +139,8 @@ func (w Writer) Make(ctx context.Context, by Caller, a action.Action, o Options,
 		return Result{}, err
 	}
 	defer t.End()
-	return t.Make(ctx, Heading{by, a, o.Message}, func(p *Plan) error {
+	heading := Heading{Caller: by, Action: a, Message: o.Message}
+	return t.Make(ctx, heading, func(p *Plan) error {
 		if _, err := p.Before.Team.Active(by.Agent); err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package change
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -37,10 +36,11 @@ func (p *Plan) May(agent, file string, effect policy.Action) error {
 // Permits returns nil if agent could make the whole change itself.
 func (p *Plan) Permits(agent string) error {
 	for _, s := range p.Steps() {
-		if s.Role >= Exact {
-			if err := p.May(agent, s.Path, s.Effect()); err != nil {
-				return err
-			}
+		if !s.Role.needsZone() {
+			continue
+		}
+		if err := p.May(agent, s.Path, s.Effect()); err != nil {
+			return err
 		}
 	}
 	for _, c := range p.carriedFiles() {
@@ -52,29 +52,41 @@ func (p *Plan) Permits(agent string) error {
 		}
 	}
 	for _, folder := range p.Folders() {
-		if err := p.mayMove(agent, folder.From+anyFile, folder.To+anyFile); err != nil && !p.hasStepUnder(folder.From) {
+		if p.isJudgedByItsFiles(folder.From) {
+			continue
+		}
+		if err := p.mayMove(agent, folder.From+anyFile, folder.To+anyFile); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// steersMore reports whether a dot file or dot folder would join a folder that is there already, and so hold for that one's files.
+// steersMore reports whether a dot file or dot folder would join a folder that
+// is there already, and so hold for that one's files.
 func (p *Plan) steersMore(c *carried) bool {
-	folder, _, hidden := strings.Cut(c.to, "/.")
-	harmless := path.Base(c.to) == ".gitkeep" || path.Base(c.to) == ".DS_Store"
-	return hidden && !harmless && !p.Undoes && p.Before.IsFolder(folder) && !filename.Same(c.from, c.to)
+	folder, _, isHidden := strings.Cut(c.to, "/.")
+	name := path.Base(c.to)
+	isHarmless := name == ".gitkeep" || name == ".DS_Store"
+	if !isHidden || isHarmless || p.Undoes {
+		return false
+	}
+	changesOnlyCase := filename.Same(c.from, c.to)
+	return p.Before.IsFolder(folder) && !changesOnlyCase
 }
 
 // anyFile stands in for a folder's files where it has none that zones could judge.
 const anyFile = "/any"
 
-func (p *Plan) hasStepUnder(folder string) bool {
+func (p *Plan) isJudgedByItsFiles(folder string) bool {
 	return slices.ContainsFunc(p.moves(), func(m move) bool { return !m.rides && filename.Under(m.from, folder) })
 }
 
 func (p *Plan) mayMove(agent, from, to string) error {
-	return cmp.Or(p.May(agent, from, policy.Delete), p.May(agent, to, policy.Create))
+	if err := p.May(agent, from, policy.Delete); err != nil {
+		return err
+	}
+	return p.May(agent, to, policy.Create)
 }
 
 // CheckZone refuses what the zones are sure to refuse. It comes before other checks,
