@@ -3,18 +3,13 @@ package handoff
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	policy "nexus/agents-policy"
-	"nexus/internal/model/notekind"
 	"nexus/internal/text/arguments"
-	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
-	"nexus/vault"
 )
 
 // Lines are what a hand-off says, one item each.
@@ -58,39 +53,6 @@ type Handoff struct {
 	// When is in the layout moment.Minute.
 	When, Agent string
 	Lines
-}
-
-// Path returns the note that holds a project's hand-offs, or with no project the agent's.
-func Path(snap *vault.Snapshot, project, agent string) string {
-	layout := &snap.Schema.Layout
-	file := path.Join(layout.Projects, project, project+notekind.HandoffsSuffix)
-	if project == "" {
-		file = path.Join(notekind.Handoffs.Path(layout), policy.Base(agent)+notekind.HandoffsSuffix)
-	}
-	if f, _ := snap.Resolve("", "/"+file); f != nil {
-		return f.Path
-	}
-	if project == "" {
-		return file
-	}
-	// After a project is renamed, its note is still in its folder, or still links to its page.
-	page := snap.ProjectPage(project)
-	for _, f := range snap.Under(layout.Projects) {
-		if notekind.IsHandoffs(snap, f.Path) && (filename.Same(path.Dir(f.Path), path.Dir(file)) || wasLeftBy(snap, page, f)) {
-			return f.Path
-		}
-	}
-	return file
-}
-
-// wasLeftBy reports whether a note of hand-offs opens with a link to a project's page, and lies in no other project's folder.
-func wasLeftBy(snap *vault.Snapshot, page, f *vault.File) bool {
-	links, headings := snap.Out(f), f.Note().Headings
-	if page == nil || len(links) == 0 || len(headings) < 2 {
-		return false
-	}
-	opensWithIt := links[0].To == page && links[0].Link.Line < headings[1].Line
-	return opensWithIt && snap.ProjectPage(path.Base(path.Dir(f.Path))) == nil
 }
 
 var (

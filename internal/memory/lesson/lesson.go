@@ -54,7 +54,11 @@ func (l Lesson) Concerns(agent string) bool {
 
 // Covers reports whether the lesson holds for a file.
 func (l Lesson) Covers(file string) bool {
-	return l.In == "" || filename.Under(file, l.In) || filename.Same(filename.TrimMD(file), filename.TrimMD(l.In))
+	if l.In == "" {
+		return true
+	}
+	isThatPage := filename.Same(filename.TrimMD(file), filename.TrimMD(l.In))
+	return isThatPage || filename.Under(file, l.In)
 }
 
 // All returns every lesson: the pinned first, then the most repeated, then the newest.
@@ -62,9 +66,10 @@ func All(snap *vault.Snapshot) []Lesson { return readAll(notekind.Lessons.In(sna
 
 // Corrections returns the lessons that hold and name a wrong phrase. It reads no other.
 func Corrections(snap *vault.Snapshot) []Lesson {
-	return readAll(slices.DeleteFunc(notekind.Lessons.In(snap), func(f *vault.File) bool {
+	files := slices.DeleteFunc(notekind.Lessons.In(snap), func(f *vault.File) bool {
 		return len(f.List("wrong")) == 0 || Status(f.Status()) == Retired
-	}))
+	})
+	return readAll(files)
 }
 
 func readAll(files []*vault.File) []Lesson {
@@ -72,16 +77,18 @@ func readAll(files []*vault.File) []Lesson {
 	for i, f := range files {
 		all[i] = read(f)
 	}
-	slices.SortStableFunc(all, func(a, b Lesson) int {
-		switch {
-		case a.Pinned == b.Pinned:
-			return cmp.Or(b.Count-a.Count, cmp.Compare(b.Updated, a.Updated))
-		case a.Pinned:
-			return -1
-		}
-		return 1
-	})
+	slices.SortStableFunc(all, byImportance)
 	return all
+}
+
+func byImportance(a, b Lesson) int {
+	switch {
+	case a.Pinned == b.Pinned:
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(b.Updated, a.Updated))
+	case a.Pinned:
+		return -1
+	}
+	return 1
 }
 
 func read(f *vault.File) Lesson {
@@ -118,7 +125,13 @@ type List struct {
 
 // List returns them.
 func (r ListRequest) List(snap *vault.Snapshot) (List, error) {
-	return List{slices.DeleteFunc(All(snap), func(l Lesson) bool {
-		return !r.All && !l.Holds() || r.For != "" && !l.Concerns(r.For)
-	})}, nil
+	lessons := slices.DeleteFunc(All(snap), func(l Lesson) bool { return !r.wants(l) })
+	return List{lessons}, nil
+}
+
+func (r ListRequest) wants(l Lesson) bool {
+	if r.For != "" && !l.Concerns(r.For) {
+		return false
+	}
+	return r.All || l.Holds()
 }

@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,7 +24,19 @@ type Phrases struct {
 // phraseNode is where some first words lead.
 type phraseNode struct {
 	next map[string]*phraseNode
+	// ends are the phrases that have no more words.
 	ends []int
+}
+
+// after returns the node that one more word leads to, which it makes if there is none.
+func (n *phraseNode) after(term string) *phraseNode {
+	if n.next == nil {
+		n.next = map[string]*phraseNode{}
+	}
+	if n.next[term] == nil {
+		n.next[term] = &phraseNode{}
+	}
+	return n.next[term]
 }
 
 // NewPhrases prepares the search.
@@ -38,11 +49,7 @@ func NewPhrases(phrases []Phrase) *Phrases {
 		all.initials[words.Initial(phrase[0])] = true
 		node := &all.root
 		for _, term := range phrase {
-			if node.next == nil {
-				node.next = map[string]*phraseNode{}
-			}
-			node.next[term] = cmp.Or(node.next[term], &phraseNode{})
-			node = node.next[term]
+			node = node.after(term)
 		}
 		node.ends = append(node.ends, i)
 	}
@@ -53,41 +60,61 @@ func NewPhrases(phrases []Phrase) *Phrases {
 type Occurrence struct{ Phrase, Offset int }
 
 // Find returns each place where a text has a phrase within one sentence, in the order of the phrases.
-func (all *Phrases) Find(text string) (found []Occurrence) {
-	type attempt struct {
-		node  *phraseNode
-		start int
+func (all *Phrases) Find(text string) []Occurrence {
+	s := search{phrases: all, text: text}
+	words.Scan(text, s.read)
+	slices.SortStableFunc(s.found, func(a, b Occurrence) int { return a.Phrase - b.Phrase })
+	return s.found
+}
+
+// search is one pass over a text.
+type search struct {
+	phrases *Phrases
+	text    string
+	// open are the attempts that fit the text up to previousEnd.
+	open        []attempt
+	previousEnd int
+	found       []Occurrence
+}
+
+// attempt is some words from start on, with which a phrase begins.
+type attempt struct {
+	node  *phraseNode
+	start int
+}
+
+func (s *search) read(w words.Word) {
+	if w.Compound { // its parts come by themselves
+		return
 	}
-	var open []attempt
-	previousEnd := 0
-	words.Scan(text, func(w words.Word) {
-		if w.Compound {
-			return
+	gap := s.text[s.previousEnd:max(w.Start, s.previousEnd)]
+	s.previousEnd = w.End
+	if len(s.open) > 0 && endsThought(gap) {
+		s.open = s.open[:0]
+	}
+	word := s.text[w.Start:w.End]
+	if s.phrases.initials[words.Initial(word)] {
+		s.open = append(s.open, attempt{node: &s.phrases.root, start: w.Start})
+	}
+	if len(s.open) > 0 {
+		s.advance(s.phrases.term(word))
+	}
+}
+
+// advance keeps the attempts that go on with a term, and notes the phrases that it completes.
+func (s *search) advance(term string) {
+	going := s.open[:0]
+	for _, a := range s.open {
+		node := a.node.next[term]
+		if node == nil {
+			continue
 		}
-		if len(open) > 0 && endsThought(text[previousEnd:max(w.Start, previousEnd)]) {
-			open = open[:0]
+		going = append(going, attempt{node: node, start: a.start})
+		for _, phrase := range node.ends {
+			s.found = append(s.found, Occurrence{Phrase: phrase, Offset: a.start})
 		}
-		previousEnd = w.End
-		word := text[w.Start:w.End]
-		if all.initials[words.Initial(word)] {
-			open = append(open, attempt{&all.root, w.Start})
-		}
-		if len(open) == 0 {
-			return
-		}
-		term, going := all.term(word), open[:0]
-		for _, a := range open {
-			if node := a.node.next[term]; node != nil {
-				going = append(going, attempt{node, a.start})
-				for _, phrase := range node.ends {
-					found = append(found, Occurrence{phrase, a.start})
-				}
-			}
-		}
-		open = going
-	})
-	slices.SortStableFunc(found, func(a, b Occurrence) int { return a.Phrase - b.Phrase })
-	return found
+	}
+	s.open = going
 }
 
 func (all *Phrases) term(word string) string {

@@ -10,7 +10,6 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/notekind"
-	"nexus/internal/storage/action"
 	"nexus/internal/team/opsnote"
 	"nexus/internal/team/roster"
 	"nexus/internal/text/arguments"
@@ -47,13 +46,12 @@ func (r AddRequest) Plan(p *change.Plan) (Lesson, error) {
 		return l, err
 	}
 	if !l.Holds() {
-		l.Pinned, l.pinnedBy = false, ""
+		l.unpin()
 		p.Warn("lesson", l.Path, "this lesson had been retired, and now holds again")
 	}
-	if r.Pin && l.pinnedBy != policy.Owner {
-		l.pinnedBy = p.Agent
+	if r.Pin {
+		l.pin(p.Agent)
 	}
-	l.Pinned = l.Pinned || r.Pin
 	l.Count++
 	l.Status = Active
 	l.Updated = p.Today()
@@ -63,9 +61,27 @@ func (r AddRequest) Plan(p *change.Plan) (Lesson, error) {
 	return l, err
 }
 
+// pin leaves the owner's pin the owner's.
+func (l *Lesson) pin(agent string) {
+	if l.pinnedBy != policy.Owner {
+		l.pinnedBy = agent
+	}
+	l.Pinned = true
+}
+
+func (l *Lesson) unpin() {
+	l.Pinned = false
+	l.pinnedBy = ""
+}
+
+// isPinnedByOwner also holds for a pin with no name, which was set by hand.
+func (l Lesson) isPinnedByOwner() bool {
+	return l.Pinned && (l.pinnedBy == policy.Owner || l.pinnedBy == "")
+}
+
 // lesson returns the request as a lesson that has not been taught yet.
 func (r AddRequest) lesson(p *change.Plan) (l Lesson, err error) {
-	if l.Text, err = opsnote.Sentence("the lesson", r.Text); err != nil {
+	if l.Text, err = opsnote.Sentence(message.New("the lesson"), r.Text); err != nil {
 		return l, err
 	}
 	if l.For, err = roster.Addressee(p.Before.Team, r.For); err != nil {
@@ -96,22 +112,26 @@ func (l Lesson) orEarlier(p *change.Plan) (Lesson, error) {
 		if earlier.key() == l.key() {
 			found = earlier
 		}
-		if !earlier.Holds() && slices.Equal(PhraseOf(earlier.Text), PhraseOf(l.Text)) {
-			if err := mayRevive(p, earlier); err != nil {
-				return l, err
-			}
+		revivesIt := !earlier.Holds() && isSamePhrase(earlier.Text, l.Text)
+		if !revivesIt {
+			continue
+		}
+		if err := mayRevive(p, earlier); err != nil {
+			return l, err
 		}
 	}
 	return found, nil
 }
 
+func isSamePhrase(a, b string) bool { return slices.Equal(PhraseOf(a), PhraseOf(b)) }
+
 func (l *Lesson) addWrong(phrases []string) error {
 	for _, phrase := range phrases {
-		terms := PhraseOf(phrase)
-		if len(terms) == 0 {
+		if len(PhraseOf(phrase)) == 0 {
 			return fault.New(fault.Usage, "the wrong phrase %q has no word to look for", phrase)
 		}
-		if !slices.ContainsFunc(l.Wrong, func(have string) bool { return slices.Equal(PhraseOf(have), terms) }) {
+		isListed := slices.ContainsFunc(l.Wrong, func(have string) bool { return isSamePhrase(have, phrase) })
+		if !isListed {
 			l.Wrong = append(l.Wrong, note.Flatten(note.OneLine(phrase)))
 		}
 	}
@@ -140,59 +160,6 @@ func (l *Lesson) save(p *change.Plan) error {
 		note.TextField("id", l.ID),
 		note.TextField("title", note.Clip(note.Flatten(l.Text), 80)),
 	)
-	return p.Put(l.Path, note.Compose(note.Prose(l.Text)+"\n", note.Given(fields...)...), change.Granted)
-}
-
-// mayRevive lets an agent bring back only what the log shows that an agent retired.
-// The owner may have done it by hand.
-func mayRevive(p *change.Plan, retired Lesson) error {
-	if p.Agent == policy.Owner {
-		return nil
-	}
-	data, err := p.Read(retired.Path)
-	if err != nil {
-		return err
-	}
-	history, err := p.Before.Log()
-	if err != nil {
-		return err
-	}
-	byOwner, byAgent := false, false // both, if two clones retired it
-	for _, e := range history {
-		retires := action.RetireLesson.Is(e.Action)
-		if !retires && !action.AddLesson.Is(e.Action) || len(e.Changes) == 0 || e.Changes[0].Path != retired.Path {
-			continue
-		}
-		if e.Agent == policy.Owner {
-			byOwner = retires
-		} else if _, current := note.AsOf(data, e.Changes[0].New); retires && current {
-			byAgent = true
-		}
-	}
-	if byAgent && !byOwner {
-		return nil
-	}
-	return fault.New(fault.Denied, "the owner retired lesson %s, so only the owner brings it back", retired.ID).
-		WithHint("If it holds after all, tell the owner with %s.", message.Verb("say").With("for", policy.Owner))
-}
-
-// RetireRequest ends a lesson that no longer holds.
-type RetireRequest struct {
-	ID string `json:"id"`
-	change.Options
-}
-
-// Plan plans the change to its note.
-func (r RetireRequest) Plan(p *change.Plan) (Lesson, error) {
-	l, err := opsnote.Pick(All(p.Before), "lesson", r.ID, func(l Lesson) string { return l.ID })
-	if err != nil || !l.Holds() {
-		return l, err
-	}
-	// A pin with no name was set by hand.
-	if l.Pinned && cmp.Or(l.pinnedBy, policy.Owner) == policy.Owner && p.Agent != policy.Owner {
-		return l, fault.New(fault.Denied, "the owner pinned lesson %s, so only the owner retires it", l.ID)
-	}
-	l.Status = Retired
-	p.Message = cmp.Or(p.Message, l.Text)
-	return l, opsnote.SetFields(p, l.Path, note.TextField("status", string(Retired)), note.PlainField("updated", p.Today()))
+	body := note.Prose(l.Text) + "\n"
+	return p.Put(l.Path, note.Compose(body, note.Given(fields...)...), change.Granted)
 }

@@ -22,5 +22,6 @@ func Text(p policy.Policy) []byte {
 		note.Pair{Key: "write", Value: note.Items(p.Write...)},
 		note.Pair{Key: "add", Value: note.Items(p.Add...)},
 		note.Pair{Key: "deny", Value: note.Items(p.Deny...)},
-		note.Pair{Key: "status", Value: note.Text(cmp.Or(p.Status, policy.Active))})
+		note.Pair{Key: "status", Value: note.Text(cmp.Or(p.Status, policy.Active))},
+	)
 }

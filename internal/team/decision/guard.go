@@ -20,8 +20,7 @@ func GuardObjections(p *change.Plan) error {
 		return nil
 	}
 	for _, s := range p.Steps() {
-		movesAway := s.New == nil && s.To != "" // it is judged where it arrives
-		if s.Role < change.Granted || movesAway {
+		if !s.Role.IsRequested() || s.MovesAway() { // a move is judged where it arrives
 			continue
 		}
 		if err := guardStep(p, s); err != nil {
@@ -37,28 +36,37 @@ type standing struct {
 	objections []Objection
 }
 
+func (s standing) isContested() bool { return len(s.objections) > 0 }
+
 func standingIn(rules *schema.Schema, data []byte) standing {
 	fields, _ := note.ParseFields(data)
-	return standing{strings.ToLower(fields.Text(rules.Key("status"))), parseObjections(fields.List(ObjectionsKey))}
+	return standing{
+		status:     strings.ToLower(fields.Text(rules.Key("status"))),
+		objections: parseObjections(fields.List(ObjectionsKey)),
+	}
 }
 
 func guardStep(p *change.Plan, s *change.Step) error {
 	rules := p.Before.Schema
-	if s.From != "" && s.To == "" { // it may take the place of a page that the plan removes
-		if replaced := standingIn(rules, s.Old); len(replaced.objections) > 0 {
+	if s.ReplacesRemoved() {
+		if replaced := standingIn(rules, s.Old); replaced.isContested() {
 			return contested(message.New("%s cannot be removed", s.Path), replaced.objections)
 		}
 	}
 	origin := p.Origin(s)
-	was, is := standingIn(rules, origin.Old), standingIn(rules, s.New)
+	was := standingIn(rules, origin.Old)
+	is := standingIn(rules, s.New)
+	changesObjections := !slices.Equal(was.objections, is.objections)
+	mayChangeObjections := p.Action.ChangesObjections || p.Agent == policy.Owner
+	settles := is.status != was.status && life.Of(is.status).IsSettled()
 	switch {
-	case len(was.objections) > 0 && leavesItsPlace(p.Before.File(origin.Path), p.After.File(s.Path)):
+	case was.isContested() && leavesItsPlace(p.Before.File(origin.Path), p.After.File(s.Path)):
 		return contested(message.New("%s cannot be removed", origin.Path), was.objections)
-	case !slices.Equal(was.objections, is.objections) && !p.Action.ChangesObjections && p.Agent != policy.Owner:
+	case changesObjections && !mayChangeObjections:
 		return fault.New(fault.Denied, "this would change the objections to %s", s.Path).
 			WithHint("Keep its %s field as it is.", ObjectionsKey).
 			WithHint("Only %s and resolve change it.", message.Verb("decision object"))
-	case len(is.objections) > 0 && is.status != was.status && life.Of(is.status).IsSettled():
+	case is.isContested() && settles:
 		return contested(message.New("%s cannot be marked %s", s.Path, is.status), is.objections)
 	}
 	return nil
@@ -66,11 +74,15 @@ func guardStep(p *change.Plan, s *change.Step) error {
 
 // leavesItsPlace reports whether a page is gone, or has gone where its objections would no longer be seen.
 func leavesItsPlace(before, after *vault.File) bool {
-	return after == nil || !after.IsNote() || after.Ignored || before != nil && after.Place != before.Place
+	if after == nil || !after.IsNote() || after.Ignored {
+		return true
+	}
+	return before != nil && after.Place != before.Place
 }
 
 func contested(what message.Message, open []Objection) error {
 	first := open[0]
-	return fault.New(fault.Denied, "%s while an objection is open; %s says: %s", what, first.Agent, note.Clip(first.Text, 200)).
+	reason := note.Clip(first.Text, 200)
+	return fault.New(fault.Denied, "%s while an objection is open; %s says: %s", what, first.Agent, reason).
 		WithHint("%s or the owner ends it with %s.", first.Agent, message.Verb("decision resolve"))
 }

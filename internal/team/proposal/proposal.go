@@ -80,14 +80,13 @@ func leftBy(p *change.Plan, id string) *Proposal {
 // WithDiff returns the proposal with the diff from its note.
 func (pr Proposal) WithDiff(snap *vault.Snapshot) (Proposal, error) {
 	data, err := snap.File(pr.Path).Read()
-	head, _, _ := split(data)
-	_, diff, _ := strings.Cut(head, diffHeading)
+	_, diff, _ := strings.Cut(split(data).head, diffHeading)
 	pr.Diff = fenced(diff)
 	return pr, err
 }
 
 func find(snap *vault.Snapshot, id string) (Proposal, error) {
-	return opsnote.Pick(all(snap), "proposal", id, func(p Proposal) string { return p.ID })
+	return opsnote.Pick(all(snap), opsnote.Proposal, id, func(p Proposal) string { return p.ID })
 }
 
 // ListRequest asks for the proposals that wait, or for all.
@@ -121,8 +120,9 @@ type Detail struct {
 // Show returns it.
 func (r ShowRequest) Show(snap *vault.Snapshot) (Detail, error) {
 	found, err := find(snap, r.ID)
-	if err == nil {
-		found, err = found.WithDiff(snap)
+	if err != nil {
+		return Detail{}, err
 	}
+	found, err = found.WithDiff(snap)
 	return Detail{found}, err
 }

@@ -25,16 +25,8 @@ import (
 // Propose plans and checks a request as usual, zones apart, and has p ask for it.
 // It returns nil if the request would change nothing.
 func Propose(p *change.Plan, w change.Writer, request change.Request, plan change.Stage) (*Proposal, error) {
-	wanted := p.Trial()
-	wanted.Action, wanted.Message = p.Action, p.Message
-	wanted.Proposing = true
-	if err := plan(wanted); err != nil {
-		return nil, err
-	}
-	if err := w.Check(wanted); err != nil {
-		return nil, err
-	}
-	if err := wanted.Permits(policy.Owner); err != nil {
+	wanted, err := tryOut(p, w, plan)
+	if err != nil {
 		return nil, err
 	}
 	paths := pathsOf(wanted)
@@ -50,10 +42,32 @@ func Propose(p *change.Plan, w change.Writer, request change.Request, plan chang
 	p.For = policy.Owner
 	p.Message = cmp.Or(wanted.Message, message.List(paths, 2).String())
 	p.Warnings = wanted.Warnings
+	if err := putNote(p, wanted, paths, terms); err != nil {
+		return nil, err
+	}
+	return leftBy(p, p.ID), nil
+}
+
+// tryOut returns the wanted change as a checked plan of its own, which the owner at least could make.
+func tryOut(p *change.Plan, w change.Writer, plan change.Stage) (*change.Plan, error) {
+	wanted := p.Trial()
+	wanted.Action = p.Action
+	wanted.Message = p.Message
+	wanted.Proposing = true
+	if err := plan(wanted); err != nil {
+		return nil, err
+	}
+	if err := w.Check(wanted); err != nil {
+		return nil, err
+	}
+	return wanted, wanted.Permits(policy.Owner)
+}
+
+func putNote(p, wanted *change.Plan, paths []string, terms string) error {
 	title := note.Clip(note.Flatten(note.OneLine(p.Message)), 300)
 	file := opsnote.NewPath(p, notekind.Proposals, p.ID, title)
 	if err := shareFilter(p, wanted, file); err != nil {
-		return nil, err
+		return err
 	}
 	body := "# " + note.Escape(title) + "\n" + diffHeading + note.Fence("diff", publicDiff(wanted)) + terms
 	fields := note.Given(
@@ -66,9 +80,10 @@ func Propose(p *change.Plan, w change.Writer, request change.Request, plan chang
 		note.ListField("paths", paths...),
 		note.PlainField("created", p.Now.Format(time.RFC3339)),
 	)
-	err = p.Put(file, note.Compose(body, fields...), change.Granted)
-	return leftBy(p, p.ID), err
+	return p.Put(file, note.Compose(body, fields...), change.Granted)
 }
+
+const maxPaths = 20
 
 // pathsOf returns the first few of the files and folders that a plan was asked to change.
 func pathsOf(wanted *change.Plan) (paths []string) {
@@ -78,38 +93,57 @@ func pathsOf(wanted *change.Plan) (paths []string) {
 	for _, folder := range wanted.Folders() {
 		paths = append(paths, folder.From, folder.To)
 	}
-	return paths[:min(len(paths), 20)]
+	return paths[:min(len(paths), maxPaths)]
 }
 
-// shareFilter has git store a proposal's note through the filter of the files that it quotes, which may be encrypting them.
+// shareFilter has git store a proposal's note through the filter of the files
+// that it quotes, which may be encrypting them.
 func shareFilter(p, wanted *change.Plan, proposal string) error {
-	w, needed := wanted.WorkTree(), ""
-	for _, s := range wanted.Steps() {
-		filter := gitstore.Filter{Name: w.Conversion(s.Path).Filter}
-		switch {
-		case s.Role == change.Generated, !filter.MayHide(), !filename.IsNote(s.Path) && !filter.Encrypts():
-		case needed != "" && needed != filter.Name:
-			return fault.New(fault.Invalid, "the change is to files with the filters %s and %s, and a proposal can have only one", needed, filter.Name).
-				WithHint("Propose it in two parts.")
-		default:
-			needed = filter.Name
-		}
+	filter, err := hidingFilter(wanted)
+	if err != nil || filter == "" {
+		return err
 	}
-	if needed == "" || w.Conversion(proposal).Filter == needed {
+	if wanted.WorkTree().Conversion(proposal).Filter == filter {
 		return nil
 	}
 	folder, name := path.Split(proposal)
 	return p.Update(folder+gitrules.AttributesFile, change.Generated, func(rules []byte) ([]byte, error) {
-		return note.Append(rules, gitrules.Literal(name)+" filter="+needed), nil
+		return note.Append(rules, gitrules.Literal(name)+" filter="+filter), nil
 	})
+}
+
+// hidingFilter returns the one filter that may keep the plan's files secret, or "".
+func hidingFilter(wanted *change.Plan) (string, error) {
+	found := ""
+	for _, s := range wanted.Steps() {
+		filter := gitstore.Filter{Name: wanted.WorkTree().Conversion(s.Path).Filter}
+		hides := filter.MayHide() && (filename.IsNote(s.Path) || filter.Encrypts())
+		if !hides || s.Role == change.Generated {
+			continue
+		}
+		if found != "" && found != filter.Name {
+			return "", fault.New(fault.Invalid,
+				"the change is to files with the filters %s and %s, and a proposal can have only one",
+				found, filter.Name).
+				WithHint("Propose it in two parts.")
+		}
+		found = filter.Name
+	}
+	return found, nil
 }
 
 // publicDiff tells nothing, in a note that git will hold, of what git ignores.
 func publicDiff(wanted *change.Plan) string {
 	unpublished := wanted.Unpublished()
-	diff := wanted.Diff(func(file string, role change.Role) bool { return role != change.Generated && !unpublished(file) })
+	diff := wanted.Diff(func(file string, role change.Role) bool {
+		return role != change.Generated && !unpublished(file)
+	})
+	if len(wanted.Folders()) > 0 {
+		return diff
+	}
 	for _, s := range wanted.Steps() {
-		if s.From != "" && len(wanted.Folders()) == 0 && bytes.Equal(wanted.Origin(s).Old, s.New) {
+		onlyMoves := s.From != "" && bytes.Equal(wanted.Origin(s).Old, s.New)
+		if onlyMoves {
 			renamed := change.Diff(s.From, s.Path, nil, nil)
 			diff = strings.Replace(diff, renamed, renamed+opening(s.New), 1)
 		}
@@ -117,7 +151,8 @@ func publicDiff(wanted *change.Plan) string {
 	return diff
 }
 
-// opening returns a note's first lines as a diff's context. Of a page that only moves, the diff would show nothing to know it by.
+// opening returns a note's first lines as a diff's context.
+// Of a page that only moves, the diff would show nothing to know it by.
 func opening(data []byte) string {
 	body, first := note.Body(data)
 	lines := strings.Split(note.Tidy(string(body)), "\n")

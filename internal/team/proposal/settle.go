@@ -7,7 +7,6 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
-	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -18,11 +17,18 @@ type SettleRequest struct {
 }
 
 func (r SettleRequest) pending(p *change.Plan) (Proposal, error) {
-	found, err := find(p.Before, r.ID)
-	if err == nil && found.Status != Pending {
-		err = fault.New(fault.Conflict, "proposal %s is %s already", found.ID, message.Stored(found.Status))
+	pr, err := find(p.Before, r.ID)
+	switch {
+	case err != nil:
+		return Proposal{}, err
+	case pr.Status == Pending:
+		return pr, nil
+	case pr.Status == Approved:
+		return Proposal{}, fault.New(fault.Conflict, "proposal %s is approved already", pr.ID)
+	case pr.Status == Rejected:
+		return Proposal{}, fault.New(fault.Conflict, "proposal %s is rejected already", pr.ID)
 	}
-	return found, err
+	return Proposal{}, fault.New(fault.Conflict, "proposal %s is %s already", pr.ID, pr.Status) // set by hand
 }
 
 // Approve plans a proposal's change, under the proposer's name and the approver's.
@@ -40,12 +46,16 @@ func (r SettleRequest) Approve(p *change.Plan) (*Proposal, error) {
 	if err := p.Permits(p.Agent); err != nil {
 		return nil, fault.Within(err, "only someone who could make the change approves it")
 	}
-	err = pr.settle(p, Approved)
+	if err := pr.settle(p, Approved); err != nil {
+		return nil, err
+	}
+	// From here on the entry is the proposer's.
 	p.ApprovedBy = p.Agent
-	p.Agent, p.Project = pr.Agent, pr.Project
+	p.Agent = pr.Agent
+	p.Project = pr.Project
 	p.For = ""
 	p.Message = strings.TrimSpace(pr.Message + "\n" + p.Message)
-	return leftBy(p, pr.ID), err
+	return leftBy(p, pr.ID), nil
 }
 
 func (pr Proposal) checkApprover(p *change.Plan) error {
@@ -70,25 +80,30 @@ func (r SettleRequest) Reject(p *change.Plan) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Agent != policy.Owner && !pr.isBy(p.Agent) && !pr.couldBeMadeIn(p.Trial()) {
-		const format = "only the owner, %s, or an agent that could make the change rejects proposal %s"
-		return nil, fault.New(fault.Denied, format, pr.Agent, pr.ID)
+	if !pr.mayBeRejectedIn(p) {
+		return nil, fault.New(fault.Denied,
+			"only the owner, %s, or an agent that could make the change rejects proposal %s", pr.Agent, pr.ID)
 	}
-	err = pr.settle(p, Rejected)
+	if err := pr.settle(p, Rejected); err != nil {
+		return nil, err
+	}
 	p.For = pr.Agent
 	p.Message = strings.TrimSuffix(pr.Message+": "+p.Message, ": ")
-	return leftBy(p, pr.ID), err
+	return leftBy(p, pr.ID), nil
 }
 
-func (pr Proposal) couldBeMadeIn(trial *change.Plan) bool {
-	return pr.plan(trial) == nil && trial.Permits(trial.Agent) == nil
+func (pr Proposal) mayBeRejectedIn(p *change.Plan) bool {
+	if p.Agent == policy.Owner || pr.isBy(p.Agent) {
+		return true
+	}
+	trial := p.Trial()
+	return pr.plan(trial) == nil && trial.Permits(p.Agent) == nil
 }
 
 // settle keeps the diff for the record, and drops the steps.
 func (pr Proposal) settle(p *change.Plan, status Status) error {
 	return p.Update(pr.Path, change.Granted, func(data []byte) ([]byte, error) {
-		head, _, _ := split(data)
-		return note.SetAll(note.Restyle(data, head),
+		return note.SetAll(note.Restyle(data, split(data).head),
 			note.TextField("status", string(status)),
 			note.TextField("decided_by", p.Agent),
 			note.TextField("reason", note.Flatten(note.OneLine(p.Message))),

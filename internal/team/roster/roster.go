@@ -10,6 +10,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/model/policyfile"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -41,7 +42,8 @@ func (r AddRequest) Plan(p *change.Plan) error {
 	if _, taken := p.Before.Team.Find(r.Name); taken {
 		return fault.New(fault.Conflict, "the agent %s exists", r.Name).WithHint("Its zones are in %s.", file)
 	}
-	p.Message = cmp.Or(p.Message, lang.Lang(p.Before.Schema.Language).Say("Add %s", "Новый агент: %s", r.Name))
+	l := lang.Lang(p.Before.Schema.Language)
+	p.Message = cmp.Or(p.Message, l.Say("Add %s", "Новый агент: %s", r.Name))
 	agent := policy.Policy{Name: r.Name, Role: r.Role, Write: r.Write, Add: r.Add, Deny: r.Deny}
 	return p.Put(file, policyfile.Text(agent), change.Exact)
 }
@@ -69,7 +71,8 @@ func (r StatusRequest) Plan(p *change.Plan) error {
 	case agent.Name == policy.Owner:
 		return fault.New(fault.Invalid, "the owner is always active")
 	case agent.Status == policy.Retired && r.Status == policy.Paused:
-		return fault.New(fault.Conflict, "%s is retired", agent.Name).WithHint("nexus agent resume brings it back.")
+		return fault.New(fault.Conflict, "%s is retired", agent.Name).
+			WithHint("%s brings it back.", message.Verb("agent resume"))
 	}
 	successor, err := Addressee(p.Before.Team, r.Successor)
 	if err != nil {
@@ -92,22 +95,26 @@ func (r StatusRequest) Plan(p *change.Plan) error {
 // Addressee checks the name of an agent that something is meant for. It may be empty.
 func Addressee(team policy.Team, name string) (string, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
-	p, known := team.Find(name)
+	if name == "" {
+		return "", nil
+	}
+	agent, known := team.Find(name)
 	switch {
-	case name == "":
 	case !known:
 		return "", noAgent(fault.NotFound, team, name)
-	case p.Status == policy.Retired:
+	case agent.Status == policy.Retired:
 		return "", fault.New(fault.Invalid, "%s is retired", name).
-			WithHint("Address %s instead.", cmp.Or(p.Successor, policy.Owner))
+			WithHint("Address %s instead.", cmp.Or(agent.Successor, policy.Owner))
 	}
 	return name, nil
 }
 
-// Admit checks that a door can be opened for a caller: by a connection, a token or a server. A paused one may still read.
+// Admit checks that a door can be opened for a caller: by a connection, a token or a server.
+// A paused one may still read.
 func Admit(team policy.Team, caller change.Caller) error {
 	if _, known := team.Find(caller.Agent); !known {
-		return noAgent(fault.Denied, team, caller.Agent).WithHint("The owner adds one with nexus agent add.")
+		return noAgent(fault.Denied, team, caller.Agent).
+			WithHint("The owner adds one with %s.", message.Verb("agent add"))
 	}
 	return caller.Check()
 }

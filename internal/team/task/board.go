@@ -30,9 +30,14 @@ var columns = []Column{
 }
 
 // Board sorts the list into the columns that have a task.
-func (l List) Board() (board []Column) {
+func (l List) Board() []Column {
+	var board []Column
 	for _, column := range columns {
-		column.Tasks = slices.DeleteFunc(slices.Clone(l.Tasks), func(t Task) bool { return t.Status != column.Status })
+		for _, t := range l.Tasks {
+			if t.Status == column.Status {
+				column.Tasks = append(column.Tasks, t)
+			}
+		}
 		if len(column.Tasks) > 0 {
 			board = append(board, column)
 		}
@@ -50,32 +55,47 @@ func UpdateBoard(p *change.Plan) error {
 
 // DrawBoard plans the task board in mocs.
 func DrawBoard(p *change.Plan) error {
-	if slices.ContainsFunc(p.Before.AbsentNotes(), func(file string) bool { return isTask(p.Before, file) }) {
+	isTaskNote := func(file string) bool { return isTask(p.Before, file) }
+	if slices.ContainsFunc(p.Before.AbsentNotes(), isTaskNote) {
 		return nil // a clone that has them all draws it
 	}
 	tasks, err := All(p.After.Snapshot, p.Now)
-	if err != nil || len(tasks) == 0 && !touchesTasks(p) {
+	if err != nil {
 		return err
 	}
+	if len(tasks) == 0 && !touchesTasks(p) {
+		return nil
+	}
 	l := lang.Lang(p.Before.Schema.Language)
+	file := path.Join(p.Before.Schema.Layout.Mocs, "tasks.md")
+	return p.SetRegion(file, l.Say("Tasks", "Задачи"), boardText(List{tasks}, l))
+}
+
+func boardText(tasks List, l lang.Lang) string {
 	var board strings.Builder
-	for _, column := range (List{tasks}).Board() {
+	for _, column := range tasks.Board() {
 		fmt.Fprintf(&board, "## %s (%d)\n", column.Title.In(l), len(column.Tasks))
 		for _, t := range column.listed() {
+			link := note.LinkTo(t.Path, note.Clip(t.Title, 100))
 			label := strings.TrimSpace(note.Code(t.ID) + " " + note.Escape(t.Assignee))
-			fmt.Fprintf(&board, "- %s %s\n", note.LinkTo(t.Path, note.Clip(t.Title, 100)), label)
+			fmt.Fprintf(&board, "- %s %s\n", link, label)
 		}
 		board.WriteString("\n")
 	}
-	file := path.Join(p.Before.Schema.Layout.Mocs, "tasks.md")
-	return p.SetRegion(file, l.Say("Tasks", "Задачи"), strings.TrimSpace(board.String())+"\n")
+	return strings.TrimSpace(board.String()) + "\n"
 }
 
-// listed returns the first hundred of a column that is open, and of one that has ended the last ten to end.
+// How many tasks of a column the board lists.
+const (
+	maxOpenListed  = 100
+	maxEndedListed = 10
+)
+
+// listed returns the oldest tasks of a column that is open, and of any other the last to end.
 func (c Column) listed() []Task {
 	if c.Tasks[0].Open() {
-		return c.Tasks[:min(100, len(c.Tasks))]
+		return c.Tasks[:min(maxOpenListed, len(c.Tasks))]
 	}
 	slices.SortStableFunc(c.Tasks, func(a, b Task) int { return cmp.Compare(b.updated, a.updated) })
-	return c.Tasks[:min(10, len(c.Tasks))]
+	return c.Tasks[:min(maxEndedListed, len(c.Tasks))]
 }

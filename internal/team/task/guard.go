@@ -2,12 +2,12 @@ package task
 
 import (
 	"slices"
-	"strings"
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/notekind"
 	"nexus/internal/team/opsnote"
+	"nexus/internal/text/message"
 	"nexus/vault"
 )
 
@@ -20,31 +20,55 @@ func GuardCycles(p *change.Plan) error {
 	if !touchesTasks(p) {
 		return nil
 	}
-	after := map[string][]string{}
+	after := order{}
 	for _, f := range notekind.Tasks.In(p.After.Snapshot) {
 		after[opsnote.ID(f)] = f.List("after")
 	}
 	for _, s := range p.Steps() {
-		f, old := p.After.File(s.Path), p.Before.File(s.Path)
-		if f == nil || !isTask(p.Before, f.Path) || old != nil && slices.Equal(old.List("after"), f.List("after")) {
+		if !changesOrder(p, s.Path) {
 			continue
 		}
-		if cycle := pathTo(after, opsnote.ID(f), opsnote.ID(f), map[string]bool{}); cycle != nil {
-			return fault.New(fault.Invalid, "the tasks would wait for each other in a cycle: %s after %s", opsnote.ID(f), strings.Join(cycle, " after "))
+		id := opsnote.ID(p.After.File(s.Path))
+		if cycle := after.path(id, id, map[string]bool{}); cycle != nil {
+			return fault.New(fault.Invalid, "the tasks would wait for each other in a cycle: %s", chain(id, cycle))
 		}
 	}
 	return nil
 }
 
-func pathTo(after map[string][]string, from, to string, seen map[string]bool) []string {
+// changesOrder reports whether a file is a task that is new, or that comes after other tasks than it did.
+func changesOrder(p *change.Plan, file string) bool {
+	f := p.After.File(file)
+	if f == nil || !isTask(p.Before, f.Path) {
+		return false
+	}
+	old := p.Before.File(file)
+	return old == nil || !slices.Equal(old.List("after"), f.List("after"))
+}
+
+// chain reads "a after b after c".
+func chain(first string, rest []string) message.Message {
+	if len(rest) == 1 {
+		return message.New("%s after %s", first, rest[0])
+	}
+	return message.New("%s after %s", first, chain(rest[0], rest[1:]))
+}
+
+// order holds, by a task's id, the ids that it comes after.
+type order map[string][]string
+
+// path returns the ids that lead from one task to another, without the first, or nil if none do.
+func (after order) path(from, to string, seen map[string]bool) []string {
 	for _, next := range after[from] {
 		if next == to {
 			return []string{to}
-		} else if !seen[next] {
-			seen[next] = true
-			if rest := pathTo(after, next, to, seen); rest != nil {
-				return append([]string{next}, rest...)
-			}
+		}
+		if seen[next] {
+			continue
+		}
+		seen[next] = true
+		if rest := after.path(next, to, seen); rest != nil {
+			return append([]string{next}, rest...)
 		}
 	}
 	return nil

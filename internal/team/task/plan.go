@@ -2,7 +2,6 @@ package task
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,18 +10,9 @@ import (
 	"nexus/internal/model/notekind"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/team/opsnote"
-	"nexus/internal/team/roster"
 	"nexus/internal/text/message"
-	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 )
-
-// Terms say who a task is for, when, and after what. Nil leaves one as it is.
-type Terms struct {
-	For   *string   `json:"for,omitempty"`
-	After *[]string `json:"after,omitempty" jsonschema:"task ids"`
-	At    *string   `json:"at,omitempty" jsonschema:"not before this time"`
-}
 
 // AddRequest asks for a new task.
 type AddRequest struct {
@@ -39,7 +29,7 @@ func (r AddRequest) Unsaved() change.Text {
 
 // Plan plans its note.
 func (r AddRequest) Plan(p *change.Plan) (Task, error) {
-	title, err := opsnote.Sentence("the task's title", r.Title)
+	title, err := opsnote.Sentence(message.New("the task's title"), r.Title)
 	if err != nil {
 		return Task{}, err
 	}
@@ -76,66 +66,6 @@ func (r EditRequest) Plan(p *change.Plan) (Task, error) {
 	return r.Terms.plan(p, r.ID)
 }
 
-func (terms Terms) plan(p *change.Plan, id string) (Task, error) {
-	t, tasks, err := openTask(p, id)
-	if err != nil {
-		return Task{}, err
-	}
-	assignee, assigneeErr := terms.assignee(p, t)
-	start, startErr := terms.start(p)
-	after, afterErr := terms.predecessors(tasks)
-	if err := cmp.Or(assigneeErr, startErr, afterErr); err != nil {
-		return Task{}, err
-	}
-	p.Message = cmp.Or(p.Message, t.Title)
-	return t.set(p, slices.Concat(assignee, start, after)...)
-}
-
-func (terms Terms) assignee(p *change.Plan, t Task) (_ []note.Pair, err error) {
-	if terms.For == nil {
-		return nil, nil
-	}
-	if p.For, err = roster.Addressee(p.Before.Team, *terms.For); err != nil {
-		return nil, err
-	}
-	if t.Status == InProgress {
-		return nil, t.isClaimed()
-	}
-	status := Todo
-	if p.For == "" {
-		status = Triage
-	}
-	return []note.Pair{note.TextField("assignee", p.For), status.field()}, nil
-}
-
-func (terms Terms) start(p *change.Plan) ([]note.Pair, error) {
-	if terms.At == nil {
-		return nil, nil
-	}
-	span, err := moment.Parse(*terms.At, p.Now, moment.Ahead)
-	if span.Start.IsZero() {
-		return []note.Pair{note.TextField("at", "")}, err
-	}
-	return []note.Pair{note.PlainField("at", span.Start.Format(time.RFC3339))}, err
-}
-
-func (terms Terms) predecessors(tasks []Task) ([]note.Pair, error) {
-	if terms.After == nil {
-		return nil, nil
-	}
-	var ids []string
-	for _, id := range *terms.After {
-		before, err := find(tasks, id)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(ids, before.ID) {
-			ids = append(ids, before.ID)
-		}
-	}
-	return []note.Pair{note.ListField("after", ids...)}, nil
-}
-
 // CancelRequest asks for the end of a task that is no longer wanted.
 type CancelRequest struct {
 	ID string `json:"id"`
@@ -149,9 +79,10 @@ func (r CancelRequest) Plan(p *change.Plan) (Task, error) {
 		return Task{}, err
 	}
 	for _, next := range tasks {
-		if next.Open() && slices.Contains(next.After, t.ID) {
+		if next.Open() && next.comesAfter(t) {
 			mend := message.Verb("task edit").On("id", next.ID).With("after", "")
-			p.Warn("task", next.Path, "it comes after the cancelled task, so it cannot become ready; change that with %s", mend)
+			p.Warn("task", next.Path,
+				"it comes after the cancelled task, so it cannot become ready; change that with %s", mend)
 		}
 	}
 	p.Message = cmp.Or(p.Message, t.Title)
@@ -162,12 +93,16 @@ func (r CancelRequest) Plan(p *change.Plan) (Task, error) {
 // openTask returns a task that can still be changed, and all the tasks.
 func openTask(p *change.Plan, id string) (Task, []Task, error) {
 	t, tasks, err := asPlanned(p, id)
-	if err == nil && !t.Open() {
-		err = fault.New(fault.Conflict, "task %s is %s", t.ID, t.Status)
+	if err != nil {
+		return Task{}, nil, err
 	}
-	return t, tasks, err
+	if !t.Open() {
+		return Task{}, nil, fault.New(fault.Conflict, "task %s is %s", t.ID, t.Status)
+	}
+	return t, tasks, nil
 }
 
+// asPlanned returns a task as the plan has it so far, and all the tasks.
 func asPlanned(p *change.Plan, id string) (Task, []Task, error) {
 	tasks, err := All(p.After.Snapshot, p.Now)
 	if err != nil {

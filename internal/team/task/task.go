@@ -9,10 +9,8 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
-	"nexus/internal/fault"
 	"nexus/internal/model/notekind"
 	"nexus/internal/team/opsnote"
-	"nexus/internal/text/arguments"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/vault"
@@ -68,6 +66,8 @@ func (t Task) Open() bool { return t.Status != Done && t.Status != Cancelled }
 // IsFor reports whether the task is assigned to an agent, or to the agent that it helps.
 func (t Task) IsFor(agent string) bool { return policy.Base(t.Assignee) == policy.Base(agent) }
 
+func (t Task) comesAfter(other Task) bool { return slices.Contains(t.After, other.ID) }
+
 // All returns every task as it stands at a moment, oldest first.
 func All(snap *vault.Snapshot, now time.Time) ([]Task, error) {
 	tasks := []Task{}
@@ -79,8 +79,9 @@ func All(snap *vault.Snapshot, now time.Time) ([]Task, error) {
 	done := map[string]bool{}
 	for _, f := range files {
 		t := read(snap, f)
-		if beat := beats[t.lease]; beat.After(t.Until) && t.Status == InProgress {
-			t.Until = beat.In(snap.Schema.Location)
+		renewedUntil := beats[t.lease]
+		if t.Status == InProgress && renewedUntil.After(t.Until) {
+			t.Until = renewedUntil.In(snap.Schema.Location)
 		}
 		tasks = append(tasks, t)
 		done[t.ID] = t.Status == Done
@@ -129,11 +130,16 @@ func pagesOf(snap *vault.Snapshot, f *vault.File) (pages []string) {
 	return pages
 }
 
+// derive works out what no note stores, from the time and from which tasks are done.
 func (t *Task) derive(done map[string]bool, now time.Time) {
 	t.waits = slices.DeleteFunc(slices.Clone(t.After), func(id string) bool { return done[id] })
-	t.Lapsed = t.Status == InProgress && t.lease != "" && !now.Before(t.Until)
+	hasLease := t.Status == InProgress && t.lease != ""
+	t.Lapsed = hasLease && !now.Before(t.Until)
+	isWorkedOn := t.Status == InProgress && !t.Lapsed
+	if !t.Open() || isWorkedOn {
+		return
+	}
 	switch {
-	case !t.Open(), t.Status == InProgress && !t.Lapsed:
 	case t.Assignee == "" || t.Status == Triage:
 		t.Status = Triage
 	case t.At.After(now):
@@ -146,42 +152,5 @@ func (t *Task) derive(done map[string]bool, now time.Time) {
 }
 
 func find(tasks []Task, id string) (Task, error) {
-	return opsnote.Pick(tasks, "task", id, func(t Task) string { return t.ID })
-}
-
-// ListRequest asks for the open tasks, unless it names statuses or asks for all.
-type ListRequest struct {
-	For      string          `json:"for,omitempty"`
-	Statuses arguments.Texts `json:"status,omitempty"`
-	All      bool            `json:"all,omitempty"`
-}
-
-// List is a list of tasks.
-type List struct {
-	Tasks []Task `json:"tasks"`
-}
-
-// List returns the tasks that were asked for.
-func (r ListRequest) List(snap *vault.Snapshot, now time.Time) (List, error) {
-	var known []string
-	for _, column := range columns {
-		known = append(known, string(column.Status))
-	}
-	for _, status := range r.Statuses {
-		if !slices.Contains(known, status) {
-			return List{}, fault.New(fault.Usage, "a task is never %q; it is %s", status, strings.Join(known, ", "))
-		}
-	}
-	tasks, err := All(snap, now)
-	return List{slices.DeleteFunc(tasks, func(t Task) bool { return !r.wants(t) })}, err
-}
-
-func (r ListRequest) wants(t Task) bool {
-	switch {
-	case r.For != "" && !t.IsFor(r.For):
-		return false
-	case len(r.Statuses) > 0:
-		return slices.Contains(r.Statuses, string(t.Status))
-	}
-	return r.All || t.Open()
+	return opsnote.Pick(tasks, opsnote.Task, id, func(t Task) string { return t.ID })
 }

@@ -2,7 +2,6 @@
 package token
 
 import (
-	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -16,6 +15,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/local"
 	"nexus/internal/team/roster"
+	"nexus/internal/text/message"
 	"nexus/vault"
 )
 
@@ -54,10 +54,13 @@ type List struct {
 }
 
 func checkOwner(by change.Caller) error {
-	if err := by.Check(); err != nil || by.Agent == policy.Owner {
+	if err := by.Check(); err != nil {
 		return err
 	}
-	return fault.New(fault.Denied, "only the owner manages tokens").WithHint("Ask the owner.")
+	if by.Agent != policy.Owner {
+		return fault.New(fault.Denied, "only the owner manages tokens").WithHint("Ask the owner.")
+	}
+	return nil
 }
 
 // AddRequest asks for a token that stands for an agent, on the caller's project.
@@ -65,16 +68,21 @@ type AddRequest struct{ Agent string }
 
 // Add makes it.
 func (r AddRequest) Add(v *vault.Vault, by change.Caller, now time.Time) (Issued, error) {
+	if err := checkOwner(by); err != nil {
+		return Issued{}, err
+	}
 	holder := change.Caller{Agent: strings.ToLower(r.Agent), Project: by.Project}
-	if err := cmp.Or(checkOwner(by), roster.Admit(v.Team, holder)); err != nil {
+	if err := roster.Admit(v.Team, holder); err != nil {
 		return Issued{}, err
 	}
 	secret := NewSecret()
-	key := Key{ID: hashOf(secret)[:8], Agent: holder.Agent, Project: holder.Project, Created: now.Truncate(time.Second)}
-	return Issued{key, secret}, keys.Update(v.Root, func(all *[]storedKey) error {
-		*all = append(*all, storedKey{key, hashOf(secret)})
+	hash := hashOf(secret)
+	key := Key{ID: hash[:8], Agent: holder.Agent, Project: holder.Project, Created: now.Truncate(time.Second)}
+	err := keys.Update(v.Root, func(all *[]storedKey) error {
+		*all = append(*all, storedKey{Key: key, Hash: hash})
 		return nil
 	})
+	return Issued{Key: key, Token: secret}, err
 }
 
 // ListRequest asks for the tokens.
@@ -94,31 +102,37 @@ func (ListRequest) List(root string) (List, error) {
 type RevokeRequest struct{ IDOrAgent string }
 
 // Revoke ends them, and returns them.
-func (r RevokeRequest) Revoke(root string, by change.Caller) (revoked List, err error) {
+func (r RevokeRequest) Revoke(root string, by change.Caller) (List, error) {
 	if err := checkOwner(by); err != nil {
-		return revoked, err
+		return List{}, err
 	}
-	err = keys.Update(root, func(all *[]storedKey) error {
-		*all = slices.DeleteFunc(*all, func(key storedKey) bool {
-			match := key.ID == r.IDOrAgent || key.Agent == strings.ToLower(r.IDOrAgent)
-			if match {
+	var revoked List
+	err := keys.Update(root, func(all *[]storedKey) error {
+		for _, key := range *all {
+			if r.names(key) {
 				revoked.Tokens = append(revoked.Tokens, key.Key)
 			}
-			return match
-		})
-		if len(revoked.Tokens) == 0 {
-			return fault.New(fault.NotFound, "no token has that id or agent").WithHint("See nexus token ls.")
 		}
+		if len(revoked.Tokens) == 0 {
+			return fault.New(fault.NotFound, "no token has that id or agent").
+				WithHint("See %s.", message.Verb("token ls"))
+		}
+		*all = slices.DeleteFunc(*all, r.names)
 		return nil
 	})
 	return revoked, err
 }
 
+func (r RevokeRequest) names(key storedKey) bool {
+	return key.ID == r.IDOrAgent || key.Agent == strings.ToLower(r.IDOrAgent)
+}
+
 // Holder returns whose a token is.
 func Holder(root, secret string) (change.Caller, bool) {
 	all, _ := keys.Read(root) // then nobody gets in
+	hash := []byte(hashOf(secret))
 	for _, key := range all {
-		if subtle.ConstantTimeCompare([]byte(key.Hash), []byte(hashOf(secret))) == 1 {
+		if subtle.ConstantTimeCompare([]byte(key.Hash), hash) == 1 {
 			return change.Caller{Agent: key.Agent, Project: key.Project}, true
 		}
 	}
