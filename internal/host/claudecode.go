@@ -31,7 +31,8 @@ func claudeCodeFiles(s Setup, files Files) {
 	files[s.path(".claude/settings.json")] = jsonHooks(claudeCodeHooks, s.hookCommand())
 	s.teach(files, ".claude", "CLAUDE.md")
 	// It does not read the vault's AGENTS.md by itself.
-	if guide := s.path("CLAUDE.md"); !s.isInCode() && !AreOneFile(guide, s.path("AGENTS.md")) {
+	guide := s.path("CLAUDE.md")
+	if !s.isInCode() && !AreOneFile(guide, s.path("AGENTS.md")) {
 		files[guide] = markdownBlock("@AGENTS.md\n")
 	}
 }

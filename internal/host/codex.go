@@ -1,9 +1,9 @@
 package host
 
 import (
-	"fmt"
-
 	"github.com/pelletier/go-toml/v2"
+
+	"nexus/internal/fault"
 )
 
 // Codex is OpenAI's coding agent.
@@ -49,9 +49,10 @@ func tomlServer(s Server) Editor {
 			return nil, err
 		}
 		if _, err := readTOMLServers(withoutBOM(data)); err != nil {
-			return nil, fmt.Errorf("it would not be valid TOML; if it has a nexus server of its own, take that out: %w", err)
+			return nil, fault.New(fault.Invalid,
+				"it would not be valid TOML; if it has a nexus server of its own, take that out: %v", err)
 		}
 		return data, nil
 	}
-	return Editor{add, editor.Remove}
+	return Editor{Add: add, Remove: editor.Remove}
 }

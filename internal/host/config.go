@@ -2,11 +2,12 @@ package host
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
+	"nexus/internal/fault"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -30,31 +31,36 @@ func markdownBlock(text string) Editor {
 
 // block keeps text between two marker lines at the end of a file.
 func block(begin, end, text string) Editor {
-	ours := regexp.MustCompile(`(?s)(\r?\n)?` + regexp.QuoteMeta(begin) + `.*?` + regexp.QuoteMeta(end) + `(\r?\n)?`)
+	const lineEnd = `(\r?\n)?`
+	ours := regexp.MustCompile(`(?s)` + lineEnd + regexp.QuoteMeta(begin) + `.*?` + regexp.QuoteMeta(end) + lineEnd)
+	marked := "\n" + begin + "\n" + text + end + "\n"
 	return Editor{
-		Add:    func(data []byte) ([]byte, error) { return replaceBlock(data, ours, "\n"+begin+"\n"+text+end+"\n") },
+		Add:    func(data []byte) ([]byte, error) { return replaceBlock(data, ours, marked) },
 		Remove: func(data []byte) ([]byte, error) { return replaceBlock(data, ours, "") },
 	}
 }
 
+// replaceBlock puts text in the place of what ours matches, or else at the end.
 func replaceBlock(data []byte, ours *regexp.Regexp, text string) ([]byte, error) {
 	if problem := note.NotText(data); problem.Text != "" {
-		return nil, errors.New(problem.Text)
+		return nil, fault.New(fault.Invalid, "%s", message.Stored(problem.Text))
 	}
 	if bytes.Contains(data, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+		text = withCRLF(text)
 	}
 	start, end := len(data), len(data)
 	if at := ours.FindIndex(data); at != nil {
 		start, end = at[0], at[1]
 	}
+	before, after := data[:start], data[end:]
+	wouldJoinLines := text == "" && len(after) > 0 && !bytes.HasSuffix(before, []byte("\n"))
 	switch {
-	case start == 0:
+	case len(before) == 0:
 		text = strings.TrimLeft(text, "\r\n")
-	case text == "" && end < len(data) && data[start-1] != '\n': // the lines around it stay apart
+	case wouldJoinLines:
 		text = "\n"
 	}
-	data = slices.Concat(data[:start], []byte(text), data[end:])
+	data = slices.Concat(before, []byte(text), after)
 	if len(data) == 0 {
 		return nil, nil
 	}
@@ -77,6 +83,8 @@ func (s Server) equals(other Server) bool {
 	return s.Command == other.Command && slices.Equal(s.Args, other.Args)
 }
 
-var errNameTaken = errors.New("it has another MCP server named nexus; rename that one")
+var errNameTaken = fault.New(fault.Invalid, "it has another MCP server named nexus; rename that one")
 
 func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
+
+func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }

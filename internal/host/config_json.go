@@ -2,7 +2,6 @@ package host
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"nexus/internal/fault"
 	"nexus/internal/text/jsonedit"
 )
 
@@ -22,7 +22,7 @@ func jsonFile(edit func(text string) (string, error)) Rewrite {
 			text = "{}\n"
 		}
 		if err := json.Unmarshal([]byte(text), &struct{}{}); err != nil {
-			return nil, fmt.Errorf("it is not a JSON object: %w", err)
+			return nil, fault.New(fault.Invalid, "it is not a JSON object: %v", err)
 		}
 		edited, err := edit(text)
 		switch {
@@ -43,34 +43,45 @@ func readJSONServers(data []byte) (map[string]Server, error) {
 	return config.Servers, err
 }
 
+// Where a JSON file has its MCP entries, and Nexus's among them.
+const (
+	jsonServersKey = "mcpServers"
+	jsonServerPath = jsonServersKey + "." + serverName
+)
+
 func jsonServer(s Server) Editor {
-	const at = "mcpServers." + serverName
-	existing := func(text string) (have Server) {
-		_ = json.Unmarshal([]byte(gjson.Get(text, at).Raw), &have) // one of another shape is foreign
-		return have
+	return Editor{Add: jsonFile(s.putInJSON), Remove: jsonFile(removeJSONServer)}
+}
+
+func serverInJSON(text string) (s Server, exists bool) {
+	entry := gjson.Get(text, jsonServerPath)
+	_ = json.Unmarshal([]byte(entry.Raw), &s) // one of another shape is foreign
+	return s, entry.Exists()
+}
+
+// putInJSON keeps what the user has added to an entry of an earlier connection.
+func (s Server) putInJSON(text string) (string, error) {
+	have, exists := serverInJSON(text)
+	switch {
+	case !exists:
+		return jsonedit.Put(text, []string{jsonServersKey}, serverName, s)
+	case have.isForeign():
+		return "", errNameTaken
+	case have.equals(s):
+		return text, nil
 	}
-	add := func(text string) (string, error) {
-		switch have := existing(text); {
-		case !gjson.Get(text, at).Exists():
-			return jsonedit.Put(text, []string{"mcpServers"}, serverName, s)
-		case have.isForeign():
-			return "", errNameTaken
-		case have.equals(s):
-			return text, nil
-		}
-		text, err := sjson.Set(text, at+".command", s.Command)
-		if err != nil {
-			return "", err
-		}
-		return sjson.Set(text, at+".args", s.Args)
+	text, err := sjson.Set(text, jsonServerPath+".command", s.Command)
+	if err != nil {
+		return "", err
 	}
-	remove := func(text string) (string, error) {
-		if existing(text).isForeign() {
-			return text, nil
-		}
-		return jsonedit.Remove(text, "mcpServers", serverName)
+	return sjson.Set(text, jsonServerPath+".args", s.Args)
+}
+
+func removeJSONServer(text string) (string, error) {
+	if have, _ := serverInJSON(text); have.isForeign() {
+		return text, nil
 	}
-	return Editor{jsonFile(add), jsonFile(remove)}
+	return jsonedit.Remove(text, jsonServersKey, serverName)
 }
 
 type jsonHookGroup struct {
@@ -85,29 +96,40 @@ type jsonHandler struct {
 }
 
 func jsonHooks(hooks *Hooks, command hookCommand) Editor {
-	add := func(text string, hook Hook) (_ string, err error) {
-		ours := command.handlersIn(text, hook)
-		if len(ours) == 0 {
-			group := jsonHookGroup{hooks.matcher(hook), []jsonHandler{{"command", command.line, hookTimeout}}}
-			return jsonedit.Append(text, []string{"hooks", hook.Name}, group)
-		}
-		for _, handler := range ours {
-			at := strings.Join(handler, ".") + ".command"
-			if err == nil && gjson.Get(text, at).String() != command.line {
-				text, err = sjson.Set(text, at, command.line)
-			}
-		}
-		return text, err
+	add := func(text string, hook Hook) (string, error) {
+		return command.putInJSON(text, hook, hooks.matcher(hook))
 	}
-	remove := func(text string, hook Hook) (_ string, err error) {
-		for _, handler := range slices.Backward(command.handlersIn(text, hook)) {
-			if text, err = removeHandler(text, handler); err != nil {
-				return "", err
-			}
-		}
-		return text, nil
+	return Editor{Add: eachHook(hooks, add), Remove: eachHook(hooks, command.takeFromJSON)}
+}
+
+// putInJSON brings the handlers of an earlier connection up to date where they stand, or else adds one.
+func (c hookCommand) putInJSON(text string, hook Hook, matcher string) (_ string, err error) {
+	ours := c.handlersIn(text, hook)
+	if len(ours) == 0 {
+		handler := jsonHandler{Type: "command", Command: c.line, Timeout: hookTimeout}
+		group := jsonHookGroup{Matcher: matcher, Hooks: []jsonHandler{handler}}
+		return jsonedit.Append(text, []string{"hooks", hook.Name}, group)
 	}
-	return Editor{eachHook(hooks, add), eachHook(hooks, remove)}
+	for _, handler := range ours {
+		at := strings.Join(handler, ".") + ".command"
+		if gjson.Get(text, at).String() == c.line {
+			continue
+		}
+		if text, err = sjson.Set(text, at, c.line); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// takeFromJSON goes from the last handler to the first, so that no removal shifts the path of the next.
+func (c hookCommand) takeFromJSON(text string, hook Hook) (_ string, err error) {
+	for _, handler := range slices.Backward(c.handlersIn(text, hook)) {
+		if text, err = removeHandler(text, handler); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
 }
 
 func eachHook(hooks *Hooks, edit func(text string, hook Hook) (string, error)) Rewrite {
@@ -135,8 +157,9 @@ func (c hookCommand) handlersIn(text string, hook Hook) (paths [][]string) {
 
 // removeHandler takes a group's last handler out together with the group.
 func removeHandler(text string, handler []string) (string, error) {
-	group := handler[:3]
-	if len(gjson.Get(text, strings.Join(group, ".")+".hooks").Array()) == 1 {
+	group := handler[:3] // "hooks", the event and the group's number
+	handlers := gjson.Get(text, strings.Join(group, ".")+".hooks").Array()
+	if len(handlers) == 1 {
 		return jsonedit.Remove(text, group...)
 	}
 	return jsonedit.Remove(text, handler...)

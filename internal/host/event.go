@@ -19,9 +19,10 @@ type Event struct {
 	Tool    string `json:"tool_name"`
 	// Input is left raw, since a tool that is none of ours may give any shape.
 	Input json.RawMessage `json:"tool_input"`
-	// Profile is that of a host with a Home. Stopping is set while a stop hook has already held the agent back.
-	Profile  string `json:"profile"`
-	Stopping bool   `json:"stop_hook_active"`
+	// Profile is that of a host with a Home.
+	Profile string `json:"profile"`
+	// Stopping is set while a stop hook has already held the agent back.
+	Stopping bool `json:"stop_hook_active"`
 }
 
 // Edit is a change that a host's own file tool makes.
@@ -32,6 +33,7 @@ type Edit struct {
 	Result func(old []byte) (data []byte, known bool)
 }
 
+// toolInput has the arguments of all hosts' file tools.
 type toolInput struct {
 	replacement
 	FilePath string        `json:"file_path"`
@@ -51,15 +53,21 @@ type replacement struct {
 
 // Edits returns what the event's tool changes, if it is one of the host's file tools.
 func (h *Hooks) Edits(e *Event) []Edit {
-	var in toolInput
-	if !slices.Contains(h.FileTools, e.Tool) || json.Unmarshal(e.Input, &in) != nil {
+	if !slices.Contains(h.FileTools, e.Tool) {
 		return nil
 	}
-	edits := parsePatch(cmp.Or(in.Patch, in.Command), e.Absolute)
-	if path := cmp.Or(in.FilePath, in.Path, in.Notebook); path != "" && len(edits) == 0 {
-		edits = []Edit{{Path: e.Absolute(path), Result: in.result}}
+	var in toolInput
+	if err := json.Unmarshal(e.Input, &in); err != nil {
+		return nil
 	}
-	return edits
+	if edits := parsePatch(cmp.Or(in.Patch, in.Command), e.Absolute); len(edits) > 0 {
+		return edits
+	}
+	path := cmp.Or(in.FilePath, in.Path, in.Notebook)
+	if path == "" {
+		return nil
+	}
+	return []Edit{{Path: e.Absolute(path), Result: in.result}}
 }
 
 // Absolute reads a path as the host's tool does.
@@ -99,7 +107,8 @@ func (r replacement) apply(text string) (replaced string, fits bool) {
 	}
 	from, to := *r.Old, r.New
 	if !strings.Contains(text, from) { // hosts match across line endings
-		from, to = strings.ReplaceAll(from, "\n", "\r\n"), strings.ReplaceAll(to, "\n", "\r\n")
+		from = withCRLF(from)
+		to = withCRLF(to)
 	}
 	switch {
 	case from == "": // which only fills an empty file

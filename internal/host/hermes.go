@@ -55,17 +55,22 @@ func hermesAgent(profile string) string {
 }
 
 func hermesConfig(profile string) (string, error) {
+	folder := ""
+	if hermesAgent(profile) != "" {
+		if !filepath.IsLocal(profile) || strings.ContainsAny(profile, `/\`) {
+			return "", fault.New(fault.Usage, "%q is not a profile's name", profile)
+		}
+		folder = filepath.Join("profiles", profile)
+	}
+	home, err := hermesHome()
+	return filepath.Join(home, folder, "config.yaml"), err
+}
+
+func hermesHome() (string, error) {
 	home, err := os.UserHomeDir()
 	dir := filepath.Join(home, ".hermes")
 	if runtime.GOOS == "windows" && !disk.Exists(dir) {
 		dir = filepath.Join(os.Getenv("LOCALAPPDATA"), "hermes")
 	}
-	dir = cmp.Or(os.Getenv("HERMES_HOME"), dir)
-	if hermesAgent(profile) == "" {
-		return filepath.Join(dir, "config.yaml"), err
-	}
-	if !filepath.IsLocal(profile) || strings.ContainsAny(profile, `/\`) {
-		return "", fault.New(fault.Usage, "%q is not a profile's name", profile)
-	}
-	return filepath.Join(dir, "profiles", profile, "config.yaml"), err
+	return cmp.Or(os.Getenv("HERMES_HOME"), dir), err
 }

@@ -55,7 +55,8 @@ func parsePatch(text string, absolute func(string) string) (edits []Edit) {
 func (f *filePatch) header(line string) (verb patchVerb, path string, isHeader bool) {
 	text, isHeader := strings.CutPrefix(strings.TrimSpace(line), "*** ")
 	name, path, _ := strings.Cut(text, ": ")
-	return patchVerb(name), path, isHeader && (line[0] == '*' || f.verb != updateFile)
+	isContext := f.verb == updateFile && !strings.HasPrefix(line, "*")
+	return patchVerb(name), path, isHeader && !isContext
 }
 
 func (f *filePatch) edits() []Edit {
@@ -105,19 +106,17 @@ type patching struct {
 func sameLine(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 
 func (p *patching) skipTo(anchor string) {
+	if strings.TrimSpace(anchor) == "" {
+		return
+	}
 	i := slices.IndexFunc(p.lines[p.at:], func(line string) bool { return sameLine(line, anchor) })
-	if i >= 0 && strings.TrimSpace(anchor) != "" {
+	if i >= 0 {
 		p.at += i
 	}
 }
 
 func (p *patching) applyHunk(hunk []string) (fits bool) {
-	var before []string
-	for _, line := range hunk {
-		if !strings.HasPrefix(line, "+") {
-			before = append(before, line[min(1, len(line)):])
-		}
-	}
+	before := linesBefore(hunk)
 	if len(before) == 0 && len(hunk) > 0 {
 		p.at = len(p.lines) // lines with nothing around them go to the end
 	}
@@ -128,15 +127,31 @@ func (p *patching) applyHunk(hunk []string) (fits bool) {
 		switch {
 		case strings.HasPrefix(line, "-"):
 			p.lines = slices.Delete(p.lines, p.at, p.at+1)
-			continue
 		case strings.HasPrefix(line, "+"):
 			p.lines = slices.Insert(p.lines, p.at, line[1:])
+			p.at++
+		default:
+			p.at++
 		}
-		p.at++
 	}
 	return true
 }
 
+// linesBefore returns what a hunk expects the file to say.
+func linesBefore(hunk []string) []string {
+	var lines []string
+	for _, line := range hunk {
+		switch {
+		case line == "": // an empty line of context that has lost its space
+			lines = append(lines, "")
+		case !strings.HasPrefix(line, "+"):
+			lines = append(lines, line[1:])
+		}
+	}
+	return lines
+}
+
+// find moves on to where a run of lines starts.
 func (p *patching) find(run []string) bool {
 	for ; p.at+len(run) <= len(p.lines); p.at++ {
 		if slices.EqualFunc(p.lines[p.at:p.at+len(run)], run, sameLine) {

@@ -18,7 +18,10 @@ func AreOneFile(a, b string) bool { return RealPath(a) == RealPath(b) }
 // IsWithin reports whether a path is in a folder, or leads into it through a symlink.
 func IsWithin(root, path string) bool {
 	folder, err := os.Stat(root)
-	return err == nil && (liesIn(folder, path) || liesIn(folder, realAncestor(path)))
+	if err != nil {
+		return false
+	}
+	return liesIn(folder, path) || liesIn(folder, realAncestor(path))
 }
 
 func liesIn(folder os.FileInfo, path string) bool {

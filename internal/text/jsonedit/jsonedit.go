@@ -4,9 +4,10 @@ package jsonedit
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
+
+	"nexus/internal/fault"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -14,45 +15,74 @@ import (
 
 // Put adds a member at the end of the object at a path. What is missing on the way is made.
 func Put(text string, path []string, key string, value any) (string, error) {
-	return insert(text, path, "{}", `"`+key+`": `, value)
+	return insert(text, path, object, `"`+key+`": `, value)
 }
 
 // Append is Put for an array.
 func Append(text string, path []string, value any) (string, error) {
-	return insert(text, path, "[]", "", value)
+	return insert(text, path, array, "", value)
 }
 
-// insert adds a value after a label, in a container that reads as empty when it is.
-func insert(text string, path []string, empty, label string, value any) (string, error) {
-	parent := gjson.Result{Raw: strings.TrimSpace(text), Index: strings.Index(text, "{")}
-	if len(path) > 0 {
-		parent = gjson.Get(text, strings.Join(path, "."))
-	}
+// container is a kind of value that holds others, as it reads when it is empty.
+type container string
+
+const (
+	object container = "{}"
+	array  container = "[]"
+)
+
+func (c container) opener() string { return string(c[:1]) }
+
+// insert adds a value after a label, at the end of the container at a path.
+func insert(text string, path []string, kind container, label string, value any) (string, error) {
+	parent := valueAt(text, path)
 	if parent.Raw == "" {
-		text, err := Put(text, path[:len(path)-1], path[len(path)-1], json.RawMessage(empty))
+		above, key := path[:len(path)-1], path[len(path)-1]
+		text, err := Put(text, above, key, json.RawMessage(kind))
 		if err != nil {
 			return "", err
 		}
-		return insert(text, path, empty, label, value)
+		return insert(text, path, kind, label, value)
 	}
-	opener := empty[:1]
-	if !strings.HasPrefix(parent.Raw, opener) {
-		return "", fmt.Errorf("its %s does not start with %s", strings.Join(path, "."), opener)
+	if !strings.HasPrefix(parent.Raw, kind.opener()) {
+		return "", fault.New(fault.Invalid, "its %s does not start with %s", strings.Join(path, "."), kind.opener())
 	}
 	unit := indentOf(text)
-	outer := strings.Repeat(unit, len(path))
-	encoded, err := encode(value, outer+unit, unit)
-	member := "\n" + outer + unit + label + encoded
-	content := strings.TrimRight(parent.Raw[:len(parent.Raw)-1], " \t\r\n")
-	start := parent.Index + len(content)
-	added, end := ","+member, start
-	if content == opener {
-		added, end = member+"\n"+outer, parent.Index+len(parent.Raw)-1
+	margin := strings.Repeat(unit, len(path))
+	encoded, err := encode(value, margin+unit, unit)
+	if err != nil {
+		return "", err
 	}
+	return addLast(text, parent, "\n"+margin+unit+label+encoded, margin), nil
+}
+
+func valueAt(text string, path []string) gjson.Result {
+	if len(path) == 0 {
+		return gjson.Result{Raw: strings.TrimSpace(text), Index: strings.Index(text, "{")}
+	}
+	return gjson.Get(text, strings.Join(path, "."))
+}
+
+// addLast puts a member after the last of a container. In an empty one, the closing bracket moves to the margin.
+func addLast(text string, parent gjson.Result, member, margin string) string {
+	closer := parent.Index + len(parent.Raw) - 1
+	endOfLast := len(strings.TrimRight(text[:closer], " \t\r\n"))
+	if isEmpty(parent) {
+		return text[:endOfLast] + withLineEndsOf(text, member+"\n"+margin) + text[closer:]
+	}
+	return text[:endOfLast] + withLineEndsOf(text, ","+member) + text[endOfLast:]
+}
+
+func isEmpty(parent gjson.Result) bool {
+	raw := parent.Raw
+	return len(raw) > 1 && strings.TrimSpace(raw[1:len(raw)-1]) == ""
+}
+
+func withLineEndsOf(text, added string) string {
 	if strings.Contains(text, "\r\n") {
-		added = strings.ReplaceAll(added, "\n", "\r\n")
+		return strings.ReplaceAll(added, "\n", "\r\n")
 	}
-	return text[:start] + added + text[end:], err
+	return added
 }
 
 var firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
@@ -80,8 +110,7 @@ func Remove(text string, path ...string) (string, error) {
 		return text, err
 	}
 	above := path[:len(path)-1]
-	parent := gjson.Get(text, strings.Join(above, ".")).Raw
-	if len(parent) > 1 && strings.TrimSpace(parent[1:len(parent)-1]) == "" {
+	if isEmpty(valueAt(text, above)) {
 		return Remove(text, above...)
 	}
 	return text, nil
