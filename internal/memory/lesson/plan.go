@@ -63,7 +63,7 @@ func (r AddRequest) Plan(p *change.Plan) (Lesson, error) {
 
 // pin leaves the owner's pin the owner's.
 func (l *Lesson) pin(agent string) {
-	if l.pinnedBy != policy.Owner {
+	if agent == policy.Owner || !l.isPinnedByOwner() {
 		l.pinnedBy = agent
 	}
 	l.Pinned = true
