@@ -45,9 +45,6 @@ func replaceBlock(data []byte, ours *regexp.Regexp, text string) ([]byte, error)
 	if problem := note.NotText(data); problem.Text != "" {
 		return nil, fault.New(fault.Invalid, "%s", message.Stored(problem.Text))
 	}
-	if bytes.Contains(data, []byte("\r\n")) {
-		text = withCRLF(text)
-	}
 	start, end := len(data), len(data)
 	if at := ours.FindIndex(data); at != nil {
 		start, end = at[0], at[1]
@@ -59,6 +56,9 @@ func replaceBlock(data []byte, ours *regexp.Regexp, text string) ([]byte, error)
 		text = strings.TrimLeft(text, "\r\n")
 	case wouldJoinLines:
 		text = "\n"
+	}
+	if bytes.Contains(data, []byte("\r\n")) {
+		text = withCRLF(text)
 	}
 	data = slices.Concat(before, []byte(text), after)
 	if len(data) == 0 {

@@ -14,31 +14,75 @@ import (
 // yamlFile edits a file as a document, which keeps its comments and its order.
 func yamlFile(edit func(root *yaml.Node) error) Rewrite {
 	return func(data []byte) ([]byte, error) {
-		var doc yaml.Node
-		if err := yaml.Unmarshal(data, &doc); err != nil {
+		doc, err := parseYAML(data)
+		if err != nil {
 			return nil, err
 		}
-		var out strings.Builder
-		if len(doc.Content) == 0 { // the file has comments at most
-			doc = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
-			out.WriteString(strings.TrimLeft(note.Tidy(string(data))+"\n", "\n"))
-		}
-		root := doc.Content[0]
-		before, _ := yaml.Marshal(&doc) // it was just read
-		if err := edit(root); err != nil {
+		comments := commentsIn(doc)
+		before, _ := yaml.Marshal(doc) // it was just read
+		if err := edit(doc.Content[0]); err != nil {
 			return nil, err
 		}
-		if after, _ := yaml.Marshal(&doc); bytes.Equal(before, after) {
+		if after, _ := yaml.Marshal(doc); bytes.Equal(before, after) {
 			return data, nil
 		}
-		mayHaveComments := bytes.Contains(data, []byte("#"))
-		if len(root.Content) == 0 && !mayHaveComments {
-			return nil, nil
+		rescueComments(doc, comments)
+		text, err := encodeYAML(doc)
+		if err != nil || text == "" {
+			return nil, err
 		}
-		encoder := yaml.NewEncoder(&out)
-		encoder.SetIndent(2)
-		err := encoder.Encode(&doc)
-		return note.Restyle(data, out.String()), err
+		return note.Restyle(data, text), nil
+	}
+}
+
+// parseYAML takes a file that has comments at most for an empty mapping under those comments.
+func parseYAML(data []byte) (*yaml.Node, error) {
+	var doc yaml.Node
+	if err := yaml.Unmarshal(data, &doc); err != nil {
+		return nil, err
+	}
+	if len(doc.Content) > 0 {
+		return &doc, nil
+	}
+	root := &yaml.Node{Kind: yaml.MappingNode, HeadComment: note.Tidy(string(withoutBOM(data)))}
+	return &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}, nil
+}
+
+// encodeYAML gives only the comments of a document that has no key left.
+func encodeYAML(doc *yaml.Node) (string, error) {
+	var out strings.Builder
+	if len(doc.Content[0].Content) == 0 {
+		for _, comment := range commentsIn(doc) {
+			out.WriteString(comment + "\n")
+		}
+		return out.String(), nil
+	}
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := encoder.Encode(doc)
+	return out.String(), err
+}
+
+// commentsIn returns the comments of a node and of all that it holds.
+func commentsIn(node *yaml.Node) []string {
+	comments := []string{node.HeadComment, node.LineComment}
+	for _, child := range node.Content {
+		comments = append(comments, commentsIn(child)...)
+	}
+	comments = append(comments, node.FootComment)
+	return slices.DeleteFunc(comments, func(comment string) bool { return comment == "" })
+}
+
+// rescueComments puts at a document's end those of its earlier comments that it has lost.
+// A comment hangs on a node, and would go when that is dropped or replaced. Nexus writes none, so each is the user's.
+func rescueComments(doc *yaml.Node, earlier []string) {
+	left := commentsIn(doc)
+	for _, comment := range earlier {
+		if i := slices.Index(left, comment); i >= 0 {
+			left = slices.Delete(left, i, i+1)
+			continue
+		}
+		doc.FootComment = strings.TrimPrefix(doc.FootComment+"\n"+comment, "\n")
 	}
 }
 
