@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -67,10 +66,13 @@ func hermesConfig(profile string) (string, error) {
 }
 
 func hermesHome() (string, error) {
+	if dir := os.Getenv("HERMES_HOME"); dir != "" {
+		return dir, nil
+	}
 	home, err := os.UserHomeDir()
 	dir := filepath.Join(home, ".hermes")
 	if runtime.GOOS == "windows" && !disk.Exists(dir) {
 		dir = filepath.Join(os.Getenv("LOCALAPPDATA"), "hermes")
 	}
-	return cmp.Or(os.Getenv("HERMES_HOME"), dir), err
+	return dir, err
 }
