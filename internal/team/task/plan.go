@@ -47,7 +47,7 @@ func (r AddRequest) Plan(p *change.Plan) (Task, error) {
 	if err := p.Put(file, note.Compose(body, fields...), change.Granted); err != nil {
 		return Task{}, err
 	}
-	return r.Terms.plan(p, id)
+	return r.planTerms(p, id)
 }
 
 // EditRequest asks for other terms.
@@ -63,7 +63,7 @@ func (r EditRequest) Plan(p *change.Plan) (Task, error) {
 		return Task{}, fault.New(fault.Usage, "there is nothing to change").
 			WithHint("Give %s or %s.", message.Flags{"for", "after"}, message.Flag("at"))
 	}
-	return r.Terms.plan(p, r.ID)
+	return r.planTerms(p, r.ID)
 }
 
 // CancelRequest asks for the end of a task that is no longer wanted.

@@ -18,7 +18,7 @@ type Terms struct {
 	At    *string   `json:"at,omitempty" jsonschema:"not before this time"`
 }
 
-func (terms Terms) plan(p *change.Plan, id string) (Task, error) {
+func (terms Terms) planTerms(p *change.Plan, id string) (Task, error) {
 	t, tasks, err := openTask(p, id)
 	if err != nil {
 		return Task{}, err
