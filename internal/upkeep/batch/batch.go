@@ -67,7 +67,8 @@ func (o Operation) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, `{"op":%q,%s`, o.verb.Name, fields[1:]), nil
+	afterBrace := fields[1:] // each request has a key that is never left out
+	return fmt.Appendf(nil, `{"op":%q,%s`, o.verb.Name, afterBrace), nil
 }
 
 // Unsaved implements change.Request.

@@ -20,21 +20,12 @@ import (
 
 // Parse reads a JSON array of operations. An error names the line.
 func Parse(text []byte) ([]Operation, error) {
-	refuse := func(offset int64, why error) error {
-		line := 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n"))
-		return fault.New(fault.Usage, "line %d: %v", line, why).
-			WithHint(`Give a JSON array such as [{"op": "write", "path": "…", "content": "…"}].`)
-	}
-	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
-		offset := int64(len(text))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = syntax.Offset
-		}
-		return nil, refuse(offset, fault.New(fault.Usage, "not valid JSON: %v", err))
+	if err := checkValid(text); err != nil {
+		return nil, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	if first, _ := decoder.Token(); first != json.Delim('[') {
-		return nil, refuse(0, fault.New(fault.Usage, "the input is not a JSON array"))
+		return nil, refuseAt(text, 0, fault.New(fault.Usage, "the input is not a JSON array"))
 	}
 	var operations []Operation
 	for decoder.More() {
@@ -45,12 +36,31 @@ func Parse(text []byte) ([]Operation, error) {
 		_ = decoder.Decode(&object) // the whole is valid
 		operation, err := parseOne(object)
 		if err != nil {
-			start := decoder.InputOffset() - int64(len(object))
-			return nil, refuse(start, fault.Within(err, "operation %d", len(operations)+1))
+			start := int(decoder.InputOffset()) - len(object)
+			return nil, refuseAt(text, start, fault.Within(err, "operation %d", len(operations)+1))
 		}
 		operations = append(operations, operation)
 	}
 	return operations, nil
+}
+
+func checkValid(text []byte) error {
+	err := json.Unmarshal(text, new(json.RawMessage))
+	if err == nil {
+		return nil
+	}
+	offset := len(text)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = min(offset, int(syntax.Offset))
+	}
+	return refuseAt(text, offset, fault.New(fault.Usage, "not valid JSON: %v", err))
+}
+
+// refuseAt names the line that an offset of the text is on.
+func refuseAt(text []byte, offset int, why *fault.Error) error {
+	line := 1 + bytes.Count(text[:offset], []byte("\n"))
+	return fault.New(fault.Usage, "line %d: %v", line, why).
+		WithHint(`Give a JSON array such as [{"op": "write", "path": "…", "content": "…"}].`)
 }
 
 // head is an operation's verb, and the other names that its files may go by.
@@ -96,46 +106,57 @@ func parseOne(object []byte) (Operation, error) {
 
 func parseWrite(object []byte, h head) (Operation, error) {
 	r, err := decode[edit.WriteRequest](object, h)
-	if h.Content == nil {
-		err = cmp.Or(err, h.needs("content"))
+	switch {
+	case err != nil:
+		return Operation{}, err
+	case h.Content == nil:
+		return Operation{}, h.needs("content")
+	case r.Path == "":
+		return Operation{}, h.needs("path")
 	}
-	if r.Path == "" {
-		err = cmp.Or(err, h.needs("path"))
-	}
-	return Write(r), err
+	return Write(r), nil
 }
 
 func parseEdit(object []byte, h head) (Operation, error) {
 	r, err := decode[edit.Request](object, h, "path")
+	if err != nil {
+		return Operation{}, err
+	}
 	r.Page = cmp.Or(r.Page, h.Path)
 	if r.Page == "" {
-		err = cmp.Or(err, h.needs("page"))
+		return Operation{}, h.needs("page")
 	}
-	return Edit(r), err
+	return Edit(r), nil
 }
 
 // parseMove takes "path" for whichever end has no other name.
 func parseMove(object []byte, h head) (Operation, error) {
 	r, err := decode[refactor.MoveRequest](object, h, "path", "from")
+	if err != nil {
+		return Operation{}, err
+	}
 	r.Page = cmp.Or(r.Page, h.From)
 	if r.Page == "" {
 		r.Page = h.Path
 	} else {
 		r.To = cmp.Or(r.To, h.Path)
 	}
-	if err == nil && (r.Page == "" || r.To == "") {
-		err = fault.New(fault.Usage, `mv needs "page" and "path"`)
+	if r.Page == "" || r.To == "" {
+		return Operation{}, fault.New(fault.Usage, `mv needs "page" and "path"`)
 	}
-	return Move(r), err
+	return Move(r), nil
 }
 
 func parseRemove(object []byte, h head) (Operation, error) {
 	r, err := decode[remove.Request](object, h, "path")
+	if err != nil {
+		return Operation{}, err
+	}
 	r.Page = cmp.Or(r.Page, h.Path)
 	if r.Page == "" {
-		err = cmp.Or(err, h.needs("page"))
+		return Operation{}, h.needs("page")
 	}
-	return Remove(r), err
+	return Remove(r), nil
 }
 
 func (h head) needs(key string) error { return fault.New(fault.Usage, "%s needs %q", h.Op, key) }
@@ -149,7 +170,8 @@ func ownArguments[R any]() []string {
 }
 
 func decode[R any](object []byte, h head, aliases ...string) (request R, err error) {
-	if _, err := arguments.Given(object, h.Op, slices.Concat([]string{"op"}, ownArguments[R](), aliases)); err != nil {
+	takes := slices.Concat([]string{"op"}, ownArguments[R](), aliases)
+	if _, err := arguments.Given(object, h.Op, takes); err != nil {
 		return request, err
 	}
 	err = arguments.Decode(object, &request)

@@ -23,8 +23,14 @@ type pending struct {
 	rewrite       host.Rewrite
 }
 
+// direction picks what an editor is to do to its file.
+type direction func(host.Editor) host.Rewrite
+
+func adding(e host.Editor) host.Rewrite   { return e.Add }
+func removing(e host.Editor) host.Rewrite { return e.Remove }
+
 // write works out every file before it writes any. Those in the vault go in as one entry.
-func (j *job) write(ctx context.Context, a action.Action, choose func(host.Editor) host.Rewrite) error {
+func (j *job) write(ctx context.Context, a action.Action, choose direction) error {
 	changes, err := j.workOut(choose)
 	if err != nil {
 		return err
@@ -53,8 +59,8 @@ func (j *job) write(ctx context.Context, a action.Action, choose func(host.Edito
 	return nil
 }
 
-func (j *job) workOut(choose func(host.Editor) host.Rewrite) (changes []pending, err error) {
-	delete(j.files, "")
+func (j *job) workOut(choose direction) (changes []pending, err error) {
+	delete(j.files, homeLeftToUser)
 	for _, file := range slices.Sorted(maps.Keys(j.files)) {
 		before, exists, err := disk.Read(file)
 		if err != nil {
@@ -65,8 +71,9 @@ func (j *job) workOut(choose func(host.Editor) host.Rewrite) (changes []pending,
 		if err != nil {
 			return nil, fault.New(fault.Invalid, "cannot edit %s: %v", file, err).WithHint("Nothing was changed.")
 		}
-		if !bytes.Equal(before, after) || !exists && after != nil {
-			changes = append(changes, pending{file, before, after, rewrite})
+		isNew := !exists && after != nil
+		if isNew || !bytes.Equal(before, after) {
+			changes = append(changes, pending{path: file, before: before, after: after, rewrite: rewrite})
 		}
 	}
 	return changes, nil
@@ -83,17 +90,21 @@ func (j *job) writeInVault(ctx context.Context, a action.Action, changes []pendi
 	defer t.End()
 	_, err = t.Make(ctx, change.ByNexus(a, j.host.Name), func(p *change.Plan) error {
 		for _, c := range changes {
-			file, err := p.Before.Locate(c.path)
-			if err != nil {
-				return err
-			}
-			if err := p.Update(file, change.Generated, c.rewrite); err != nil {
+			if err := c.plan(p); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return err
+}
+
+func (c pending) plan(p *change.Plan) error {
+	file, err := p.Before.Locate(c.path)
+	if err != nil {
+		return err
+	}
+	return p.Update(file, change.Generated, c.rewrite)
 }
 
 func (c pending) write() error {
@@ -105,10 +116,12 @@ func (c pending) write() error {
 
 func (j *job) removeEmptyFolders() {
 	top := j.Connection.Dir
+	isBelowTop := func(dir string) bool { return len(dir) > len(top) && strings.HasPrefix(dir, top) }
 	for _, file := range j.Files {
-		dir := filepath.Dir(file)
-		for len(dir) > len(top) && strings.HasPrefix(dir, top) && os.Remove(dir) == nil { // which takes only an empty one
-			dir = filepath.Dir(dir)
+		for dir := filepath.Dir(file); isBelowTop(dir); dir = filepath.Dir(dir) {
+			if err := os.Remove(dir); err != nil { // it takes only an empty one
+				break
+			}
 		}
 	}
 }

@@ -104,7 +104,8 @@ func sameItem(field schema.Field, a, b string) bool {
 }
 
 func typed(field schema.Field, value string) note.Value {
-	switch _, isList := note.ParseList(value); {
+	_, isList := note.ParseList(value)
+	switch {
 	case field.IsList(), field.Type == "" && isList:
 		return note.Items(items(field, value)...)
 	case field.Type == "text", field.Type == "agent":

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"strings"
 
 	policy "nexus/agents-policy"
@@ -41,7 +40,8 @@ func (r WriteRequest) Plan(p *change.Plan) error {
 	}
 	if len(old) > 0 && strings.TrimSpace(r.Content) == "" { // as when the pipe before it failed
 		return fault.New(fault.Usage, "the text is empty, and would wipe %s", file).
-			WithHint("To change a field use %s, and to remove the page use %s.", message.Verb("edit"), message.Verb("rm"))
+			WithHint("To change a field use %s, and to remove the page use %s.",
+				message.Verb("edit"), message.Verb("rm"))
 	}
 	fields := fieldEditor{p.Before.Schema, note.Restyle(old, r.Content)}
 	if err := fields.each(r.Set, fields.set); err != nil {
@@ -50,9 +50,14 @@ func (r WriteRequest) Plan(p *change.Plan) error {
 	if err := p.CheckBase(file, r.Base); err != nil {
 		return err
 	}
-	if old != nil && r.Base == "" && !r.Force && !bytes.Equal(old, fields.data) {
+	replaces := old != nil && !bytes.Equal(old, fields.data)
+	if replaces && r.Base == "" && !r.Force {
+		// The zone goes first, since neither a base nor force would help an agent that lacks it.
 		replacement := change.Step{Old: old, New: fields.data}
-		return cmp.Or(p.CheckZone(file, replacement.Effect()), replacesUnread(file))
+		if err := p.CheckZone(file, replacement.Effect()); err != nil {
+			return err
+		}
+		return replacesUnread(file)
 	}
 	return p.Rewrite(file, fields.data)
 }
