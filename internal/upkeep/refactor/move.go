@@ -3,11 +3,7 @@ package refactor
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
@@ -27,26 +23,38 @@ type MoveRequest struct {
 
 // Plan plans the move, and mends the links that it would break or redirect.
 func (r MoveRequest) Plan(p *change.Plan) error {
-	from, isFolder, err := origin(p, r.Page)
+	from, err := findOrigin(p, r.Page)
 	if err != nil {
 		return err
 	}
-	to, err := destination(p, from, r.To, isFolder)
+	if from.isFolder {
+		return r.planFolder(p, from.path)
+	}
+	return r.planFile(p, from.path)
+}
+
+func (r MoveRequest) planFile(p *change.Plan, from string) error {
+	to, err := fileDestination(p, from, r.To)
 	if err != nil || to == from {
 		return err
 	}
-	if !isFolder {
-		if err := p.CheckBase(from, r.Base); err != nil {
-			return err
-		}
+	if err := p.CheckBase(from, r.Base); err != nil {
+		return err
 	}
 	before := p.After.Draft()
-	moves := map[string]string{from: to}
-	if isFolder {
-		moves, err = moveFolder(p, from, to)
-	} else {
-		err = moveFile(p, from, to)
+	if err := moveFile(p, from, to); err != nil {
+		return err
 	}
+	return Mender{Before: before.Snapshot, Moves: map[string]string{from: to}}.Mend(p)
+}
+
+func (r MoveRequest) planFolder(p *change.Plan, from string) error {
+	to, err := folderDestination(p, from, r.To)
+	if err != nil || to == from {
+		return err
+	}
+	before := p.After.Draft()
+	moves, err := moveFolder(p, from, to)
 	if err != nil {
 		return err
 	}
@@ -71,49 +79,10 @@ func moveFolder(p *change.Plan, from, to string) (map[string]string, error) {
 			return nil, err
 		}
 	}
-	others, err := p.MoveFolder(from, to, func(string) bool { return false })
+	noneStays := func(string) bool { return false }
+	others, err := p.MoveFolder(from, to, noneStays)
 	maps.Copy(moves, others)
 	return moves, err
-}
-
-func origin(p *change.Plan, page string) (from string, isFolder bool, err error) {
-	folder, err := p.Before.Locate(page)
-	isFolder = err == nil && folder != "." && !filename.Hidden(folder) && p.HasFolder(folder)
-	slashed := strings.HasSuffix(page, "/") || strings.HasSuffix(page, `\`)
-	// With both atlas.md and atlas/, "atlas" is the page and "atlas/" the folder.
-	if isFolder && (slashed || len(p.After.Under(folder)) > 0 && p.After.File(folder+".md") == nil) {
-		return folder, true, nil
-	}
-	from, err = p.After.Find(page)
-	if isFolder && fault.Is(err, fault.NotFound) {
-		return folder, true, nil
-	}
-	return from, false, err
-}
-
-// destination reads a target as mv does, except that a bare name with no
-// extension renames a file where it is.
-func destination(p *change.Plan, from, target string, isFolder bool) (string, error) {
-	target = strings.ReplaceAll(target, `\`, "/")
-	to, err := p.Before.Locate(target)
-	if err != nil {
-		return "", err
-	}
-	name, ext := norm.NFC.String(path.Base(target)), path.Ext(from)
-	switch {
-	case isFolder && to == from: // only its case can differ
-	case strings.HasSuffix(target, "/") || to != from && p.HasFolder(to) && (isFolder || !filename.Same(to+ext, from)):
-		return path.Join(to, path.Base(from)), nil
-	case isFolder, strings.EqualFold(path.Ext(name), ext), !filename.IsNote(from) && path.Ext(name) != "", filename.Hidden(to):
-	case strings.Contains(target, "/"):
-		return destination(p, from, target+ext, false)
-	default:
-		return destination(p, from, path.Join(path.Dir(from), name+ext), false)
-	}
-	if filename.Same(path.Base(to), name) { // as typed, so that case alone can change
-		to = path.Join(path.Dir(to), name)
-	}
-	return p.MatchFolderCase(to), nil
 }
 
 func moveFile(p *change.Plan, from, to string) error {
@@ -123,16 +92,26 @@ func moveFile(p *change.Plan, from, to string) error {
 	if err := p.CheckZone(to, policy.Create); err != nil {
 		return err
 	}
+	if err := checkFree(p, from, to); err != nil {
+		return err
+	}
+	layout := &p.Before.Schema.Layout
+	becomesPage := layout.Place(to) == schema.Wiki && layout.Place(from) != schema.Wiki
+	if becomesPage && !p.KeepsOut(p.OriginOf(from)) {
+		return p.Move(from, to, change.Asked) // which fills in its fields
+	}
+	return p.Move(from, to, change.Exact)
+}
+
+func checkFree(p *change.Plan, from, to string) error {
 	switch other := p.Occupant(to); {
-	case other == from:
+	case other == from: // only the case of its name changes
+		return nil
 	case other != "" && other != to:
 		return p.CaseClash(to, other)
 	case p.Taken(to):
-		return fault.New(fault.Conflict, "%s exists", to).WithHint("Choose another name, or merge the two and remove one.")
+		return fault.New(fault.Conflict, "%s exists", to).
+			WithHint("Choose another name, or merge the two and remove one.")
 	}
-	role, layout := change.Exact, &p.Before.Schema.Layout
-	if layout.Place(to) == schema.Wiki && layout.Place(from) != schema.Wiki && !p.KeepsOut(p.OriginOf(from)) {
-		role = change.Asked
-	}
-	return p.Move(from, to, role)
+	return nil
 }

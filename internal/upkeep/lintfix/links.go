@@ -1,0 +1,69 @@
+package lintfix
+
+import (
+	"strings"
+
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/vault"
+)
+
+// These are values of vault.Guess.Why.
+const (
+	byAlias = "alias"
+	byMove  = "moved"
+	byTypo  = "typo"
+)
+
+// retarget returns what a broken reference is to become, if that is beyond doubt.
+func (f *fixer) retarget(page *vault.File, name string, link note.Link) note.Retarget {
+	snap := f.p.Before
+	if link.Quiet || link.Generated {
+		return note.Retarget{}
+	}
+	if found, _ := snap.Resolve(page.Path, name); found != nil {
+		return note.Retarget{}
+	}
+	guess := f.sureGuess(name, link)
+	if guess.File == nil || guess.File == page {
+		return note.Retarget{}
+	}
+	to := note.Retarget{Name: f.spell(page, guess.File, name, link.Form)}
+	if guess.Why == byAlias {
+		to.Label = name // so that the page reads as before
+	}
+	return to
+}
+
+// sureGuess never goes by a likely typo. It follows a move only for a
+// citation, since a link may be meant for a page that is yet to be written.
+func (f *fixer) sureGuess(name string, link note.Link) vault.Guess {
+	snap := f.p.Before
+	cites := link.Form == note.Citation || strings.EqualFold(link.Field, snap.Schema.Key("sources"))
+	if moved := f.past.follow(snap, name); moved != nil && cites {
+		return vault.Guess{File: moved, Why: byMove}
+	}
+	guess := snap.Guess(name)
+	if guess.Why == byTypo || guess.Why == byMove && !cites {
+		return vault.Guess{}
+	}
+	return guess
+}
+
+// spell names a file, for a page, in the style of the broken name.
+func (f *fixer) spell(page, file *vault.File, broken string, form note.Form) string {
+	var name string
+	switch {
+	case form == note.Citation || form == note.CanvasFile:
+		name = file.Path
+	case strings.Contains(broken, "/"):
+		name = filename.TrimMD(file.Path)
+	default:
+		name = f.p.Before.NameFor(page.Path, file)
+	}
+	wantsExtension := form != note.Wiki || filename.IsNote(broken)
+	if wantsExtension && file.IsNote() && !filename.IsNote(name) {
+		return name + ".md"
+	}
+	return name
+}
