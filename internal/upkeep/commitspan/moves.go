@@ -9,21 +9,28 @@ import (
 	"nexus/internal/text/note"
 )
 
-// maxCompared bounds the search for files that were both renamed and edited.
-const maxCompared = 200
+const (
+	// maxCompared bounds the search for files that were both renamed and edited.
+	maxCompared = 200
+	// minShared is the share of their lines that two notes must have in common.
+	minShared = 0.5
+)
 
 // pairing joins removals and creations into moves. A wrong pair would have a
 // merge put one file's text into another, and a missed one only keeps a file, so it errs that way.
 type pairing struct {
 	changes       []logfile.Change
-	before, after func(path string) []byte
-	paired        map[int]bool
+	before, after ReadFunc
+	// paired goes by the index in changes, as do the numbers that the methods pass.
+	paired map[int]bool
 }
 
 // PairMoves pairs files of one type whose bytes are the same, and notes that share at least half their lines.
-func PairMoves(changes []logfile.Change, before, after func(path string) []byte) []logfile.Change {
-	p := pairing{changes, before, after, map[int]bool{}}
-	p.pairIdentical()
+// It reuses the slice that it is given.
+func PairMoves(changes []logfile.Change, before, after ReadFunc) []logfile.Change {
+	p := pairing{changes: changes, before: before, after: after, paired: map[int]bool{}}
+	p.pairNamesakes()
+	p.pairRenamed()
 	p.pairSimilar()
 	kept := changes[:0]
 	for i, c := range changes {
@@ -35,8 +42,10 @@ func PairMoves(changes []logfile.Change, before, after func(path string) []byte)
 }
 
 func (p pairing) pair(gone, created int) {
-	p.changes[created].From, p.changes[created].Old = p.changes[gone].Path, p.changes[gone].Old
-	p.paired[gone], p.paired[created] = true, true
+	p.changes[created].From = p.changes[gone].Path
+	p.changes[created].Old = p.changes[gone].Old
+	p.paired[gone] = true
+	p.paired[created] = true
 }
 
 func (p pairing) unpaired() (gone, created []int) {
@@ -52,45 +61,68 @@ func (p pairing) unpaired() (gone, created []int) {
 	return gone, created
 }
 
-// pairIdentical goes by the name first. Then it pairs what has no twin on either side.
-func (p pairing) pairIdentical() {
-	type likeness struct{ rev, name string }
-	byName := func(file string) string { return path.Base(file) }
-	byType := func(file string) string { return strings.ToLower(path.Ext(file)) }
-	for round, nameOf := range []func(string) string{byName, byType} {
-		gone, created := p.unpaired()
-		if len(gone) == 0 {
-			return
+// twins are the removed and the created files that have the same bytes, and the same name or type.
+type twins struct{ gone, created []int }
+
+// twinsBy groups the unpaired files by their bytes and by a trait of their paths.
+func (p pairing) twinsBy(trait func(file string) string) map[likeness]twins {
+	groups := map[likeness]twins{}
+	gone, created := p.unpaired()
+	for _, i := range gone {
+		key := likeness{rev: p.changes[i].Old, trait: trait(p.changes[i].Path)}
+		group := groups[key]
+		group.gone = append(group.gone, i)
+		groups[key] = group
+	}
+	for _, i := range created {
+		key := likeness{rev: p.changes[i].New, trait: trait(p.changes[i].Path)}
+		if group, hasGone := groups[key]; hasGone {
+			group.created = append(group.created, i)
+			groups[key] = group
 		}
-		left, twins := map[likeness][]int{}, map[likeness]int{}
-		for _, i := range gone {
-			key := likeness{p.changes[i].Old, nameOf(p.changes[i].Path)}
-			left[key] = append(left[key], i)
+	}
+	return groups
+}
+
+type likeness struct{ rev, trait string }
+
+// pairNamesakes pairs the files that only changed their folder.
+func (p pairing) pairNamesakes() {
+	for _, group := range p.twinsBy(path.Base) {
+		p.pairInOrder(group)
+	}
+}
+
+// pairRenamed pairs the files that have no other twin on either side.
+func (p pairing) pairRenamed() {
+	fileType := func(file string) string { return strings.ToLower(path.Ext(file)) }
+	for _, group := range p.twinsBy(fileType) {
+		if len(group.gone) == 1 && len(group.created) == 1 {
+			p.pairInOrder(group)
 		}
-		for _, i := range created {
-			twins[likeness{p.changes[i].New, nameOf(p.changes[i].Path)}]++
-		}
-		for _, i := range created {
-			file := p.changes[i].Path
-			key := likeness{p.changes[i].New, nameOf(file)}
-			ambiguous := round > 0 && (len(left[key]) > 1 || twins[key] > 1)
-			if len(left[key]) > 0 && !ambiguous && !isBlank(file, p.after) {
-				p.pair(left[key][0], i)
-				left[key] = left[key][1:]
-			}
+	}
+}
+
+func (p pairing) pairInOrder(group twins) {
+	left := group.gone
+	for _, i := range group.created {
+		if len(left) > 0 && !isBlank(p.changes[i].Path, p.after) {
+			p.pair(left[0], i)
+			left = left[1:]
 		}
 	}
 }
 
 // isBlank reports whether a file has nothing by which it could be known: no text, or for a note only its fields.
-func isBlank(file string, read func(string) []byte) bool {
+func isBlank(file string, read ReadFunc) bool {
 	data := read(file)
-	if filename.IsNote(file) {
-		body, _ := note.Body(data)
-		fields, _ := note.ParseFields(data)
-		return strings.TrimSpace(strings.TrimPrefix(string(body), "\uFEFF")) == "" && fields.Text("title") == ""
+	if !filename.IsNote(file) {
+		return len(data) < 64 && strings.Trim(string(data), "\uFEFF \t\r\n{}[]") == ""
 	}
-	return len(data) < 64 && strings.Trim(string(data), "\uFEFF \t\r\n{}[]") == ""
+	body, _ := note.Body(data)
+	fields, _ := note.ParseFields(data)
+	text := strings.TrimSpace(strings.TrimPrefix(string(body), "\uFEFF"))
+	return text == "" && fields.Text("title") == ""
 }
 
 func (p pairing) pairSimilar() {
@@ -98,45 +130,51 @@ func (p pairing) pairSimilar() {
 	if len(gone) == 0 || len(gone) > maxCompared || len(created) > maxCompared {
 		return
 	}
-	olds := map[int]map[string]bool{}
+	oldLines := map[int]lineSet{}
 	for _, i := range gone {
-		olds[i] = ownLines(p.changes[i].Path, p.before)
+		oldLines[i] = ownLines(p.changes[i].Path, p.before)
 	}
 	for _, i := range created {
-		lines, best, most := ownLines(p.changes[i].Path, p.after), -1, 0.5
-		for _, j := range gone {
-			if share := overlap(olds[j], lines); !p.paired[j] && (share > most || share == most && best < 0) {
-				best, most = j, share
+		lines := ownLines(p.changes[i].Path, p.after)
+		closest, most := 0, 0.0
+		for _, candidate := range gone {
+			if share := lines.overlap(oldLines[candidate]); share > most && !p.paired[candidate] {
+				closest, most = candidate, share
 			}
 		}
-		if best >= 0 {
-			p.pair(best, i)
+		if most >= minShared {
+			p.pair(closest, i)
 		}
 	}
 }
 
-// ownLines leaves out of a note what unrelated pages share: the frontmatter, a template's sections, rules and empty bullets.
-func ownLines(file string, read func(string) []byte) map[string]bool {
+type lineSet map[string]bool
+
+// ownLines leaves out of a note what unrelated pages share: the
+// frontmatter, a template's sections, rules and empty bullets.
+func ownLines(file string, read ReadFunc) lineSet {
 	if !filename.IsNote(file) {
 		return nil
 	}
 	body, _ := note.Body(read(file))
-	lines := map[string]bool{}
+	lines := lineSet{}
 	for line := range strings.Lines(string(body)) {
 		line = strings.TrimSpace(line)
-		if strings.Trim(line, "-*+>[]|`_= ") != "" && !strings.HasPrefix(line, "##") {
+		isOnlyMarkup := strings.Trim(line, "-*+>[]|`_= ") == ""
+		if !isOnlyMarkup && !strings.HasPrefix(line, "##") {
 			lines[line] = true
 		}
 	}
 	return lines
 }
 
-func overlap(a, b map[string]bool) float64 {
+// overlap returns the share of the larger set that both have.
+func (lines lineSet) overlap(other lineSet) float64 {
 	shared := 0
-	for line := range a {
-		if b[line] {
+	for line := range lines {
+		if other[line] {
 			shared++
 		}
 	}
-	return float64(shared) / float64(max(len(a), len(b), 1))
+	return float64(shared) / float64(max(len(lines), len(other), 1))
 }

@@ -3,13 +3,11 @@ package commitspan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"time"
 
-	"nexus/internal/change"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
-	"nexus/internal/text/note"
 	"nexus/schema"
 )
 
@@ -22,23 +20,31 @@ type Span struct {
 }
 
 // New compares two trees.
-func New(layout *schema.Layout, from, to gitstore.Tree) (s Span, err error) {
-	s = Span{From: from, To: to}
-	s.Differences, err = to.Since(from)
-	if !slices.ContainsFunc(s.Differences, func(d gitstore.Difference) bool { return d.Path == layout.Log }) {
-		return s, err
+func New(layout *schema.Layout, from, to gitstore.Tree) (Span, error) {
+	differences, err := to.Since(from)
+	if err != nil {
+		return Span{}, err
 	}
+	s := Span{From: from, To: to, Differences: differences}
+	isOfLog := func(d gitstore.Difference) bool { return d.Path == layout.Log }
+	if slices.ContainsFunc(differences, isOfLog) {
+		s.Entries = s.gainedEntries(layout)
+	}
+	return s, nil
+}
+
+func (s Span) gainedEntries(layout *schema.Layout) (gained []logfile.Entry) {
 	known := map[string]bool{}
-	for _, e := range EntriesIn(layout, from, nil) {
+	for _, e := range EntriesIn(layout, s.From, nil) {
 		known[e.ID] = true
 	}
-	for _, e := range EntriesIn(layout, to, s.Differences) {
+	for _, e := range EntriesIn(layout, s.To, s.Differences) {
 		if !known[e.ID] {
-			s.Entries = append(s.Entries, e)
+			gained = append(gained, e)
 		}
 		known[e.ID] = true
 	}
-	return s, err
+	return gained
 }
 
 // WithoutRevs returns the files whose change no line of the log can tell: symlinks,
@@ -48,75 +54,20 @@ func (s Span) WithoutRevs() (files []string) {
 		return nil
 	}
 	for _, d := range s.Differences {
-		if d.Old.Blob == d.New.Blob || !d.Old.Mode.IsFile() && !d.New.Mode.IsFile() {
+		onlyModeChanged := d.Old.Blob == d.New.Blob
+		isFile := d.Old.Mode.IsFile() || d.New.Mode.IsFile()
+		if onlyModeChanged || !isFile {
 			files = append(files, d.Path)
 		}
 	}
 	return files
 }
 
-// EntriesIn reads the archives among differences, and then the log of a tree.
-func EntriesIn(layout *schema.Layout, tree gitstore.Tree, differences []gitstore.Difference) (entries []logfile.Entry) {
-	var archives []string
-	for _, d := range differences {
-		if d.Path != layout.Log && d.New.Exists() && layout.Place(d.Path) == schema.Log {
-			archives = append(archives, string(Reader(tree)(d.Path)))
-		}
-	}
-	slices.SortStableFunc(archives, func(a, b string) int { return logfile.Part(a) - logfile.Part(b) })
-	for _, text := range append(archives, string(Reader(tree)(layout.Log))) {
-		entries = append(entries, logfile.Parse(text, time.UTC)...)
-	}
-	return entries
-}
-
-// Reader gives a tree's files as a checkout would, and nil for one that cannot be had.
-func Reader(tree gitstore.Tree) func(string) []byte {
-	return func(file string) []byte { data, _ := tree.Read(file); return data }
-}
-
-// RevIn returns the rev that a file of a tree has on disk, or "" if it is no regular file.
-func RevIn(tree gitstore.Tree, file string, e gitstore.Entry) string {
-	switch {
-	case !e.Mode.IsFile():
-		return ""
-	case tree.KeepsRev(file):
-		return e.Blob
-	}
-	return cmp.Or(change.Rev(Reader(tree)(file)), e.Blob)
-}
-
-// HasRev reports whether a tree holds a file at a rev of the log, or with no rev holds none.
-func HasRev(tree gitstore.Tree, file, rev string) bool {
-	e, _ := tree.Lookup(file) // what cannot be read is not there
-	if note.SameRev(e.Blob, rev) || !e.Exists() || rev == "" {
-		return note.SameRev(e.Blob, rev)
-	}
-	_, same := note.AsOf(Reader(tree)(file), rev)
-	return same
-}
-
 // Moves returns, by its new path, where each moved file was. The log knows
 // best, and the bytes tell of what it does not name.
 func (s Span) Moves() map[string]string {
-	origins, logged := s.loggedMoves()
-	inBase := map[string]bool{} // of the paths that differ
-	var unlogged []logfile.Change
-	for _, d := range s.Differences {
-		inBase[d.Path] = d.Old.Exists()
-		if !logged[d.Path] && d.Old.Exists() != d.New.Exists() && cmp.Or(d.Old.Mode, d.New.Mode).IsFile() {
-			unlogged = append(unlogged, logfile.Change{Path: d.Path, Old: d.Old.Blob, New: d.New.Blob})
-		}
-	}
-	moves := map[string]string{}
-	for _, d := range s.Differences {
-		origin := origins[d.Path]
-		// The first release logged any two empty files as a move.
-		if d.New.Exists() && origin != d.Path && inBase[origin] && !isBlank(origin, Reader(s.From)) {
-			moves[d.Path] = origin
-		}
-	}
-	for _, c := range PairMoves(unlogged, Reader(s.From), Reader(s.To)) {
+	moves := s.loggedMoves()
+	for _, c := range PairMoves(s.unlogged(), Reader(s.From), Reader(s.To)) {
 		if c.From != "" {
 			moves[c.Path] = c.From
 		}
@@ -124,18 +75,40 @@ func (s Span) Moves() map[string]string {
 	return moves
 }
 
-// loggedMoves follows each file through the entries, and also returns every path that they name.
-func (s Span) loggedMoves() (origins map[string]string, named map[string]bool) {
-	origins, named = map[string]string{}, map[string]bool{}
-	for _, e := range s.Entries {
+// loggedMoves returns the moves that the entries tell of and the trees bear out.
+func (s Span) loggedMoves() map[string]string {
+	wasThere := map[string]bool{} // of the paths that differ
+	for _, d := range s.Differences {
+		wasThere[d.Path] = d.Old.Exists()
+	}
+	origins := traceOrigins(s.Entries)
+	moves := map[string]string{}
+	for _, d := range s.Differences {
+		origin := origins[d.Path]
+		isMove := d.New.Exists() && origin != d.Path && wasThere[origin]
+		// A log may hold a move between any two empty files, which have nothing to do with each other.
+		if isMove && !isBlank(origin, Reader(s.From)) {
+			moves[d.Path] = origin
+		}
+	}
+	return moves
+}
+
+// traceOrigins follows each file through the entries. The origin of a path is empty once its file is new or gone.
+func traceOrigins(entries []logfile.Entry) map[string]string {
+	origins := map[string]string{}
+	for _, e := range entries {
+		// The moves of one entry happen at once, since two files may swap names.
 		arrivals := map[string]string{}
 		for _, c := range e.Changes {
-			named[c.Path], named[c.From] = true, true
-			if origin, traced := origins[c.From]; c.Kind == logfile.Moved && traced {
-				arrivals[c.Path] = origin
-			} else if c.Kind == logfile.Moved {
-				arrivals[c.Path] = c.From
+			if c.Kind != logfile.Moved {
+				continue
 			}
+			origin, traced := origins[c.From]
+			if !traced {
+				origin = c.From
+			}
+			arrivals[c.Path] = origin
 		}
 		for _, c := range e.Changes {
 			switch c.Kind {
@@ -145,9 +118,26 @@ func (s Span) loggedMoves() (origins map[string]string, named map[string]bool) {
 				origins[c.Path] = ""
 			}
 		}
-		for file, origin := range arrivals {
-			origins[file] = origin
+		maps.Copy(origins, arrivals)
+	}
+	return origins
+}
+
+// unlogged returns the creations and removals of the regular files that no entry names.
+func (s Span) unlogged() (changes []logfile.Change) {
+	named := map[string]bool{}
+	for _, e := range s.Entries {
+		for _, c := range e.Changes {
+			named[c.Path] = true
+			named[c.From] = true
 		}
 	}
-	return origins, named
+	for _, d := range s.Differences {
+		cameOrWent := d.Old.Exists() != d.New.Exists()
+		isFile := cmp.Or(d.Old.Mode, d.New.Mode).IsFile()
+		if cameOrWent && isFile && !named[d.Path] {
+			changes = append(changes, logfile.Change{Path: d.Path, Old: d.Old.Blob, New: d.New.Blob})
+		}
+	}
+	return changes
 }

@@ -1,8 +1,10 @@
 package indexpage
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"strings"
 
 	"nexus/internal/change"
@@ -10,11 +12,13 @@ import (
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
 	"nexus/schema"
+	"nexus/vault"
 )
 
 // A type with fewer pages than this shares a catalogue with the other rare ones.
 const minOwnCatalogue = 20
 
+// catalogue is a generated note that lists the pages of one group, or with no group the rare ones.
 type catalogue struct {
 	path, group string
 	entries     []entry
@@ -28,40 +32,63 @@ func IsCatalogue(rules *schema.Schema, file string) bool {
 	return strings.HasPrefix(file, catalogueFolder(rules)+"/catalog-")
 }
 
+// split shares sorted entries out among catalogues.
 func split(rules *schema.Schema, entries []entry) []catalogue {
 	var catalogues []catalogue
-	taken := map[string]bool{}
-	add := func(group string, entries []entry) {
-		parts := halve(entries)
-		for i, part := range parts {
-			name := "catalog-other"
-			if group != "" {
-				name = "catalog-" + filename.Slug(group)
-			}
-			if i > 0 {
-				name += "-" + filename.Slug(note.Clip(part[0].key, 24))
-			}
-			file := filename.Free(catalogueFolder(rules)+"/"+name+".md", func(file string) bool { return taken[file] })
-			taken[file], catalogues = true, append(catalogues, catalogue{file, group, part, len(parts) == 1})
-		}
-	}
 	var rare []entry
-	for len(entries) > 0 {
-		n := 1
-		for n < len(entries) && entries[n].group == entries[0].group {
-			n++
-		}
-		if n < minOwnCatalogue || entries[0].group == "" {
-			rare = append(rare, entries[:n]...)
+	for _, members := range byGroup(entries) {
+		group := members[0].group
+		if len(members) < minOwnCatalogue || group == "" {
+			rare = append(rare, members...)
 		} else {
-			add(entries[0].group, entries[:n])
+			catalogues = append(catalogues, cataloguesOf(rules, group, members)...)
 		}
-		entries = entries[n:]
 	}
 	if len(rare) > 0 {
-		add("", rare)
+		catalogues = append(catalogues, cataloguesOf(rules, "", rare)...)
+	}
+	makePathsDistinct(catalogues)
+	return catalogues
+}
+
+func byGroup(entries []entry) (groups [][]entry) {
+	start := 0
+	for end := 1; end <= len(entries); end++ {
+		if end == len(entries) || startsGroup(entries, end) {
+			groups = append(groups, entries[start:end])
+			start = end
+		}
+	}
+	return groups
+}
+
+// cataloguesOf names each catalogue after the group, and all but the first also after the page that it starts with.
+func cataloguesOf(rules *schema.Schema, group string, entries []entry) (catalogues []catalogue) {
+	parts := halve(entries)
+	for i, part := range parts {
+		name := "catalog-" + filename.Slug(cmp.Or(group, "other"))
+		if i > 0 {
+			name += "-" + filename.Slug(startOf(part))
+		}
+		catalogues = append(catalogues, catalogue{
+			path:    catalogueFolder(rules) + "/" + name + ".md",
+			group:   group,
+			entries: part,
+			whole:   len(parts) == 1,
+		})
 	}
 	return catalogues
+}
+
+func startOf(entries []entry) string { return note.Clip(entries[0].key, 24) }
+
+func makePathsDistinct(catalogues []catalogue) {
+	taken := map[string]bool{}
+	isTaken := func(file string) bool { return taken[file] }
+	for i := range catalogues {
+		catalogues[i].path = filename.Free(catalogues[i].path, isTaken)
+		taken[catalogues[i].path] = true
+	}
 }
 
 // halve cuts a list until each part fits. A cut falls at the page with the
@@ -71,7 +98,8 @@ func halve(entries []entry) [][]entry {
 	if len(entries) < 4 || size(entries) <= maxBytes {
 		return [][]entry{entries}
 	}
-	cut, lowest := 0, ^uint32(0)
+	cut := 0
+	var lowest uint32 = math.MaxUint32
 	for i := len(entries) / 4; i < len(entries)*3/4; i++ {
 		if hash := crc32.ChecksumIEEE([]byte(entries[i].path)); hash <= lowest {
 			cut, lowest = i, hash
@@ -80,51 +108,72 @@ func halve(entries []entry) [][]entry {
 	return append(halve(entries[:cut]), halve(entries[cut:])...)
 }
 
+// contents returns the index's list of the catalogues.
 func contents(l lang.Lang, catalogues []catalogue) string {
 	var out strings.Builder
 	out.WriteString(l.Say("## Catalogues\n", "## Каталоги\n"))
 	for _, c := range catalogues {
 		label := note.Unescape(heading(l, c.group))
 		if !c.whole {
-			label += l.Say(", from ", ", начиная с ") + note.Clip(c.entries[0].key, 24)
+			label += l.Say(", from ", ", начиная с ") + startOf(c.entries)
 		}
 		fmt.Fprintf(&out, "- %s — %s\n", note.LinkTo(c.path, label), l.Count(len(c.entries), lang.Pages))
 	}
 	return out.String()
 }
 
+// writeCatalogues also clears those that are no longer needed.
 func writeCatalogues(p *change.Plan, l lang.Lang, catalogues []catalogue) error {
-	wanted := map[string]string{}
-	var files []string
-	for _, f := range p.After.Under(catalogueFolder(p.Before.Schema)) {
-		if IsCatalogue(p.Before.Schema, f.Path) {
-			files = append(files, f.Path)
-		}
-	}
+	files := existingCatalogues(p.After.Snapshot)
+	texts := map[string]string{}
 	for _, c := range catalogues {
-		if wanted[c.path] = render(l, c.entries); p.After.File(c.path) == nil {
+		texts[c.path] = render(l, c.entries)
+		if p.After.File(c.path) == nil {
 			files = append(files, c.path)
 		}
 	}
-	empty := string(note.SetRegion(nil, ""))
 	for _, file := range files {
-		text, keep := wanted[file]
-		if f := p.After.File(file); f != nil && keep && f.Rev == note.Rev(note.SetRegion(nil, text)) {
-			continue
+		var err error
+		if text, isNeeded := texts[file]; isNeeded {
+			err = writeCatalogue(p, file, text)
+		} else {
+			err = p.Update(file, change.Generated, cleared)
 		}
-		err := p.Update(file, change.Generated, func(data []byte) ([]byte, error) {
-			if _, ours := note.Region(data); !ours && !keep {
-				return data, nil
-			}
-			// One that is no longer needed stays only if a person wrote in it.
-			if data = note.SetRegion(data, text); note.OneLine(string(data)) == note.OneLine(empty) {
-				return nil, nil
-			}
-			return data, nil
-		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func existingCatalogues(snap *vault.Snapshot) (files []string) {
+	for _, f := range snap.Under(catalogueFolder(snap.Schema)) {
+		if IsCatalogue(snap.Schema, f.Path) {
+			files = append(files, f.Path)
+		}
+	}
+	return files
+}
+
+func writeCatalogue(p *change.Plan, file, text string) error {
+	f := p.After.File(file)
+	if f != nil && f.Rev == note.Rev(note.SetRegion(nil, text)) { // it need not be read
+		return nil
+	}
+	return p.Update(file, change.Generated, func(data []byte) ([]byte, error) {
+		return note.SetRegion(data, text), nil
+	})
+}
+
+// cleared empties a catalogue's list. The file stays only if a person wrote in it.
+func cleared(data []byte) ([]byte, error) {
+	if _, isGenerated := note.Region(data); !isGenerated {
+		return data, nil
+	}
+	data = note.SetRegion(data, "")
+	bare := note.SetRegion(nil, "")
+	if note.OneLine(string(data)) == note.OneLine(string(bare)) {
+		return nil, nil
+	}
+	return data, nil
 }

@@ -1,9 +1,7 @@
 package outside
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +11,6 @@ import (
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
-	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/commitspan"
@@ -27,8 +24,9 @@ type Audit struct {
 	layout  *schema.Layout
 	ledger  store.Ledger
 	history []vault.Entry
-	// needless lists the commits that were found to need no entry, in a cache file.
-	needless, needlessFile string
+	// needless lists, one a line, the commits that were found to need no entry. It is cached in needlessFile.
+	needless     string
+	needlessFile string
 }
 
 // NewAudit reads both.
@@ -36,7 +34,7 @@ func NewAudit(v *vault.Snapshot, tx *store.Tx) (a *Audit, err error) {
 	a = &Audit{layout: &v.Schema.Layout, needlessFile: tx.CachePath("audited")}
 	known, _, _ := disk.Read(a.needlessFile) // without it they are looked at again
 	a.needless = string(known)
-	a.repo, _ = tx.Repo()
+	a.repo, _ = tx.Repo() // if there is none, the ledger says why
 	a.ledger, err = tx.Ledger()
 	if err != nil {
 		return nil, err
@@ -64,7 +62,11 @@ func (a *Audit) beginsAsVault() bool {
 		return false
 	}
 	first, err := a.repo.Tree(a.ledger[0].Commit)
-	return err == nil && slices.ContainsFunc(commitspan.EntriesIn(a.layout, first, nil), func(e logfile.Entry) bool { return !e.Foreign })
+	if err != nil {
+		return false
+	}
+	isByNexus := func(e logfile.Entry) bool { return !e.Foreign }
+	return slices.ContainsFunc(commitspan.EntriesIn(a.layout, first, nil), isByNexus)
 }
 
 // Unlogged returns the commits made with real git that may need an entry. An
@@ -104,24 +106,26 @@ func (a *Audit) Describe(p *change.Plan, id string) error {
 	}
 	var lines []logfile.Change
 	for _, s := range spans {
-		for _, c := range commitspan.PairMoves(a.untold(p, s), commitspan.Reader(s.From), commitspan.Reader(s.To)) {
-			lines = append(lines, change.Classify(c, commitspan.Reader(s.From), commitspan.Reader(s.To)))
-		}
+		lines = append(lines, a.linesFor(p, s)...)
 	}
 	unlined := spans[0].WithoutRevs()
-	message := messageFor(commit, unlined)
-	if len(lines)+len(unlined) == 0 || a.wasLoggedBeforeRebase(lines, message) {
-		a.needless += note.ShortRev(id) + "\n"
-		_ = disk.WriteCache(a.needlessFile, []byte(a.needless)) // only a cache
+	text := messageFor(commit, unlined)
+	if len(lines)+len(unlined) == 0 || a.wasLoggedBeforeRebase(lines, text) {
+		a.markNeedless(id)
 		return nil
 	}
 	p.ID = note.ShortRev(id)
 	p.Action = action.Commit
 	p.Now = commit.When.In(p.Now.Location())
-	p.Message = message
+	p.Message = text
 	p.Lines = lines
 	p.LogsAnyway = true
 	return p.ExcuseClips(commitspan.Reader(spans[0].From))
+}
+
+func (a *Audit) markNeedless(commit string) {
+	a.needless += note.ShortRev(commit) + "\n"
+	_ = disk.WriteCache(a.needlessFile, []byte(a.needless)) // only a cache
 }
 
 // messageFor also names the files whose change has no line.
@@ -140,64 +144,14 @@ func messageFor(commit gitstore.Commit, unlined []string) string {
 	return note.Tidy(text)
 }
 
-func onlyRegionDiffers(file string, a, b gitstore.Tree) bool {
-	if !filename.IsNote(file) {
-		return false
-	}
-	one, other := commitspan.Reader(a)(file), commitspan.Reader(b)(file)
-	_, generated := note.Region(one)
-	return generated && other != nil && bytes.Equal(note.SetRegion(one, ""), note.SetRegion(other, ""))
-}
-
-// untold compares a commit with what its parent and its own entries say that it should hold.
-func (a *Audit) untold(p *change.Plan, s commitspan.Span) (changes []logfile.Change) {
-	told := map[string]logfile.Change{}
-	for _, e := range s.Entries {
-		for _, c := range e.Changes {
-			if action.Commit.Is(e.Action) || c.Kind == logfile.Accepted {
-				continue
-			}
-			if _, refilled := told[c.From]; c.From != "" && (!refilled || told[c.From].From == "") {
-				told[c.From] = logfile.Change{Kind: logfile.Removed, Path: c.From}
-			}
-			told[c.Path] = c
-		}
-	}
-	touched := map[string]bool{}
-	for _, d := range s.Differences {
-		touched[d.Path] = true
-		line, hasLine := told[d.Path]
-		c := logfile.Change{Path: d.Path, Old: commitspan.RevIn(s.From, d.Path, d.Old), New: commitspan.RevIn(s.To, d.Path, d.New)}
-		switch {
-		case a.layout.Place(d.Path) == schema.Log, c.Old == c.New, onlyRegionDiffers(d.Path, s.From, s.To):
-		case !hasLine:
-			changes = append(changes, c)
-		case line.Kind != logfile.Generated && !commitspan.HasRev(s.To, d.Path, line.New):
-			c.Old = line.New
-			changes = append(changes, c)
-		}
-	}
-	for _, file := range slices.Sorted(maps.Keys(told)) {
-		// An amendment took the file's change out. If that is still on disk, it is only not committed.
-		line := told[file]
-		onDisk, _ := p.Before.Read(file)
-		if touched[file] || line.Kind == logfile.Generated || commitspan.HasRev(s.To, file, line.New) || note.SameRev(change.Rev(onDisk), line.New) || p.KeepsOut(file) {
-			continue
-		}
-		e, _ := s.To.Lookup(file)
-		changes = append(changes, logfile.Change{Path: file, Old: line.New, New: commitspan.RevIn(s.To, file, e)})
-	}
-	return changes
-}
-
 // wasLoggedBeforeRebase reports whether the log has these lines, or with none
 // this message, from a commit that is no longer on the branch.
-func (a *Audit) wasLoggedBeforeRebase(lines []logfile.Change, message string) bool {
+func (a *Audit) wasLoggedBeforeRebase(lines []logfile.Change, text string) bool {
 	onBranch := map[string]bool{}
 	for _, c := range a.ledger {
 		onBranch[note.ShortRev(c.Commit)] = true
 	}
-	type version struct{ path, rev string }
+	type version struct{ path, rev string } // with no rev, the file is gone
 	logged := map[version]bool{}
 	sameMessage := false
 	for i := range a.history {
@@ -205,7 +159,7 @@ func (a *Audit) wasLoggedBeforeRebase(lines []logfile.Change, message string) bo
 		if !action.Commit.Is(e.Action) || onBranch[e.ID] {
 			continue
 		}
-		sameMessage = sameMessage || e.Message == message
+		sameMessage = sameMessage || e.Message == text
 		for _, c := range e.Changes {
 			logged[version{c.Path, c.New}] = true
 			logged[version{path: c.From}] = true
@@ -214,7 +168,12 @@ func (a *Audit) wasLoggedBeforeRebase(lines []logfile.Change, message string) bo
 	if len(lines) == 0 {
 		return sameMessage
 	}
-	return !slices.ContainsFunc(lines, func(c logfile.Change) bool {
-		return !logged[version{c.Path, note.ShortRev(c.New)}] || c.From != "" && !logged[version{path: c.From}]
-	})
+	for _, c := range lines {
+		hasArrived := logged[version{c.Path, note.ShortRev(c.New)}]
+		hasLeft := c.From == "" || logged[version{path: c.From}]
+		if !hasArrived || !hasLeft {
+			return false
+		}
+	}
+	return true
 }

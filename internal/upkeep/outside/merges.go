@@ -58,7 +58,8 @@ type merge struct {
 
 // changed reports whether a side did anything to a file since the two parted.
 func (m merge) changed(side gitstore.Tree, file string) bool {
-	return len(m.bases) > 0 && !slices.ContainsFunc(m.bases, func(base gitstore.Tree) bool { return agree(file, base, side) })
+	agreesWithSide := func(base gitstore.Tree) bool { return agree(file, base, side) }
+	return len(m.bases) > 0 && !slices.ContainsFunc(m.bases, agreesWithSide)
 }
 
 func (m merge) tookAsItCame(d gitstore.Difference) bool {
@@ -68,11 +69,14 @@ func (m merge) tookAsItCame(d gitstore.Difference) bool {
 // dropped returns their changes to the files that the merge left as ours.
 func (m merge) dropped(layout *schema.Layout) ([]gitstore.Difference, error) {
 	differences, err := m.result.Since(m.theirs)
+	if err != nil {
+		return nil, err
+	}
 	differences = slices.DeleteFunc(differences, func(d gitstore.Difference) bool {
 		return !agree(d.Path, m.ours, m.result) || !m.changed(m.theirs, d.Path)
 	})
-	if err != nil || len(differences) == 0 {
-		return nil, err
+	if len(differences) == 0 {
+		return nil, nil
 	}
 	ourWork, err := commitspan.New(layout, m.bases[0], m.ours)
 	if err != nil {
@@ -89,5 +93,8 @@ func (m merge) dropped(layout *schema.Layout) ([]gitstore.Difference, error) {
 func agree(file string, a, b gitstore.Tree) bool {
 	one, oneErr := a.Lookup(file)
 	other, otherErr := b.Lookup(file)
-	return oneErr == nil && otherErr == nil && (one == other || onlyRegionDiffers(file, a, b))
+	if oneErr != nil || otherErr != nil {
+		return false
+	}
+	return one == other || onlyRegionDiffers(file, a, b)
 }

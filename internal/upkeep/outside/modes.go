@@ -1,11 +1,15 @@
 package outside
 
 import (
+	"cmp"
+
 	"nexus/internal/change"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
 )
 
 // noticeModes adds to the commit each file of which only the executable bit has changed, and returns
@@ -22,12 +26,16 @@ func (s scan) noticeModes(changes []logfile.Change) (files []string) {
 	executables := s.executables(repo)
 	for _, tracked := range s.workTree.TrackedIn(".") {
 		file := tracked.Path
-		switch executable, onDisk := executables[file]; {
+		executable, onDisk := executables[file]
+		wasExecutable := tracked.Mode == gitstore.Executable
+		modeChanged := onDisk && tracked.Mode.IsFile() && executable != wasExecutable
+		switch {
 		case changed[file]:
 		case tracked.Mode == gitstore.Symlink && repo.HasSymlinks():
 			s.warnOfChangedSymlink(file)
-		case onDisk && tracked.Mode.IsFile() && executable != (tracked.Mode == gitstore.Executable):
-			if s.noticeMode(file) {
+		case modeChanged:
+			if rev, unchanged := s.unchangedRev(file); unchanged {
+				s.Found = append(s.Found, store.Found{Path: file, Old: rev, New: rev})
 				files = append(files, file)
 			}
 		}
@@ -49,14 +57,22 @@ func (s scan) executables(repo *gitstore.Repo) map[string]bool {
 	return executables
 }
 
-func (s scan) noticeMode(file string) bool {
+// unchangedRev returns the rev of a file that git watches, if git holds the bytes that it has on disk.
+func (s scan) unchangedRev(file string) (rev string, unchanged bool) {
 	id, err := s.base.ID(file)
 	data := s.current(file)
-	if err != nil || data == nil || !s.base.Matches(file, id, data) || s.workTree.Overlooked(file) {
-		return false
+	if err != nil || data == nil {
+		return "", false
 	}
-	s.Found = append(s.Found, store.Found{Path: file, Old: change.Rev(data), New: change.Rev(data)})
-	return true
+	return change.Rev(data), s.base.Matches(file, id, data) && !s.workTree.Overlooked(file)
+}
+
+// tellOfModes has the plan logged for files that get no line.
+func (s scan) tellOfModes(files []string) {
+	list := message.List(files, 10)
+	s.LogsAnyway = true
+	s.Warn("mode", "", "only the executable bit changed, which is committed: %s", list)
+	s.Message = cmp.Or(s.Message, change.Describe(s.Lines)) + "\nExecutable bit: " + note.OneLine(list.String())
 }
 
 func (s scan) warnOfChangedSymlink(file string) {

@@ -15,66 +15,94 @@ import (
 	"nexus/internal/upkeep/commitspan"
 )
 
-// RepairLog plans the return of the entries that a wrongly resolved merge lost
-// or garbled, or that git revert took along with their change. What someone removed in any other way stays a finding for the owner.
+// damaged holds, by its id, the sum that each lost or garbled entry should have.
+type damaged map[string]string
+
+// RepairLog plans the return of the entries that a wrongly resolved merge lost or garbled, or that git
+// revert took along with their change. What someone removed in any other way stays a finding for the owner.
 func (a *Audit) RepairLog(p *change.Plan) error {
-	damaged := map[string]string{} // the sum that each id should have
-	for _, r := range custody.Rewrites(a.history, a.ledger) {
-		damaged[r.ID] = r.Sum
+	lost, err := a.lostEntries()
+	if err != nil {
+		return err
 	}
 	log := p.Before.File(a.layout.Log)
-	marked := log != nil && log.Note().ConflictLine > 0
-	if len(damaged) == 0 && !marked {
+	hasConflictMarkers := log != nil && log.Note().ConflictLine > 0
+	if len(lost) == 0 && !hasConflictMarkers {
 		return nil
 	}
-	var lost []logfile.Entry
-	for _, id := range slices.Backward(a.peoplesCommits()) {
-		found, err := a.lostIn(id, damaged)
-		if err != nil {
-			return err
-		}
-		lost = append(lost, found...)
-	}
-	if len(lost) == 0 && !marked {
-		return nil
-	}
-	slices.SortStableFunc(lost, func(x, y logfile.Entry) int { return x.Time.Compare(y.Time) })
-	p.LogsAnyway, p.Message = true, fmt.Sprintf("Repair %s after a merge or a revert: %s restored", path.Base(a.layout.Log), message.Count(len(lost), lang.Entries))
-	return p.Update(a.layout.Log, change.Generated, func(data []byte) ([]byte, error) { return logfile.Repair(data, lost), nil })
+	p.LogsAnyway = true
+	p.Message = fmt.Sprintf("Repair %s after a merge or a revert: %s restored",
+		path.Base(a.layout.Log), message.Count(len(lost), lang.Entries))
+	return p.Update(a.layout.Log, change.Generated, func(data []byte) ([]byte, error) {
+		return logfile.Repair(data, lost), nil
+	})
 }
 
-// lostIn returns the damaged entries that the parents of a merge or a revert had whole and it has not.
-func (a *Audit) lostIn(id string, damaged map[string]string) (lost []logfile.Entry, err error) {
-	commit, err := a.repo.Commit(id)
-	if err != nil || len(commit.Parents) < 2 && !strings.Contains(commit.Message, "This reverts commit ") {
-		return nil, err
+// lostEntries returns them oldest first, as they were before the damage.
+func (a *Audit) lostEntries() (lost []logfile.Entry, err error) {
+	wanted := damaged{}
+	for _, r := range custody.Rewrites(a.history, a.ledger) {
+		wanted[r.ID] = r.Sum
 	}
-	merged, err := a.repo.Tree(id)
-	for _, parentID := range commit.Parents {
-		var parent gitstore.Tree
-		var dropped, added []gitstore.Difference
-		if err == nil {
-			parent, err = a.repo.Tree(parentID)
-		}
-		if err == nil {
-			dropped, err = parent.Since(merged)
-		}
-		if err == nil {
-			added, err = merged.Since(parent)
-		}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	for _, id := range slices.Backward(a.peoplesCommits()) {
+		found, err := a.lostIn(id, wanted)
 		if err != nil {
 			return nil, err
 		}
-		survived := map[string]bool{}
-		for _, e := range commitspan.EntriesIn(a.layout, merged, added) {
-			survived[e.Sum()] = true
+		lost = append(lost, found...)
+	}
+	slices.SortStableFunc(lost, func(x, y logfile.Entry) int { return x.Time.Compare(y.Time) })
+	return lost, nil
+}
+
+// lostIn returns the wanted entries that the parents of a merge or a revert had whole and it has not.
+// They are then wanted no more.
+func (a *Audit) lostIn(id string, wanted damaged) (lost []logfile.Entry, err error) {
+	commit, err := a.repo.Commit(id)
+	if err != nil || !isMergeOrRevert(commit) {
+		return nil, err
+	}
+	trees, err := a.trees(append([]string{id}, commit.Parents...))
+	if err != nil {
+		return nil, err
+	}
+	result, parents := trees[0], trees[1:]
+	for _, parent := range parents {
+		dropped, err := a.entriesOnlyIn(parent, result)
+		if err != nil {
+			return nil, err
 		}
-		for _, e := range commitspan.EntriesIn(a.layout, parent, dropped) {
-			if sum := e.Sum(); damaged[e.ID] == sum && !survived[sum] {
+		for _, e := range dropped {
+			if wanted[e.ID] == e.Sum() {
 				lost = append(lost, e)
-				delete(damaged, e.ID)
+				delete(wanted, e.ID)
 			}
 		}
 	}
 	return lost, nil
+}
+
+func isMergeOrRevert(commit gitstore.Commit) bool {
+	return len(commit.Parents) > 1 || strings.Contains(commit.Message, "This reverts commit ")
+}
+
+// entriesOnlyIn returns the entries that one tree has and another lacks, or has in other words.
+func (a *Audit) entriesOnlyIn(one, other gitstore.Tree) ([]logfile.Entry, error) {
+	onlyInOne, err := one.Since(other)
+	if err != nil {
+		return nil, err
+	}
+	onlyInOther, err := other.Since(one)
+	if err != nil {
+		return nil, err
+	}
+	inOther := map[string]bool{}
+	for _, e := range commitspan.EntriesIn(a.layout, other, onlyInOther) {
+		inOther[e.Sum()] = true
+	}
+	entries := commitspan.EntriesIn(a.layout, one, onlyInOne)
+	return slices.DeleteFunc(entries, func(e logfile.Entry) bool { return inOther[e.Sum()] }), nil
 }

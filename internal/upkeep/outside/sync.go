@@ -85,14 +85,19 @@ func (r SyncRequest) SyncIn(ctx context.Context, t *change.Turn, result *SyncRes
 func (r SyncRequest) plan(p *change.Plan, t *change.Turn) error {
 	intents, _ := Intents.Read(t.Root) // without them the edit is external
 	isUnsettled := func(path string) bool {
-		return intents[path].Until.After(t.Now()) || r.Typing != nil && r.Typing(path)
+		if intents[path].Until.After(t.Now()) {
+			return true
+		}
+		return r.Typing != nil && r.Typing(path)
 	}
 	if err := recordAll(p, t.Tx, isUnsettled); err != nil {
 		return err
 	}
-	if len(p.Lines) == 0 && p.LogsAnyway {
+	switch {
+	case len(p.Lines) > 0:
+	case p.LogsAnyway: // what changed gets no line: a mode, or the log itself
 		p.Message = cmp.Or(p.Message, p.Before.Schema.Layout.Log)
-	} else if len(p.Lines) == 0 {
+	default: // if the index is behind, the entry is Nexus's own
 		p.Agent = policy.Nexus
 	}
 	return indexpage.Rebuild(p)
