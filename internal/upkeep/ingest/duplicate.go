@@ -13,17 +13,19 @@ import (
 
 // held is the sources that a vault has, in the order of their paths.
 type held struct {
-	snap *vault.Snapshot
+	snap  *vault.Snapshot
+	byRev map[string][]*vault.File
 	// claiming goes by the sha256 field, which whoever wrote the note could set to anything.
-	byRev, claiming map[string][]*vault.File
+	claiming map[string][]*vault.File
 }
 
 func heldSources(snap *vault.Snapshot) held {
-	h := held{snap, map[string][]*vault.File{}, map[string][]*vault.File{}}
+	h := held{snap: snap, byRev: map[string][]*vault.File{}, claiming: map[string][]*vault.File{}}
 	for _, f := range snap.Files() {
 		if f.Place == schema.Raw {
+			digest := f.Text(digestField)
 			h.byRev[f.Rev] = append(h.byRev[f.Rev], f)
-			h.claiming[f.Text("sha256")] = append(h.claiming[f.Text("sha256")], f)
+			h.claiming[digest] = append(h.claiming[digest], f)
 		}
 	}
 	return h
@@ -38,7 +40,7 @@ func (h held) find(s *Source, digest string) string {
 	}
 	copies := h.byRev[note.Rev(s.Data)]
 	for _, original := range copies {
-		if companion := Companion(h.snap, original); companion.Text("sha256") == digest {
+		if companion := Companion(h.snap, original); companion.Text(digestField) == digest {
 			return companion.Path
 		}
 	}
@@ -54,16 +56,26 @@ func (s *Source) isStoredIn(f *vault.File) bool {
 	if err != nil {
 		return false
 	}
-	text := func(data []byte) string { return note.Tidy(strings.TrimPrefix(string(data), "\uFEFF")) }
 	storedBody, _ := note.Body(stored)
-	if text(storedBody) == text([]byte(s.text)) {
+	if sameText(storedBody, []byte(s.text)) { // the whole source became the body
 		return true
 	}
 	body, _ := note.Body([]byte(s.text))
+	if !sameText(storedBody, body) {
+		return false
+	}
 	own, _ := note.ParseFields([]byte(s.text))
-	return text(storedBody) == text(body) && !slices.ContainsFunc(own, func(field note.Field) bool {
-		return !hasField(f, field.Key, field) && !hasField(f, "original_"+field.Key, field)
-	})
+	for _, field := range own {
+		if !hasField(f, field.Key, field) && !hasField(f, displacedPrefix+field.Key, field) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameText(a, b []byte) bool {
+	tidy := func(data []byte) string { return note.Tidy(strings.TrimPrefix(string(data), "\uFEFF")) }
+	return tidy(a) == tidy(b)
 }
 
 func hasField(f *vault.File, key string, wanted note.Field) bool {
@@ -83,21 +95,29 @@ func DropDuplicates(p *change.Plan) error {
 		if step.Old != nil || f == nil || f.Place != schema.Raw {
 			continue
 		}
-		described := Companion(p.After.Snapshot, f)
-		source := &Source{Data: step.New, kind: attachment}
-		if f == described {
-			body, _ := note.Body(step.New)
-			source.kind = markdown
-			source.text = string(body)
-		}
-		twin := held.find(source, described.Text("sha256"))
-		if twin == "" {
-			continue
-		}
-		warnOfDuplicate(p, twin, cmp.Or(described.Text("source_url"), described.Text("source_file")))
-		if err := cmp.Or(p.Put(f.Path, nil, change.Exact), p.Put(described.Path, nil, change.Exact)); err != nil {
+		if err := held.dropIfDuplicate(p, f, step.New); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// dropIfDuplicate takes a new file out of the plan together with its companion note.
+func (h held) dropIfDuplicate(p *change.Plan, f *vault.File, data []byte) error {
+	companion := Companion(p.After.Snapshot, f)
+	source := &Source{Data: data, kind: attachment}
+	if companion == f {
+		body, _ := note.Body(data)
+		source.kind = markdown
+		source.text = string(body)
+	}
+	twin := h.find(source, companion.Text(digestField))
+	if twin == "" {
+		return nil
+	}
+	warnOfDuplicate(p, twin, cmp.Or(companion.Text(urlField), companion.Text(fileField)))
+	if err := p.Put(f.Path, nil, change.Exact); err != nil {
+		return err
+	}
+	return p.Put(companion.Path, nil, change.Exact)
 }

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -30,8 +29,10 @@ const stdin = "-"
 
 // Reach bounds what a caller may name.
 type Reach struct {
-	// Files are those of the machine that Nexus runs on, and PrivateURLs lead into its network.
-	Files, PrivateURLs bool
+	// Files are those of the machine that Nexus runs on.
+	Files bool
+	// PrivateURLs lead into that machine's network.
+	PrivateURLs bool
 	// NoDownloads, if set, is why the caller may not add a source, so that nothing is downloaded for it.
 	NoDownloads error
 }
@@ -43,19 +44,22 @@ type Job struct {
 	Skipped []fault.Finding
 
 	loaders []loader
-	last    *Source
+	// last is the source that was loaded last.
+	last *Source
 }
 
 type loader func(context.Context) (*Source, error)
 
 // Start checks what a request names, and lists the files in its folders.
 func (r Request) Start(reach Reach) (*Job, error) {
-	wantsNoStdin := r.Stdin == nil && slices.Contains(r.Sources, stdin)
-	if (len(r.Sources) == 0) == (r.Content == "") || wantsNoStdin {
+	hasSources, hasContent := len(r.Sources) > 0, r.Content != ""
+	lacksStdin := r.Stdin == nil && slices.Contains(r.Sources, stdin)
+	if hasSources == hasContent || lacksStdin {
 		return nil, fault.New(fault.Usage, "give either source or content")
 	}
-	if r.Content != "" {
-		r.Sources, r.Stdin = arguments.Of(stdin), strings.NewReader(r.Content)
+	if hasContent {
+		r.Sources = arguments.Of(stdin)
+		r.Stdin = strings.NewReader(r.Content)
 	}
 	job := &Job{Request: r}
 	for _, source := range r.Sources {
@@ -87,30 +91,39 @@ func (j *Job) add(source string, reach Reach) error {
 
 // Unsaved implements change.Request. It keeps what was piped in; a file or a URL is still where it was.
 func (j *Job) Unsaved() change.Text {
-	if j.last == nil || !slices.Equal(j.Sources, arguments.Of(stdin)) || len(j.last.Data) > note.MaxSourceBytes {
+	wasPiped := slices.Equal(j.Sources, arguments.Of(stdin))
+	if !wasPiped || j.last == nil || len(j.last.Data) > note.MaxSourceBytes {
 		return change.Text{}
 	}
 	return change.Text{Name: j.last.Name, Content: string(j.last.Data)}
 }
 
 // A large folder goes in as several entries, so that no one waits long for the lock.
-const batchBytes, batchFiles = 64 << 20, 1000
+const (
+	batchBytes = 64 << 20
+	batchFiles = 1000
+)
 
 // Run loads the sources, and has store make an entry of each batch of them.
 func (j *Job) Run(ctx context.Context, progress func(done, total int), store func(Batch) error) error {
 	var batch Batch
 	size, stored := 0, 0
 	for i, load := range j.loaders {
-		switch err := j.load(ctx, load); {
+		err := j.load(ctx, load)
+		switch {
+		case ctx.Err() != nil:
+			return stoppedAfter(stored, ctx.Err())
 		case err == nil:
 			batch = append(batch, j.last)
 			size += len(j.last.Data)
-		case len(j.loaders) == 1 || ctx.Err() != nil:
-			return stoppedAfter(stored, cmp.Or(ctx.Err(), err))
+		case len(j.loaders) == 1:
+			return err
 		default:
 			j.Skipped = append(j.Skipped, fault.Warning("skipped", "", "%v", err))
 		}
-		if len(batch) > 0 && (size > batchBytes || len(batch) == batchFiles || i == len(j.loaders)-1) {
+		isFull := size > batchBytes || len(batch) == batchFiles
+		isLast := i == len(j.loaders)-1
+		if len(batch) > 0 && (isFull || isLast) {
 			if err := store(batch); err != nil {
 				return stoppedAfter(stored, err)
 			}
@@ -134,7 +147,7 @@ func (j *Job) load(ctx context.Context, load loader) (err error) {
 	if j.Name != "" && len(j.loaders) == 1 {
 		j.last.Name = j.Name
 	}
-	return cmp.Or(j.last.Prepare(ctx), ctx.Err())
+	return j.last.Prepare(ctx)
 }
 
 func stoppedAfter(stored int, err error) error {

@@ -1,0 +1,185 @@
+package ingest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/change"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
+)
+
+// These fields hold a source's provenance.
+const (
+	fileField   = "source_file"
+	urlField    = "source_url"
+	dateField   = "ingested"
+	digestField = "sha256"
+	// displacedPrefix leads the key under which a source keeps its own value of one of them.
+	displacedPrefix = "original_"
+)
+
+// Stored says where a source is.
+type Stored struct {
+	// Path is the note to cite. Original is the file beside it, if there is one.
+	Path     string `json:"path"`
+	Original string `json:"original,omitempty"`
+	Origin   string `json:"origin"`
+	// Duplicate is set when the vault had this content already.
+	Duplicate bool `json:"duplicate"`
+}
+
+// Batch is the prepared sources of one entry.
+type Batch []*Source
+
+// Plan adds them to a plan.
+func (sources Batch) Plan(p *change.Plan) ([]Stored, error) {
+	p.Message = cmp.Or(p.Message, message.List(sources.origins(), 1).String())
+	held := heldSources(p.Before)
+	planned := map[string]string{} // by digest
+	all := make([]Stored, 0, len(sources))
+	for _, s := range sources {
+		stem := s.freeStem(p)
+		if err := p.CheckZone(stem+".md", policy.Create); err != nil {
+			return nil, err
+		}
+		digest := s.digest()
+		if twin := cmp.Or(planned[digest], held.find(s, digest)); twin != "" {
+			warnOfDuplicate(p, twin, s.Origin())
+			all = append(all, Stored{Path: twin, Origin: s.Origin(), Duplicate: true})
+			continue
+		}
+		stored, err := s.store(p, stem, digest)
+		if err != nil {
+			return nil, err
+		}
+		planned[digest] = stored.Path
+		all = append(all, stored)
+	}
+	return all, nil
+}
+
+func (sources Batch) origins() []string {
+	origins := make([]string, len(sources))
+	for i, s := range sources {
+		origins[i] = s.Origin()
+	}
+	return origins
+}
+
+func (s *Source) digest() string {
+	sum := sha256.Sum256(s.Data)
+	return hex.EncodeToString(sum[:])
+}
+
+// freeStem returns a path in raw that is free with both of the source's extensions.
+func (s *Source) freeStem(p *change.Plan) string {
+	file := path.Join(p.Before.Schema.Layout.Raw[0], s.datedName(p.Today())) + ".md"
+	if located, err := p.Before.Locate(file); err == nil { // or else the plan refuses it with the reason
+		file = located
+	}
+	isTaken := func(file string) bool {
+		original := filename.TrimMD(file) + s.safeExtension()
+		return p.Occupant(file) != "" || p.Occupant(original) != ""
+	}
+	return filename.TrimMD(filename.Free(file, isTaken))
+}
+
+// datedName has no extension. The date keeps a source from taking a page's links, or a name such as AGENTS.md.
+func (s *Source) datedName(today string) string {
+	parts := strings.Split(strings.TrimSuffix(s.Name, path.Ext(s.Name)), "/")
+	if s.URL != "" && s.title != "" {
+		parts = []string{s.title}
+	}
+	for i := range parts {
+		parts[i] = filename.Slug(parts[i])
+	}
+	last := len(parts) - 1
+	parts[last] = today + "-" + parts[last]
+	return path.Join(parts...)
+}
+
+func (s *Source) safeExtension() string {
+	isSane := len(s.extension) > 1 && len(s.extension) <= 12
+	if isSane && filename.Unfit("x"+s.extension) == "" {
+		return s.extension
+	}
+	return ".bin"
+}
+
+func (s *Source) store(p *change.Plan, stem, digest string) (Stored, error) {
+	stored := Stored{Path: stem + ".md", Origin: s.Origin()}
+	fields := s.provenance(p.Today(), digest)
+	if s.kind != attachment {
+		return stored, p.Put(stored.Path, s.withFields(fields), change.Exact)
+	}
+	stored.Original = stem + s.safeExtension()
+	if err := p.Put(stored.Original, s.Data, change.Exact); err != nil {
+		return stored, err
+	}
+	if !s.remark.IsEmpty() {
+		p.Warn("no-text", stored.Original, "stored, but search cannot look inside: %s", s.remark)
+	}
+	companion := s.companionNote(lang.Lang(p.Before.Schema.Language), stored.Original, fields)
+	return stored, p.Put(stored.Path, companion, change.Exact)
+}
+
+func (s *Source) provenance(today, digest string) []note.Pair {
+	origin := note.TextField(fileField, s.Name)
+	if s.URL != "" {
+		origin = note.TextField(urlField, s.URL)
+	}
+	return []note.Pair{origin, note.PlainField(dateField, today), note.TextField(digestField, digest)}
+}
+
+// companionNote links to an attachment, and holds what text could be taken from it.
+func (s *Source) companionNote(l lang.Lang, original string, fields []note.Pair) []byte {
+	body := l.Say("Original: ", "Оригинал: ") + note.LinkTo(original, path.Base(original)) + "\n"
+	if !s.remark.IsEmpty() {
+		why := note.Plain(s.remark.String(), 200)
+		body += "\n" + l.Say("No text could be taken from it: %s.\n", "Извлечь текст не удалось (%s).\n", why)
+	}
+	if text := strings.TrimSpace(s.text); text != "" {
+		text = text[:min(len(text), maxText)]
+		body += "\n" + strings.ToValidUTF8(text, "") + "\n" // the cut may fall inside a letter
+	}
+	title := cmp.Or(note.OneLine(s.title), path.Base(s.Name))
+	fields = slices.Insert(fields, 0, note.TextField("title", note.Clip(title, 200)))
+	return note.Compose(body, fields...)
+}
+
+// withFields adds the provenance to the source's own frontmatter. Where that
+// would change or lose something, the whole source becomes the body instead.
+func (s *Source) withFields(fields []note.Pair) []byte {
+	own, _ := note.ParseFields([]byte(s.text))
+	if s.kind == plain && len(own) > 0 { // it only looks like a frontmatter
+		return note.Compose(s.text, fields...)
+	}
+	data := []byte(s.text)
+	for _, f := range withDisplaced(fields, own) {
+		var err error
+		if data, err = note.Set(data, f.Key, f.Value); err != nil {
+			return note.Compose(s.text, fields...)
+		}
+	}
+	return data
+}
+
+// withDisplaced adds, under other keys, what another vault recorded in the same fields.
+func withDisplaced(fields []note.Pair, own note.Fields) (all []note.Pair) {
+	for _, f := range fields {
+		old, _ := own.Get(f.Key)
+		if len(old.Values) > 0 && note.ValueOf(old).String() != f.Value.String() {
+			all = append(all, note.Pair{Key: displacedPrefix + f.Key, Value: note.ValueOf(old)})
+		}
+		all = append(all, f)
+	}
+	return all
+}
