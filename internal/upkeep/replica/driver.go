@@ -6,21 +6,34 @@ import (
 	"nexus/schema"
 )
 
-// DriverRequest is what git gives its merge driver: three temporary files, and the path in the vault that they stand for.
-type DriverRequest struct{ Base, Ours, Theirs, Path string }
+// DriverRequest is what git gives its merge driver.
+type DriverRequest struct {
+	// Base, Ours and Theirs are temporary files.
+	Base, Ours, Theirs string
+	// Path is the file of the vault that they stand for.
+	Path string
+}
 
 // Merge leaves its result in the file Ours.
 func (r DriverRequest) Merge(rules *schema.Schema) (Merged, error) {
-	var versions [3][]byte
-	for i, name := range []string{r.Base, r.Ours, r.Theirs} {
-		var err error
-		if versions[i], err = os.ReadFile(name); err != nil {
-			return Merged{}, err
-		}
+	v, err := r.read()
+	if err != nil {
+		return Merged{}, err
 	}
-	merged, err := MergeFile(rules, r.Path, versions[0], versions[1], versions[2])
+	merged, err := v.merge(rules, r.Path)
 	if err != nil {
 		return Merged{}, err
 	}
 	return merged, os.WriteFile(r.Ours, merged.Data, 0o666)
+}
+
+func (r DriverRequest) read() (v versions, err error) {
+	if v.base, err = os.ReadFile(r.Base); err != nil {
+		return v, err
+	}
+	if v.ours, err = os.ReadFile(r.Ours); err != nil {
+		return v, err
+	}
+	v.theirs, err = os.ReadFile(r.Theirs)
+	return v, err
 }

@@ -1,20 +1,9 @@
 package replica
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
-
-// hunk replaces the lines from start up to end of the base. With start == end it only adds.
-type hunk struct {
-	start, end int
-	lines      []string
-}
 
 // lineMerge is two sides' changes to one text. Git also takes changes that only
 // touch for a clash, and so would every second pair of appended notes.
@@ -29,86 +18,121 @@ type lineMerge struct {
 // mergeLines keeps the line endings and the byte-order mark of ours.
 func mergeLines(base, ours, theirs []byte) (m lineMerge) {
 	origin := splitLines(base)
-	mine, others := hunks(origin, splitLines(ours)), hunks(origin, splitLines(theirs))
+	left := changes{ours: hunks(origin, splitLines(ours)), theirs: hunks(origin, splitLines(theirs))}
 	var out []string
 	at := 0
-	for len(mine)+len(others) > 0 {
-		var here, there []hunk
-		start, end := nextGroup(&mine, &others, &here, &there)
-		out = append(out, origin[at:start]...)
-		out = append(out, m.join(origin, here, there, start, end)...)
-		at = end
+	for len(left.ours)+len(left.theirs) > 0 {
+		g := left.takeGroup()
+		out = append(out, origin[at:g.start]...)
+		out = append(out, m.join(origin, g)...)
+		at = g.end
 	}
-	m.text = joinLines(append(out, origin[at:]...), ours)
+	out = append(out, origin[at:]...)
+	m.text = joinLines(out, ours)
 	return m
 }
 
-// nextGroup takes from both sides the first hunk and all that share a line with
-// it, or add at the same place. It returns the lines of the base that they cover.
-func nextGroup(mine, others, here, there *[]hunk) (start, end int) {
-	first := slices.MinFunc(slices.Concat((*mine)[:min(1, len(*mine))], (*others)[:min(1, len(*others))]), func(a, b hunk) int {
-		if a.start != b.start {
-			return a.start - b.start
-		}
-		return a.end - b.end
-	})
-	start, end = first.start, first.end
-	take := func(from, into *[]hunk) bool {
-		if len(*from) == 0 {
-			return false
-		}
-		h := (*from)[0]
-		if h.start >= end && (h.start != start || h.end != end) {
-			return false
-		}
-		*from, *into, end = (*from)[1:], append(*into, h), max(end, h.end)
-		return true
-	}
-	for take(mine, here) || take(others, there) {
-		continue
-	}
-	return start, end
+// changes are each side's hunks, in the order of the base.
+type changes struct{ ours, theirs []hunk }
+
+// group is the hunks that have to be joined, with the lines of the base that they cover.
+type group struct {
+	changes
+	start, end int
 }
 
-func (m *lineMerge) join(origin []string, here, there []hunk, start, end int) []string {
-	ours, theirs := applied(origin, here, start, end), applied(origin, there, start, end)
+// takeGroup takes from both sides the first hunk and all that share a line with it, or add at the same place.
+func (c *changes) takeGroup() group {
+	first := c.first()
+	g := group{start: first.start, end: first.end}
+	for {
+		var next hunk
+		switch {
+		case len(c.ours) > 0 && g.reaches(c.ours[0]):
+			next, c.ours = c.ours[0], c.ours[1:]
+			g.ours = append(g.ours, next)
+		case len(c.theirs) > 0 && g.reaches(c.theirs[0]):
+			next, c.theirs = c.theirs[0], c.theirs[1:]
+			g.theirs = append(g.theirs, next)
+		default:
+			return g
+		}
+		g.end = max(g.end, next.end)
+	}
+}
+
+func (c *changes) first() hunk {
 	switch {
-	case len(there) == 0, slices.Equal(ours, theirs):
-		return ours
-	case len(here) == 0:
-		return theirs
-	case start == end && holdsRun(ours, theirs):
-		return ours
-	case start == end && holdsRun(theirs, ours):
-		return theirs
-	case start == end:
-		m.bothAdded = true
-		return slices.Concat(ours, theirs)
-	case onlyAdds(there):
-		return slices.Concat(ours, added(there))
-	case onlyAdds(here):
-		return slices.Concat(theirs, added(here))
+	case len(c.ours) == 0:
+		return c.theirs[0]
+	case len(c.theirs) == 0:
+		return c.ours[0]
 	}
-	if extends(ours, theirs, origin[start:end]) {
+	ours, theirs := c.ours[0], c.theirs[0]
+	if cmp.Or(ours.start-theirs.start, ours.end-theirs.end) <= 0 {
 		return ours
 	}
-	if extends(theirs, ours, origin[start:end]) {
+	return theirs
+}
+
+func (g group) reaches(h hunk) bool {
+	isAtSamePlace := h.start == g.start && h.end == g.end
+	return h.start < g.end || isAtSamePlace
+}
+
+// join returns what the lines of a group become.
+func (m *lineMerge) join(origin []string, g group) []string {
+	ours := applied(origin, g.ours, g.start, g.end)
+	theirs := applied(origin, g.theirs, g.start, g.end)
+	replaced := origin[g.start:g.end]
+	switch {
+	case len(g.theirs) == 0, slices.Equal(ours, theirs):
+		return ours
+	case len(g.ours) == 0:
+		return theirs
+	case len(replaced) == 0:
+		return m.joinAdditions(ours, theirs)
+	case onlyAdds(g.theirs):
+		return slices.Concat(ours, added(g.theirs))
+	case onlyAdds(g.ours):
+		return slices.Concat(theirs, added(g.ours))
+	case extends(ours, theirs, replaced):
+		return ours
+	case extends(theirs, ours, replaced):
 		return theirs
 	}
 	m.clashed = true
 	inOurs := setOf(ours)
-	return slices.Concat(ours, slices.DeleteFunc(theirs, func(line string) bool { return inOurs[line] }))
+	onlyTheirs := slices.DeleteFunc(theirs, func(line string) bool { return inOurs[line] })
+	return slices.Concat(ours, onlyTheirs)
+}
+
+func (m *lineMerge) joinAdditions(ours, theirs []string) []string {
+	switch {
+	case startsOrEndsWith(ours, theirs):
+		return ours
+	case startsOrEndsWith(theirs, ours):
+		return theirs
+	}
+	m.bothAdded = true
+	return slices.Concat(ours, theirs)
 }
 
 // extends reports whether the longer side made the shorter one's change, and added lines beside it.
 func extends(longer, shorter, origin []string) bool {
+	if len(shorter) == 0 || !startsOrEndsWith(longer, shorter) {
+		return false
+	}
 	inLonger, inShorter := setOf(longer), setOf(shorter)
-	return len(shorter) > 0 && holdsRun(longer, shorter) &&
-		!slices.ContainsFunc(origin, func(line string) bool { return inLonger[line] && !inShorter[line] })
+	isKeptByLongerOnly := func(line string) bool { return inLonger[line] && !inShorter[line] }
+	return !slices.ContainsFunc(origin, isKeptByLongerOnly)
 }
 
-func holdsRun(lines, run []string) bool {
-	return len(run) <= len(lines) && (slices.Equal(lines[:len(run)], run) || slices.Equal(lines[len(lines)-len(run):], run))
+func startsOrEndsWith(lines, run []string) bool {
+	if len(run) > len(lines) {
+		return false
+	}
+	return slices.Equal(lines[:len(run)], run) || slices.Equal(lines[len(lines)-len(run):], run)
 }
 
 func onlyAdds(hunks []hunk) bool {
@@ -122,9 +146,11 @@ func added(hunks []hunk) (lines []string) {
 	return lines
 }
 
+// applied returns the lines of the base from at up to end, as some hunks leave them.
 func applied(origin []string, hunks []hunk, at, end int) (lines []string) {
 	for _, h := range hunks {
-		lines = append(append(lines, origin[at:h.start]...), h.lines...)
+		lines = append(lines, origin[at:h.start]...)
+		lines = append(lines, h.lines...)
 		at = h.end
 	}
 	return append(lines, origin[at:end]...)
@@ -136,110 +162,4 @@ func setOf(lines []string) map[string]bool {
 		set[line] = true
 	}
 	return set
-}
-
-func hunks(origin, changed []string) (all []hunk) {
-	from, to := 0, 0
-	for _, kept := range append(keptLines(origin, changed), keptLine{len(origin), len(changed)}) {
-		if kept.was > from || kept.is > to {
-			all = append(all, hunk{from, kept.was, changed[to:kept.is]})
-		}
-		from, to = kept.was+1, kept.is+1
-	}
-	return lineByLine(all)
-}
-
-// keptLine is a line's place before and after.
-type keptLine struct{ was, is int }
-
-// exactUpTo is the number of lines up to which the shortest diff is waited for.
-const exactUpTo = 10_000
-
-// keptLines compares only the lines that both texts have, which makes a rewritten page quick.
-func keptLines(origin, changed []string) (kept []keptLine) {
-	symbols, inOrigin := map[string]rune{}, setOf(origin)
-	for _, line := range changed {
-		if next := 0xE000 + rune(len(symbols)); inOrigin[line] && symbols[line] == 0 && next <= utf8.MaxRune { // past the surrogates
-			symbols[line] = next
-		}
-	}
-	spell := func(lines []string) (word []rune, places []int) {
-		for i, line := range lines {
-			if symbol := symbols[line]; symbol != 0 {
-				word, places = append(word, symbol), append(places, i)
-			}
-		}
-		return word, places
-	}
-	before, was := spell(origin)
-	after, is := spell(changed)
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0
-	if len(before)+len(after) > exactUpTo {
-		differ.DiffTimeout = 2 * time.Second
-	}
-	for _, d := range differ.DiffMainRunes(before, after, false) {
-		count := utf8.RuneCountInString(d.Text)
-		for i := 0; i < count && d.Type == diffmatchpatch.DiffEqual; i++ {
-			kept = append(kept, keptLine{was[i], is[i]})
-		}
-		if d.Type != diffmatchpatch.DiffInsert {
-			was = was[count:]
-		}
-		if d.Type != diffmatchpatch.DiffDelete {
-			is = is[count:]
-		}
-	}
-	return kept
-}
-
-// lineByLine splits a hunk that rewrites as many lines as it replaces, so that each is a change of its own.
-func lineByLine(hunks []hunk) (split []hunk) {
-	for _, h := range hunks {
-		if len(h.lines) != h.end-h.start {
-			split = append(split, h)
-			continue
-		}
-		for i := range h.lines {
-			split = append(split, hunk{h.start + i, h.start + i + 1, h.lines[i : i+1]})
-		}
-	}
-	return split
-}
-
-const byteOrderMark = "\uFEFF"
-
-func splitLines(text []byte) (lines []string) {
-	for line := range strings.Lines(strings.TrimPrefix(string(text), byteOrderMark)) {
-		lines = append(lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
-	}
-	return lines
-}
-
-// joinLines gives each line the ending that it has in model, and a new one the ending of model's first.
-func joinLines(lines []string, model []byte) []byte {
-	var out bytes.Buffer
-	text, marked := strings.CutPrefix(string(model), byteOrderMark)
-	if marked {
-		out.WriteString(byteOrderMark)
-	}
-	usual, endings := "\n", map[string][]string{}
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
-		usual = "\r\n"
-	}
-	for line := range strings.Lines(text) {
-		content := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		endings[content] = append(endings[content], line[len(content):])
-	}
-	for i, line := range lines {
-		ending := usual
-		if own := endings[line]; len(own) > 0 {
-			endings[line] = own[1:]
-			if strings.HasSuffix(own[0], "\n") || i == len(lines)-1 {
-				ending = own[0]
-			}
-		}
-		out.WriteString(line + ending)
-	}
-	return append([]byte{}, out.Bytes()...)
 }

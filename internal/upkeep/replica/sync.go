@@ -1,3 +1,4 @@
+// Package replica keeps clones level: it fetches, merges and pushes.
 package replica
 
 import (
@@ -12,6 +13,7 @@ import (
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/message"
 	"nexus/internal/upkeep/indexpage"
 	"nexus/internal/upkeep/outside"
 )
@@ -22,23 +24,24 @@ type Sync struct {
 	Writer change.Writer
 	// Redraw plans the generated notes anew after a merge, given the files that both clones changed.
 	Redraw func(p *change.Plan, both []string) error
-	// Retell writes a file that both changed anew, if it is a day's note. Each clone told the day as far as it knew it.
+	// Retell writes a file that both changed anew, if it is a day's note.
+	// Each clone told the day as far as it knew it.
 	Retell func(ctx context.Context, file string) (change.Result, error)
 
 	result   outside.SyncResult
 	upstream gitstore.Upstream
 }
 
-// maxRetries bounds how often another clone may push first.
-const maxRetries = 5
+// maxPushes bounds how often another clone may push first.
+const maxPushes = 5
 
 // Run records outside edits, then pulls, merges and pushes. The vault is
 // locked for the merge alone, and never while the network is waited for.
 func (s *Sync) Run(ctx context.Context) (_ outside.SyncResult, err error) {
-	s.result, err = s.Sync(ctx, s.Writer)
-	if err == nil {
-		err = s.exchange(ctx)
+	if s.result, err = s.Sync(ctx, s.Writer); err != nil {
+		return s.result, err
 	}
+	err = s.exchange(ctx)
 	return s.result, err
 }
 
@@ -50,32 +53,58 @@ func (s *Sync) exchange(ctx context.Context) error {
 	if s.upstream, err = repo.Upstream(); err != nil {
 		return err
 	}
-	unlock, err := disk.Lock(ctx, s.Writer.Store().StatePath("remote.lock"), store.LockWait)
+	unlock, err := s.lockRemote(ctx)
 	if err != nil {
-		return cmp.Or[error](ctx.Err(), fault.New(fault.Busy, "another sync with the remote is still running: %v", err))
+		return err
 	}
 	defer unlock()
 	s.result.Remote = s.upstream.String()
-	var refused error
-	var merged string
-	for retries := 0; ; retries++ {
-		theirs, err := repo.Fetch(ctx, s.upstream)
-		anotherPushedFirst := theirs != merged && retries < maxRetries
-		if err != nil || refused != nil && !anotherPushedFirst {
-			return cmp.Or(refused, err)
-		}
-		merged = theirs
+	theirs, err := s.fetch(ctx, repo)
+	if err != nil {
+		return err
+	}
+	return s.pullAndPush(ctx, repo, theirs)
+}
+
+func (s *Sync) lockRemote(ctx context.Context) (unlock func(), err error) {
+	unlock, err = disk.Lock(ctx, s.Writer.Store().StatePath("remote.lock"), store.LockWait)
+	switch {
+	case err == nil:
+		return unlock, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	}
+	return nil, fault.New(fault.Busy, "another sync with the remote is still running: %v", err)
+}
+
+// fetch returns the remote's commit, or "" if it has none. The context has the last word,
+// since git's fetch ends with an optional download, whose failure is not reported.
+func (s *Sync) fetch(ctx context.Context, repo *gitstore.Repo) (string, error) {
+	commit, err := repo.Fetch(ctx, s.upstream)
+	return commit, cmp.Or(ctx.Err(), err)
+}
+
+// pullAndPush starts over when a push is refused because another clone pushed first.
+func (s *Sync) pullAndPush(ctx context.Context, repo *gitstore.Repo, theirs string) error {
+	for attempt := 1; ; attempt++ {
 		if err := s.pull(ctx, theirs); err != nil {
 			return err
 		}
-		if head, err := repo.Head(); err != nil || s.DryRun || head == theirs {
+		head, err := repo.Head()
+		if err != nil || s.DryRun || head == theirs {
 			return err
 		}
-		refused = repo.Push(ctx, s.upstream)
-		if refused == nil {
+		refusal := repo.Push(ctx, s.upstream)
+		if refusal == nil {
 			s.result.Pushed = true
 			return nil
 		}
+		newer, err := s.fetch(ctx, repo)
+		anotherPushedFirst := err == nil && newer != theirs
+		if !anotherPushedFirst || attempt == maxPushes {
+			return cmp.Or(ctx.Err(), refusal)
+		}
+		theirs = newer
 	}
 }
 
@@ -111,20 +140,15 @@ func (s *Sync) merge(ctx context.Context, commit string) (both []string, err err
 	}
 	// The entries from here on belong together, so none is cancelled.
 	ctx = context.WithoutCancel(ctx)
-	var seals []logfile.Change
-	makingWay := change.ByNexus(action.Move, "Make way for sources of the same name from "+s.upstream.String())
-	result, err := t.Make(ctx, makingWay, func(p *change.Plan) (err error) {
-		seals, err = MakeWay(p, t.Tx, commit)
-		return err
-	})
-	s.result.Add(result)
+	seals, err := s.makeWay(ctx, t, commit)
 	if err != nil {
 		return nil, err
 	}
 	var merge *change.Merge
-	result, err = t.Make(ctx, change.ByNexus(action.Merge, "Merge "+s.upstream.String()), func(p *change.Plan) (err error) {
+	heading := change.ByNexus(action.Merge, "Merge "+s.upstream.String())
+	result, err := t.Make(ctx, heading, func(p *change.Plan) (err error) {
 		p.Lines = slices.Clone(seals)
-		both, err = Pull(p, t.Tx, commit)
+		both, err = planMerge(p, t.Tx, commit)
 		merge = p.Merge
 		return err
 	})
@@ -136,17 +160,35 @@ func (s *Sync) merge(ctx context.Context, commit string) (both []string, err err
 	if s.DryRun || merge.Join.Forward != "" {
 		return nil, nil
 	}
-	result, err = t.Make(ctx, change.ByNexus(action.Sync, ""), func(p *change.Plan) error {
-		return cmp.Or(s.Redraw(p, both), indexpage.Rebuild(p))
+	return both, s.redraw(ctx, t, both)
+}
+
+func (s *Sync) makeWay(ctx context.Context, t *change.Turn, commit string) (seals []logfile.Change, err error) {
+	heading := change.ByNexus(action.Move, "Make way for sources of the same name from "+s.upstream.String())
+	result, err := t.Make(ctx, heading, func(p *change.Plan) (err error) {
+		seals, err = planWayForSources(p, t.Tx, commit)
+		return err
 	})
 	s.result.Add(result)
-	return both, err
+	return seals, err
+}
+
+func (s *Sync) redraw(ctx context.Context, t *change.Turn, both []string) error {
+	result, err := t.Make(ctx, change.ByNexus(action.Sync, ""), func(p *change.Plan) error {
+		if err := s.Redraw(p, both); err != nil {
+			return err
+		}
+		return indexpage.Rebuild(p)
+	})
+	s.result.Add(result)
+	return err
 }
 
 // prepare records what was edited while the network was waited for, so that git holds all that a merge may replace.
 func (s *Sync) prepare(ctx context.Context, t *change.Turn) error {
 	if t.Tx.Branch() != s.upstream.Local {
-		return fault.New(fault.Busy, "git checked out another branch meanwhile").WithHint("Nothing was merged. Sync again.")
+		return fault.New(fault.Busy, "git checked out another branch meanwhile").
+			WithHint("Nothing was merged. Sync again.")
 	}
 	if !s.DryRun {
 		if err := s.SyncIn(ctx, t, &s.result); err != nil {
@@ -154,7 +196,8 @@ func (s *Sync) prepare(ctx context.Context, t *change.Turn) error {
 		}
 	}
 	if t.Tx.Uncommitted() > 0 {
-		return fault.New(fault.Busy, "some entries still wait for git to take their commit").WithHint("nexus doctor says why.")
+		return fault.New(fault.Busy, "some entries still wait for git to take their commit").
+			WithHint("%s says why.", message.Verb("doctor"))
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package replica
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -24,75 +23,103 @@ type Merged struct {
 	BothAdded bool
 }
 
-// MergeFile joins two versions that grew from base, which is empty if both made the file.
-func MergeFile(rules *schema.Schema, file string, base, ours, theirs []byte) (Merged, error) {
+// versions are two texts, and the one that they grew from.
+type versions struct{ base, ours, theirs []byte }
+
+// bothMadeIt reports whether the two have no text that they grew from.
+func (v versions) bothMadeIt() bool { return len(v.base) == 0 }
+
+func (v versions) areText() bool {
+	isText := func(data []byte) bool { return note.NotText(data).Text == "" }
+	return isText(v.ours) && isText(v.theirs) && isText(v.base)
+}
+
+// merge joins the versions in the way that suits a file of the vault.
+func (v versions) merge(rules *schema.Schema, file string) (Merged, error) {
 	place := rules.Layout.Place(file)
 	switch {
 	case place == schema.Log:
-		return Merged{Data: logfile.Merge(base, ours, theirs), Clean: true}, nil
-	case place == schema.Raw, note.NotText(ours).Text != "", note.NotText(theirs).Text != "", note.NotText(base).Text != "":
-		return Merged{Data: ours}, nil
+		return Merged{Data: logfile.Merge(v.base, v.ours, v.theirs), Clean: true}, nil
+	case place == schema.Raw, !v.areText():
+		return Merged{Data: v.ours}, nil
 	case filename.IsNote(file):
-		if len(base) == 0 && notekind.Lessons.Holds(&rules.Layout, file) {
-			ours, theirs = retiredTogether(ours, theirs)
-		}
-		base, ours, theirs = withListsJoined(levelled(rules, base, ours, theirs))
-		if merged := mergeNote(rules, file, base, ours, theirs); merged.Clean {
+		v = v.withFieldsSettled(rules, file)
+		if merged := v.mergeNote(rules, file); merged.Clean {
 			return merged, nil
 		}
 	case gitstore.IsRuleFile(file):
 		// Each clone relies on its own rules to keep something out of git, or encrypted.
-		merged := mergeLines(base, ours, theirs)
+		merged := mergeLines(v.base, v.ours, v.theirs)
 		return Merged{Data: merged.text, Clean: true, BothAdded: merged.clashed}, nil
 	}
 	// In a file with a syntax, such as a canvas, lines that touch may depend on each other.
-	data, clean, err := gitstore.MergeText(base, ours, theirs)
-	if clean && !isSound(file, data, ours) {
-		return Merged{Data: ours}, err
+	data, clean, err := gitstore.MergeText(v.base, v.ours, v.theirs)
+	if clean && !isSound(file, data, v.ours) {
+		return Merged{Data: v.ours}, err
 	}
 	return Merged{Data: data, Clean: clean}, err
 }
 
-func mergeNote(rules *schema.Schema, file string, base, ours, theirs []byte) Merged {
-	dated, handoffs := rules.Layout.Place(file) == schema.Dated, strings.HasSuffix(file, notekind.HandoffsSuffix)
-	// These are lists of what was said, so both sides' lines stay, whatever they did.
-	keepsBoth := dated || handoffs
-	if len(base) == 0 && keepsBoth {
-		base = opening(ours, theirs, handoffs)
+func (v versions) mergeNote(rules *schema.Schema, file string) Merged {
+	// A day's note and hand-offs are lists of what was said, so both sides' lines stay, whatever they did.
+	keepsBoth := rules.Layout.Place(file) == schema.Dated || isHandoffs(file)
+	if keepsBoth && v.bothMadeIt() {
+		v.base = v.opening(file)
 	}
-	lines := mergeLines(base, ours, theirs)
-	if filename.Under(file, rules.Layout.Plans) {
-		lines.text = checklist.Once(lines.text)
-	}
-	if dated {
-		lines.text = oneRegion(lines.text)
+	lines := mergeLines(v.base, v.ours, v.theirs)
+	text := withoutRepeats(rules, file, lines.text)
+	if keepsBoth {
+		if !isSound(file, text, v.ours) {
+			text = withFieldsOf(v.ours, text)
+		}
+		return Merged{Data: text, Clean: isSound(file, text, v.ours)}
 	}
 	// Two pages that were written apart under one name are not one page.
-	clashed := lines.clashed || len(base) == 0 && lines.bothAdded
-	if keepsBoth && !isSound(file, lines.text, ours) {
-		lines.text = withFieldsOf(ours, lines.text)
-	}
-	return Merged{Data: lines.text, Clean: (keepsBoth || !clashed) && isSound(file, lines.text, ours), BothAdded: lines.bothAdded && !keepsBoth}
+	areTwoPages := v.bothMadeIt() && lines.bothAdded
+	clean := !lines.clashed && !areTwoPages && isSound(file, text, v.ours)
+	return Merged{Data: text, Clean: clean, BothAdded: lines.bothAdded}
 }
+
+func isHandoffs(file string) bool { return strings.HasSuffix(file, notekind.HandoffsSuffix) }
 
 // opening stands in for the base of a note that both sides made: what precedes
 // their first hand-off, or else the lines that both have.
-func opening(ours, theirs []byte, handoffs bool) []byte {
-	if first := bytes.Index(theirs, []byte("\n## ")); handoffs && first >= 0 {
-		return theirs[:first]
+func (v versions) opening(file string) []byte {
+	if before, _, found := bytes.Cut(v.theirs, []byte("\n## ")); found && isHandoffs(file) {
+		return before
 	}
-	mine := splitLines(ours)
+	mine := splitLines(v.ours)
 	shared := slices.Clone(mine)
-	for _, h := range slices.Backward(hunks(mine, splitLines(theirs))) {
+	for _, h := range slices.Backward(hunks(mine, splitLines(v.theirs))) {
 		shared = slices.Delete(shared, h.start, h.end)
 	}
-	return joinLines(shared, ours)
+	return joinLines(shared, v.ours)
+}
+
+// withoutRepeats drops what keeping both sides' lines can leave twice: an item of a plan, and the generated part.
+func withoutRepeats(rules *schema.Schema, file string, text []byte) []byte {
+	if filename.Under(file, rules.Layout.Plans) {
+		text = checklist.Once(text)
+	}
+	if rules.Layout.Place(file) == schema.Dated {
+		text = oneRegion(text)
+	}
+	return text
+}
+
+func oneRegion(data []byte) []byte {
+	rest := note.WithoutRegion(data)
+	if _, hasAnother := note.Region(rest); hasAnother && len(rest) < len(data) {
+		return rest
+	}
+	return data
 }
 
 func withFieldsOf(ours, merged []byte) []byte {
 	ownBody, _ := note.Body(ours)
+	frontmatter := ours[:len(ours)-len(ownBody)]
 	body, _ := note.Body(merged)
-	return slices.Concat(ours[:len(ours)-len(ownBody)], body)
+	return slices.Concat(frontmatter, body)
 }
 
 // isSound is false where two changes that are each right make a wrong whole, as one key added twice does.
@@ -101,95 +128,10 @@ func isSound(file string, merged, ours []byte) bool {
 		_, err := schema.Parse(merged)
 		return err == nil
 	}
+	if !filename.IsNote(file) {
+		return true
+	}
 	_, problem := note.ParseFields(merged)
-	_, before := note.ParseFields(ours)
-	return !filename.IsNote(file) || problem.Text == "" || before.Text != ""
-}
-
-// levelled makes the versions agree on what Nexus wrote: the generated part,
-// which is drawn anew afterwards, and the stamp of the later write.
-func levelled(rules *schema.Schema, versions ...[]byte) (base, ours, theirs []byte) {
-	region, generated := note.Region(versions[1])
-	mine, _ := note.ParseFields(versions[1])
-	later, _ := note.ParseFields(versions[2])
-	if mine.Text(rules.Key("updated")) >= later.Text(rules.Key("updated")) {
-		later = mine
-	}
-	stamps := []string{rules.Key("updated"), rules.Key("agent")}
-	if len(versions[0]) == 0 {
-		stamps = append(stamps, rules.Key("created"))
-	}
-	for i, data := range versions {
-		if _, has := note.Region(data); has && generated {
-			data = note.SetRegion(data, region)
-		}
-		for _, key := range stamps {
-			fields, _ := note.ParseFields(data)
-			if field, stamped := later.Get(key); stamped && fields.Text(key) != "" && fields.Text(key) != later.Text(key) {
-				if set, err := note.Set(data, key, note.ValueOf(field)); err == nil {
-					data = set
-				}
-			}
-		}
-		versions[i] = data
-	}
-	return versions[0], versions[1], versions[2]
-}
-
-// withListsJoined gives ours both sides' items of each list field that both changed, such as tags
-// or objections. The other two versions lose the field, so that it merges as our addition.
-func withListsJoined(base, ours, theirs []byte) (_, _, _ []byte) {
-	was, _ := note.ParseFields(base)
-	mine, _ := note.ParseFields(ours)
-	others, _ := note.ParseFields(theirs)
-	for _, field := range mine {
-		before := was.List(field.Key)
-		other, _ := others.Get(field.Key)
-		bothChanged := !slices.Equal(field.Values, before) && !slices.Equal(other.Values, before) && !slices.Equal(field.Values, other.Values)
-		if field.Shape != note.List || other.Shape != note.List || !bothChanged || len(base) == 0 {
-			continue
-		}
-		var items []string
-		for _, item := range slices.Concat(field.Values, other.Values) {
-			removed := slices.Contains(before, item) && (!slices.Contains(field.Values, item) || !slices.Contains(other.Values, item))
-			if !removed && !slices.Contains(items, item) {
-				items = append(items, item)
-			}
-		}
-		joined, ourErr := note.Set(ours, field.Key, note.Items(items...))
-		withoutInBase, baseErr := note.Unset(base, field.Key)
-		withoutInTheirs, theirErr := note.Unset(theirs, field.Key)
-		if cmp.Or(ourErr, baseErr, theirErr) == nil {
-			base, ours, theirs = withoutInBase, joined, withoutInTheirs
-		}
-	}
-	return base, ours, theirs
-}
-
-// oneRegion drops the second copy of the generated part that a union can leave.
-func oneRegion(data []byte) []byte {
-	if rest := note.WithoutRegion(data); len(rest) < len(data) {
-		if _, twice := note.Region(rest); twice {
-			return rest
-		}
-	}
-	return data
-}
-
-// retiredTogether takes one lesson as two clones each wrote it. If one retired it, both now have.
-func retiredTogether(ours, theirs []byte) (_, _ []byte) {
-	isRetired := func(data []byte) bool {
-		fields, _ := note.ParseFields(data)
-		return strings.EqualFold(fields.Text("status"), "retired")
-	}
-	retired := func(data []byte) []byte {
-		if changed, err := note.Set(data, "status", note.Text("retired")); err == nil {
-			return changed
-		}
-		return data
-	}
-	if isRetired(ours) == isRetired(theirs) {
-		return ours, theirs
-	}
-	return retired(ours), retired(theirs)
+	_, earlierProblem := note.ParseFields(ours)
+	return problem.Text == "" || earlierProblem.Text != ""
 }
