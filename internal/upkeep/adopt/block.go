@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"nexus/internal/text/note"
+	"nexus/schema"
 )
 
-const standardFields = `fields:                      # every wiki page; "?" marks an optional one; unlisted fields are allowed
+const standardFields = `
+fields:                      # every wiki page; "?" marks an optional one; unlisted fields are allowed
   title: text
   created: date
   updated: date
@@ -21,57 +23,80 @@ const standardFields = `fields:                      # every wiki page; "?" mark
   due: date?
 `
 
-// Block returns the yaml nexus block for SCHEMA.md.
-func (s *Survey) Block() string {
+// block returns the yaml nexus block for SCHEMA.md.
+func (s *Survey) block() string {
 	var out strings.Builder
-	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	section := func(name string, rows []string) {
-		if len(rows) > 0 {
-			line("%s:\n  %s", name, strings.Join(rows, "\n  "))
-		}
+	fmt.Fprintf(&out, "format: 1\ntimezone: %s\n", note.Text(s.timezone))
+	fmt.Fprintf(&out, "language: %s                 # of generated notes: en or ru\n", s.language)
+	out.WriteString(section("layout", s.layoutRows()))
+	out.WriteString(section("field_names", s.nameRows()))
+	out.WriteString(section("fields", s.fieldRows()))
+	if s.Kind == NewVault {
+		out.WriteString(strings.TrimPrefix(standardFields, "\n"))
 	}
-	line("format: 1\ntimezone: %s", note.Text(s.timezone))
-	line("language: %s                 # of generated notes: en or ru", s.language)
-	section("layout", s.layoutRows())
-	var names, fields, lint []string
-	for _, pair := range s.names {
-		names = append(names, pair[0]+": "+pair[1])
-	}
-	section("field_names", names)
-	for _, f := range s.fields {
-		key, value := f.Name, f.Type
-		if f.Type == "choice" {
-			value = note.Items(f.Choices...).String()
-		}
-		if f.Optional && f.Type == "choice" {
-			key += "?"
-		} else if f.Optional {
-			value += "?"
-		}
-		fields = append(fields, fmt.Sprintf("%s: %s", note.Text(key), value))
-	}
-	if section("fields", fields); s.Kind == NewVault {
-		out.WriteString(standardFields)
-	}
-	line(`%-28s # the taxonomy; empty allows any tag; "ai" also allows "ai/agents"`, "tags: "+note.Items(s.Tags...).String())
-	line("min_links: %d", s.minLinks)
-	for _, rule := range s.Softened {
-		lint = append(lint, fmt.Sprintf("%-26s # make it an error once the old pages are mended", rule+": warning"))
-	}
-	section("lint", lint)
+	tags := "tags: " + note.Items(s.Tags...).String()
+	fmt.Fprintf(&out, `%-28s # the taxonomy; empty allows any tag; "ai" also allows "ai/agents"`+"\n", tags)
+	fmt.Fprintf(&out, "min_links: %d\n", s.minLinks)
+	out.WriteString(section("lint", s.lintRows()))
 	return note.Fence("yaml nexus", out.String())
+}
+
+// section returns a key with its rows under it, or with no rows nothing.
+func section(key string, rows []string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	return key + ":\n  " + strings.Join(rows, "\n  ") + "\n"
 }
 
 // layoutRows lists what differs from the standard layout.
 func (s *Survey) layoutRows() (rows []string) {
-	for _, row := range [][3]string{
-		{"raw", note.Items(s.Raw...).String(), "[raw]"}, {"wiki", note.Items(s.Wiki...).String(), "[wiki]"},
-		{"templates", note.Items(s.Templates...).String(), "[]"}, {"projects", s.projects, ""},
-		{"index", note.Text(s.Index).String(), "index.md"}, {"log", note.Text(s.Log).String(), "log.md"},
-	} {
-		if row[1] != row[2] {
-			rows = append(rows, row[0]+": "+row[1])
+	settings := []struct{ key, value, standard string }{
+		{"raw", note.Items(s.Raw...).String(), "[raw]"},
+		{"wiki", note.Items(s.Wiki...).String(), "[wiki]"},
+		{"templates", note.Items(s.Templates...).String(), "[]"},
+		{"projects", s.projects, ""},
+		{"index", note.Text(s.Index).String(), "index.md"},
+		{"log", note.Text(s.Log).String(), "log.md"},
+	}
+	for _, setting := range settings {
+		if setting.value != setting.standard {
+			rows = append(rows, setting.key+": "+setting.value)
 		}
+	}
+	return rows
+}
+
+func (s *Survey) nameRows() (rows []string) {
+	for _, name := range s.names {
+		rows = append(rows, name.standard+": "+name.own)
+	}
+	return rows
+}
+
+// fieldRows marks an optional field after its type, or for a list of choices after its key.
+func (s *Survey) fieldRows() (rows []string) {
+	for _, f := range s.fields {
+		mark := optionalMark(f)
+		if f.Type == "choice" {
+			rows = append(rows, fmt.Sprintf("%s: %s", note.Text(f.Name+mark), note.Items(f.Choices...)))
+		} else {
+			rows = append(rows, fmt.Sprintf("%s: %s", note.Text(f.Name), f.Type+mark))
+		}
+	}
+	return rows
+}
+
+func optionalMark(f schema.Field) string {
+	if f.Optional {
+		return "?"
+	}
+	return ""
+}
+
+func (s *Survey) lintRows() (rows []string) {
+	for _, rule := range s.Softened {
+		rows = append(rows, fmt.Sprintf("%-26s # make it an error once the old pages are mended", rule+": warning"))
 	}
 	return rows
 }

@@ -3,7 +3,6 @@ package adopt
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,13 +13,56 @@ import (
 	"nexus/vault"
 )
 
-// synonyms are other tools' names for the standard fields.
+// synonyms lists each standard field, and after it other tools' names for it.
 var synonyms = [][]string{
-	{"title"}, {"created", "date_created", "created_at"}, {"updated", "last_updated", "modified", "date_updated", "date_modified", "updated_at"},
-	{"type"}, {"status"}, {"tags"}, {"sources"}, {"agent"}, {"summary"},
+	{"title"},
+	{"created", "date_created", "created_at"},
+	{"updated", "last_updated", "modified", "date_updated", "date_modified", "updated_at"},
+	{"type"},
+	{"status"},
+	{"tags"},
+	{"sources"},
+	{"agent"},
+	{"summary"},
 }
 
+// fieldName is a standard field, and the key that the vault has for it.
+type fieldName struct{ standard, own string }
+
+// use is a field as one page has it.
+type use struct {
+	page *vault.File
+	note.Field
+}
+
+// findFields lists the standard fields that a fifth of the pages have, and any other that half of them have.
 func (s *Survey) findFields(snap *vault.Snapshot, pages []*vault.File) {
+	uses := usesByKey(pages)
+	for _, names := range synonyms {
+		standard := names[0]
+		key := slices.MaxFunc(names, func(a, b string) int { return len(uses[a]) - len(uses[b]) })
+		if len(uses[key]) == 0 || !isAtLeast(20, len(uses[key]), len(pages)) {
+			continue
+		}
+		field := infer(snap, fieldName{standard: standard, own: key}, uses[key])
+		// Only what nearly every page has is required.
+		field.Optional = field.Optional || !isAtLeast(90, len(uses[key]), len(pages))
+		s.addField(field)
+		if key != standard {
+			s.names = append(s.names, fieldName{standard: standard, own: key})
+		}
+		delete(uses, key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(uses)) {
+		if isAtLeast(50, len(uses[key]), len(pages)) && fitsSchema(key, uses[key]) {
+			field := infer(snap, fieldName{own: key}, uses[key])
+			field.Optional = true // Nexus could not fill it in
+			s.addField(field)
+		}
+	}
+}
+
+func usesByKey(pages []*vault.File) map[string][]use {
 	uses := map[string][]use{}
 	for _, page := range pages {
 		for _, field := range page.Head().Fields {
@@ -28,37 +70,43 @@ func (s *Survey) findFields(snap *vault.Snapshot, pages []*vault.File) {
 			uses[key] = append(uses[key], use{page, field})
 		}
 	}
-	add := func(standard, key string) {
-		field := infer(snap, standard, uses[key])
-		// Only what nearly every page has is required, and only if it is Nexus's to know.
-		field.Name = key
-		field.Optional = field.Optional || standard == "" || len(uses[key])*10 < len(pages)*9
-		if s.fields = append(s.fields, field); standard != "" && standard != key {
-			s.names = append(s.names, [2]string{standard, key})
-		}
-		if field.Optional {
-			key += "?"
-		}
-		s.Fields = append(s.Fields, key)
-	}
-	for _, names := range synonyms {
-		key := slices.MaxFunc(names, func(a, b string) int { return len(uses[a]) - len(uses[b]) })
-		if len(uses[key]) > 0 && len(uses[key])*5 >= len(pages) {
-			add(names[0], key)
-			delete(uses, key)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(uses)) {
-		if len(uses[key])*2 >= len(pages) && key != "" && !strings.HasSuffix(key, "?") &&
-			!slices.ContainsFunc(uses[key], func(u use) bool { return u.Shape == note.Nested }) {
-			add("", key)
-		}
-	}
+	return uses
 }
 
-type use struct {
-	page *vault.File
-	note.Field
+// fitsSchema reports whether SCHEMA.md has a way to list a field.
+func fitsSchema(key string, uses []use) bool {
+	isNested := func(u use) bool { return u.Shape == note.Nested }
+	return key != "" && !strings.HasSuffix(key, "?") && !slices.ContainsFunc(uses, isNested)
+}
+
+func (s *Survey) addField(field schema.Field) {
+	s.fields = append(s.fields, field)
+	s.Fields = append(s.Fields, field.Name+optionalMark(field))
+}
+
+// tally counts the pages by what they have in one field.
+type tally struct {
+	filled, lists, dates int
+	// values goes by the folded first value.
+	values map[string]int
+}
+
+func tallyOf(uses []use) tally {
+	t := tally{values: map[string]int{}}
+	for _, u := range uses {
+		if u.Shape == note.List {
+			t.lists++
+		}
+		if len(u.Values) == 0 {
+			continue
+		}
+		t.filled++
+		t.values[filename.Fold(strings.TrimSpace(u.Values[0]))]++
+		if _, err := moment.Date(u.Values[0]); err == nil {
+			t.dates++
+		}
+	}
+	return t
 }
 
 var standardChoices = map[string][]string{
@@ -66,78 +114,64 @@ var standardChoices = map[string][]string{
 	"status": {"active", "draft", "blocked", "accepted", "done", "archived"},
 }
 
+// maxChoices is the most values that still look like a fixed set.
+const maxChoices = 24
+
 // infer returns the strictest type that the field's values nearly all fit.
-func infer(snap *vault.Snapshot, standard string, uses []use) schema.Field {
-	counts := map[string]int{}
-	var filled, lists, dates, sources, found int
-	for _, u := range uses {
-		if u.Shape == note.List {
-			lists++
-		}
-		if len(u.Values) > 0 {
-			filled++
-			counts[filename.Fold(strings.TrimSpace(u.Values[0]))]++
-			if _, err := moment.Date(u.Values[0]); err == nil {
-				dates++
-			}
-		}
-		if standard == "sources" {
-			for _, source := range snap.Sources(u.page) {
-				if sources++; !source.Missing || strings.Contains(source.Name, "/") || filename.IsNote(source.Name) {
-					found++
-				}
-			}
-		}
-	}
-	field := schema.Field{Type: "text", Optional: lists == 0 && filled*10 < len(uses)*9}
-	switch choices := standardChoices[standard]; {
+func infer(snap *vault.Snapshot, name fieldName, uses []use) schema.Field {
+	t := tallyOf(uses)
+	isOftenEmpty := t.lists == 0 && !isAtLeast(90, t.filled, len(uses))
+	field := schema.Field{Name: name.own, Type: "text", Optional: isOftenEmpty}
+	switch standard := name.standard; {
 	case standard == "tags":
 		field.Type = "tags"
-	case standard == "sources" && found*2 >= sources:
+	case standard == "sources" && mostlyNameFiles(snap, uses):
 		field.Type = "sources"
-	case lists > 0 || standard == "sources":
+	case standard == "sources", t.lists > 0:
 		field.Type = "list"
-	case filled > 0 && (dates*10 >= filled*9 || (standard == "created" || standard == "updated") && dates*2 >= filled):
+	case t.showsDates(standard):
 		field.Type = "date"
-	case choices != nil && len(counts) <= 24:
-		// The commonest status is the one that a new page gets.
-		field.Type, field.Choices = "choice", slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-		for _, choice := range choices {
-			if counts[choice] == 0 {
-				field.Choices = append(field.Choices, choice)
-			}
-		}
+	case standardChoices[standard] != nil && len(t.values) <= maxChoices:
+		field.Type = "choice"
+		field.Choices = t.choices(standardChoices[standard])
 	}
 	return field
 }
 
-var bullet = regexp.MustCompile(`^\s*[-*+]\s+(.*)`)
-
-// taxonomy reads a "Tag Taxonomy" list. An item is a tag with a remark, or a group of tags.
-func taxonomy(schemaText []byte) []string {
-	tags := []string{}
-	for _, h := range note.Parse(schemaText).Headings {
-		if !strings.Contains(filename.Fold(h.Text), "taxonomy") && !strings.Contains(filename.Fold(h.Text), "таксономия") {
-			continue
-		}
-		section, _, _ := note.Section(schemaText, h.Text)
-		for line := range strings.Lines(strings.NewReplacer("`", "", "**", "").Replace(string(section))) {
-			m := bullet.FindStringSubmatch(line)
-			if m == nil {
-				continue
-			}
-			item, _, _ := strings.Cut(strings.NewReplacer(" — ", " - ", " – ", " - ", " (", " - ").Replace(m[1]), " - ")
-			group, members, _ := strings.Cut(item, ":")
-			found := note.TagNames([]string{strings.TrimRight(members, ". \r")})
-			if len(found) == 0 || slices.ContainsFunc(found, func(tag string) bool { return !note.ValidTag(tag) }) {
-				found = note.TagNames([]string{group})
-			}
-			for _, tag := range found {
-				if note.ValidTag(tag) && !slices.Contains(tags, tag) {
-					tags = append(tags, tag)
-				}
+// mostlyNameFiles reports whether half of the sources entries are URLs or files, even lost ones, and not free text.
+func mostlyNameFiles(snap *vault.Snapshot, uses []use) bool {
+	all, named := 0, 0
+	for _, u := range uses {
+		for _, source := range snap.Sources(u.page) {
+			all++
+			looksLikePath := strings.Contains(source.Name, "/") || filename.IsNote(source.Name)
+			if !source.Missing || looksLikePath {
+				named++
 			}
 		}
 	}
-	return tags
+	return isAtLeast(50, named, all)
+}
+
+// showsDates asks less of a field that is meant for one.
+func (t tally) showsDates(standard string) bool {
+	percent := 90
+	if standard == "created" || standard == "updated" {
+		percent = 50
+	}
+	return t.filled > 0 && isAtLeast(percent, t.dates, t.filled)
+}
+
+// choices returns the values in use, and then the other standard ones.
+// The commonest goes first, since that is the one that a new page gets.
+func (t tally) choices(standard []string) []string {
+	choices := slices.SortedFunc(maps.Keys(t.values), func(a, b string) int {
+		return cmp.Or(t.values[b]-t.values[a], cmp.Compare(a, b))
+	})
+	for _, choice := range standard {
+		if t.values[choice] == 0 {
+			choices = append(choices, choice)
+		}
+	}
+	return choices
 }

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"nexus/internal/change"
@@ -13,31 +14,35 @@ import (
 // ignored is what no vault wants in git.
 var ignored = []string{".obsidian/workspace*.json", ".obsidian/cache", ".trash/", ".DS_Store", "Thumbs.db", ".env"}
 
-var asPattern = strings.NewReplacer(" ", "[[:space:]]").Replace
+// handoffsRule has Nexus merge each project's hand-offs.
+const handoffsRule = "*-handoffs.md merge=nexus"
 
-func verbatimRule(raw string) string { return asPattern(raw) + "/** -text" }
+// asPattern spells a path for .gitattributes, where a space would end it.
+func asPattern(file string) string { return strings.ReplaceAll(file, " ", "[[:space:]]") }
 
 // attributes keep a checkout from changing a source's bytes, and let Nexus merge what it writes.
 func attributes(l *schema.Layout) (lines []string) {
 	for _, raw := range l.Raw {
-		lines = append(lines, verbatimRule(raw))
+		lines = append(lines, asPattern(raw)+"/** -text")
 	}
-	for _, generated := range []string{"/" + l.Log, "/" + l.Index, l.Mocs + "/**/*.md", l.Briefings + "/*.md", l.Plans + "/*.md", l.Journal + "/*.md"} {
-		lines = append(lines, asPattern(generated)+" merge=nexus")
+	generated := []string{
+		"/" + l.Log,
+		"/" + l.Index,
+		l.Mocs + "/**/*.md",
+		l.Briefings + "/*.md",
+		l.Plans + "/*.md",
+		l.Journal + "/*.md",
+	}
+	for _, glob := range generated {
+		lines = append(lines, asPattern(glob)+" merge=nexus")
 	}
 	return lines
 }
 
-func (s *scaffold) gitRules(isNew bool) {
-	s.lines(gitrules.IgnoreFile, ignored...)
-	s.lines(gitrules.AttributesFile, attributes(&s.p.Before.Schema.Layout)...)
-	if isNew {
-		s.lines(gitrules.AttributesFile, "*-handoffs.md merge=nexus")
-	}
-	s.lines(gitrules.AttributesFile, convertedSources(s.p)...)
-	if isNew {
-		warnOfTracked(s.p)
-	}
+func (s *scaffold) addGitRules(moreAttributes ...string) {
+	s.addLines(gitrules.IgnoreFile, ignored...)
+	s.addLines(gitrules.AttributesFile, append(attributes(&s.rules.Layout), moreAttributes...)...)
+	s.addLines(gitrules.AttributesFile, convertedSources(s.p)...) // which goes by the lines above
 }
 
 // convertedSources returns a rule for each source whose line endings git has
@@ -45,11 +50,15 @@ func (s *scaffold) gitRules(isNew bool) {
 func convertedSources(p *change.Plan) (rules []string) {
 	before, after := p.WorkTree(), p.WorkTreeAfter()
 	for _, f := range p.Before.Files() {
-		if f.Place != schema.Raw || !before.Conversion(f.Path).Endings.Normalized || after.Conversion(f.Path).Endings.Normalized {
+		if f.Place != schema.Raw {
+			continue
+		}
+		if !before.Conversion(f.Path).Endings.Normalized || after.Conversion(f.Path).Endings.Normalized {
 			continue
 		}
 		data, _ := f.Read() // one that cannot be read is not compared with git either
-		if stored := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); len(stored) < len(data) && before.IsStaged(f.Path, stored) {
+		normalized := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		if len(normalized) < len(data) && before.IsStaged(f.Path, normalized) {
 			rules = append(rules, gitrules.Literal(f.Path)+" "+before.Attribute(f.Path, "text").Spell("text"))
 		}
 	}
@@ -58,15 +67,17 @@ func convertedSources(p *change.Plan) (rules []string) {
 
 // warnOfTracked names what git tracked before there was a rule against it, and goes on tracking.
 func warnOfTracked(p *change.Plan) {
-	unwanted := gitrules.NewIgnores(gitrules.Dialect{}, func(string) []byte { return nil }, []byte(strings.Join(ignored, "\n")))
+	noRuleFiles := func(string) []byte { return nil }
+	unwanted := gitrules.NewIgnores(gitrules.Dialect{}, noRuleFiles, []byte(strings.Join(ignored, "\n")))
 	var tracked []string
 	for _, t := range p.WorkTree().TrackedIn(".") {
-		if covered := unwanted.IgnoredAs(t.Path); covered != "" && (len(tracked) == 0 || tracked[len(tracked)-1] != covered) {
-			tracked = append(tracked, covered)
+		if fileOrFolder := unwanted.IgnoredAs(t.Path); fileOrFolder != "" {
+			tracked = append(tracked, fileOrFolder)
 		}
 	}
 	if len(tracked) > 0 {
-		p.Warn("init", "", "git tracks %s, which belongs to one machine and will be committed whenever it changes; end that with git rm -r --cached",
-			message.List(tracked, 5))
+		const format = "git tracks %s, which belongs to one machine and will be committed whenever it changes; " +
+			"end that with git rm -r --cached"
+		p.Warn("init", "", format, message.List(slices.Compact(tracked), 5))
 	}
 }

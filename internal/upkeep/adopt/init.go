@@ -1,3 +1,5 @@
+// Package adopt plans init: it makes a vault in an empty folder, or works out
+// how a folder of notes is laid out and adds what Nexus needs beside them.
 package adopt
 
 import (
@@ -5,12 +7,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/kballard/go-shellquote"
-	"github.com/thlib/go-timezone-local/tzlocal"
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
@@ -65,8 +65,8 @@ func (r Request) Init(ctx context.Context, w change.Writer, lint Linter) (result
 		return result, err
 	}
 	w.Store().Settle(ctx)
-	a := adoption{Request: r}
-	if a.snap, a.found, err = survey(w.Store(), settings, lint); err != nil {
+	a, err := r.lookAt(w.Store(), settings, lint)
+	if err != nil {
 		return result, err
 	}
 	result.Found = a.found
@@ -83,8 +83,23 @@ func (r Request) Init(ctx context.Context, w change.Writer, lint Linter) (result
 // adoption is an init whose folder has been looked at.
 type adoption struct {
 	Request
-	snap  *vault.Snapshot
+	// snap is the folder under the rules that it has or should get.
+	snap *vault.Snapshot
+	// found is nil for a folder that is a vault already.
 	found *Survey
+}
+
+func (r Request) lookAt(folder store.Store, settings *Survey, lint Linter) (adoption, error) {
+	text, err := folder.Read(schemaFile)
+	if err != nil {
+		return adoption{}, err
+	}
+	if schema.HasBlock(text) {
+		snap, err := snapshotUnder(folder.Root, string(text))
+		return adoption{Request: r, snap: snap}, err
+	}
+	snap, err := settings.take(folder.Root, lint)
+	return adoption{Request: r, snap: snap, found: settings}, err
 }
 
 func (a adoption) carryOut(ctx context.Context, w change.Writer) (change.Result, error) {
@@ -96,7 +111,7 @@ func (a adoption) carryOut(ctx context.Context, w change.Writer) (change.Result,
 		return change.Result{}, err
 	}
 	defer t.End()
-	if text, _ := t.Tx.Read("SCHEMA.md"); schema.HasBlock(text) { // perhaps by another init, a moment ago
+	if text, _ := t.Tx.Read(schemaFile); schema.HasBlock(text) { // perhaps by another init, a moment ago
 		a.found = nil
 	} else {
 		t.StartFrom(a.snap)
@@ -132,6 +147,19 @@ func (a adoption) folders() []string {
 	return standardFolders(l)
 }
 
+// standardFolders returns those of a new vault.
+func standardFolders(l *schema.Layout) []string {
+	folders := []string{l.Raw[0], l.Wiki[0]}
+	for _, name := range []string{"projects", "concepts", "entities", "decisions", "queries", "incubations"} {
+		folders = append(folders, path.Join(l.Wiki[0], name))
+	}
+	for _, name := range []string{"procedures", "prompts", "templates", "lessons", "tasks", "proposals"} {
+		folders = append(folders, path.Join(l.Ops, name))
+	}
+	return append(folders, l.Mocs, l.Briefings, l.Plans, l.Journal)
+}
+
+// mergeDriver returns the command by which git has Nexus merge a file.
 func mergeDriver(program string) string {
 	if program == "" {
 		return ""
@@ -141,121 +169,49 @@ func mergeDriver(program string) string {
 
 func (a adoption) scaffold(ctx context.Context, t *change.Turn) (change.Result, error) {
 	return t.Make(ctx, change.ByNexus(action.Init, a.Message), func(p *change.Plan) error {
-		block := ""
-		if a.found != nil {
-			block = a.found.Block()
-			p.Warnings = OldInstructions(p.Before)
-		} else if a.differsFrom(p.Before.Schema) {
-			p.Warn("init", "SCHEMA.md", "the vault keeps its time zone and language; change them in this file")
-		}
-		if err := Scaffold(p, block); err != nil {
-			return err
-		}
-		if t.Tx != nil {
-			if err := outside.FirstCommit(p, t.Tx); err != nil {
-				return err
-			}
-		}
 		if a.found == nil {
-			return nil
+			return a.planRepair(p, t)
 		}
-		outside.SealAdopted(p)
-		p.Message = cmp.Or(p.Message, a.found.message())
-		return indexpage.Rebuild(p)
+		return a.planAdoption(p, t)
 	})
+}
+
+// planRepair adds what a vault has lost, or what a clone of it lacks.
+func (a adoption) planRepair(p *change.Plan, t *change.Turn) error {
+	if a.differsFrom(p.Before.Schema) {
+		p.Warn("init", schemaFile, "the vault keeps its time zone and language; change them in this file")
+	}
+	if err := newScaffold(p).restore(); err != nil {
+		return err
+	}
+	return firstCommit(p, t)
+}
+
+// planAdoption makes a vault of a folder that is none yet.
+func (a adoption) planAdoption(p *change.Plan, t *change.Turn) error {
+	p.Warnings = oldInstructions(p.Before)
+	if err := newScaffold(p).build(a.found.block()); err != nil {
+		return err
+	}
+	if err := firstCommit(p, t); err != nil {
+		return err
+	}
+	outside.SealAdopted(p)
+	p.Message = cmp.Or(p.Message, a.found.message())
+	return indexpage.Rebuild(p)
+}
+
+func firstCommit(p *change.Plan, t *change.Turn) error {
+	if t.Tx == nil { // in a rehearsal there may be no repository yet
+		return nil
+	}
+	return outside.FirstCommit(p, t.Tx)
 }
 
 func (s *Survey) message() string {
 	if s.Kind == NewVault {
 		return "Start the vault"
 	}
-	return fmt.Sprintf("Adopt %s and %s", message.Count(s.Pages, lang.Pages), message.Count(s.Sources, lang.Sources))
-}
-
-func (r Request) differsFrom(rules *schema.Schema) bool {
-	return r.Timezone != "" && r.Timezone != rules.Location.String() ||
-		r.Language != "" && !strings.EqualFold(r.Language, rules.Language)
-}
-
-func (r Request) settings() (*Survey, error) {
-	language := cmp.Or(lang.Lang(strings.ToLower(r.Language)), lang.English)
-	if language != lang.English && language != lang.Russian {
-		return nil, fault.New(fault.Usage, "the language %q is neither en nor ru", r.Language)
-	}
-	if r.Timezone != "" && !isZone(r.Timezone) {
-		return nil, fault.New(fault.Usage, "%q is not a time zone", r.Timezone).
-			WithHint("Use a name such as Europe/Moscow or UTC.")
-	}
-	return New(cmp.Or(r.Timezone, localZone()), string(language)), nil
-}
-
-func isZone(name string) bool {
-	_, err := time.LoadLocation(name)
-	return err == nil && name != "" && name != "Local"
-}
-
-func localZone() string {
-	if zone, _ := tzlocal.RuntimeTZ(); isZone(zone) {
-		return zone
-	}
-	return "UTC"
-}
-
-// claim makes a folder, and returns its real path. It refuses one that cannot be a vault of its own.
-func claim(folder string) (string, error) {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return "", err
-	}
-	root, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return "", err
-	}
-	home, _ := os.UserHomeDir()
-	home, _ = filepath.EvalSymlinks(home)
-	if root == filepath.Dir(root) || root == home && disk.Exists(filepath.Join(home, ".ssh")) {
-		return "", fault.New(fault.Usage, "a vault at %s would put all that is there into git", root).
-			WithHint("Give it a folder of its own: nexus init DIR.")
-	}
-	outer, err := gitstore.Enclosing(root)
-	if outer != "" {
-		const format = "the git repository at %s tracks files in this folder, and a vault must be the root of its own"
-		return "", fault.New(fault.Conflict, format, outer).
-			WithHint("Run init at %s, move the notes out of it, or untrack them there with git rm -r --cached.", outer)
-	}
-	return root, err
-}
-
-// survey returns the folder's snapshot under the rules that it has or should get. A vault needs no survey.
-func survey(files store.Store, found *Survey, lint Linter) (*vault.Snapshot, *Survey, error) {
-	text, err := files.Read("SCHEMA.md")
-	if err != nil {
-		return nil, nil, err
-	}
-	if schema.HasBlock(text) {
-		snap, err := snapshotUnder(files.Root, string(text))
-		return snap, nil, err
-	}
-	snap, err := snapshotUnder(files.Root, found.Block())
-	if err != nil {
-		return nil, nil, err
-	}
-	found.Look(snap)
-	if snap, err = snapshotUnder(files.Root, found.Block()); err != nil {
-		return nil, nil, err
-	}
-	findings, err := lint(snap)
-	found.Soften(findings)
-	return snap, found, err
-}
-
-func snapshotUnder(root, schemaText string) (*vault.Snapshot, error) {
-	rules, err := schema.Parse([]byte(schemaText))
-	if err != nil {
-		return nil, err
-	}
-	v, err := vault.Assume(root, rules)
-	if err != nil {
-		return nil, err
-	}
-	return v.Snapshot(), nil
+	pages, sources := message.Count(s.Pages, lang.Pages), message.Count(s.Sources, lang.Sources)
+	return fmt.Sprintf("Adopt %s and %s", pages, sources)
 }

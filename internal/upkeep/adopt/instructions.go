@@ -15,33 +15,47 @@ import (
 )
 
 var (
-	upkeepVerb = regexp.MustCompile(`(?i)\b(append|update|add|maintain|edit|write|record|keep|rotate)|обнов|добав|допи[сш]|запи[сш]|вед[иё]|更新|追加|添加`)
+	upkeepVerb = regexp.MustCompile(`(?i)\b(append|update|add|maintain|edit|write|record|keep|rotate)` +
+		`|обнов|добав|допи[сш]|запи[сш]|вед[иё]` +
+		`|更新|追加|添加`)
 	upkeepFile = regexp.MustCompile(`(?i)\b(log|index)\.md\b|\[\[(log|index)\]\]|\bthe (log|index)\b`)
 )
 
-// OldInstructions finds the lines that tell agents to keep the log or the index by hand.
-func OldInstructions(snap *vault.Snapshot) []fault.Finding {
-	var found []fault.Finding
+// oldInstructions warns of each file that tells agents to keep the log or the index by hand.
+func oldInstructions(snap *vault.Snapshot) (warnings []fault.Finding) {
 	for _, f := range snap.Files() {
-		if f.Place != schema.Steering && filename.Fold(path.Base(f.Path)) != "skill.md" {
+		isSkill := filename.Fold(path.Base(f.Path)) == "skill.md"
+		if f.Place != schema.Steering && !isSkill {
 			continue
 		}
-		data, _ := f.Read()
-		number := 0
-		var lines []string
-		first := fault.Warning("old-instructions", f.Path, "")
-		for line := range strings.Lines(string(data)) {
-			if number++; upkeepFile.MatchString(line) && upkeepVerb.MatchString(line) {
-				if lines = append(lines, strconv.Itoa(number)); len(lines) == 1 {
-					first.Line, first.Target = number, note.Clip(note.OneLine(line), 80)
-				}
-			}
+		data, _ := f.Read() // one that cannot be read tells an agent nothing
+		if lines := upkeepLines(string(data)); len(lines) > 0 {
+			warnings = append(warnings, upkeepWarning(f.Path, lines))
 		}
-		if len(lines) > 0 {
-			first = first.Saying("%q tells agents to edit the log or the index by hand; Nexus does that now, so take it out (line %s)",
-				first.Target, message.List(lines, 8))
-			found = append(found, first)
+	}
+	return warnings
+}
+
+func upkeepLines(text string) (found []note.Mark) {
+	for i, line := range strings.Split(text, "\n") {
+		if upkeepFile.MatchString(line) && upkeepVerb.MatchString(line) {
+			found = append(found, note.Mark{Line: i + 1, Text: line})
 		}
 	}
 	return found
+}
+
+// upkeepWarning quotes the first line, and gives the numbers of all.
+func upkeepWarning(file string, lines []note.Mark) fault.Finding {
+	var numbers []string
+	for _, line := range lines {
+		numbers = append(numbers, strconv.Itoa(line.Line))
+	}
+	quote := note.Clip(note.OneLine(lines[0].Text), 80)
+	warning := fault.Warning("old-instructions", file,
+		"%q tells agents to edit the log or the index by hand; Nexus does that now, so take it out (line %s)",
+		quote, message.List(numbers, 8))
+	warning.Line = lines[0].Line
+	warning.Target = quote
+	return warning
 }
