@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
+
+	"nexus/internal/fixture/expect"
 )
 
 // spelled makes a text with a line for each letter.
@@ -36,10 +37,11 @@ func TestMergeLines(t *testing.T) {
 		{"one line", "abc", "aXc", "aYc", "aXYc", true},
 		{"removed and changed", "abc", "ac", "aYc", "aYc", true},
 	} {
-		got := mergeLines(spelled(c.base), spelled(c.ours), spelled(c.theirs))
-		if string(got.text) != string(spelled(c.want)) || got.clashed != c.clashed {
-			t.Errorf("%s: got %q, clashed %v; want %q, %v", c.name, got.text, got.clashed, spelled(c.want), c.clashed)
-		}
+		t.Run(c.name, func(t *testing.T) {
+			got := mergeLines(spelled(c.base), spelled(c.ours), spelled(c.theirs))
+			expect.Equal(t, "text", string(got.text), string(spelled(c.want)))
+			expect.Equal(t, "clashed", got.clashed, c.clashed)
+		})
 	}
 }
 
@@ -49,44 +51,51 @@ func TestMergeKeepsOurLineEndings(t *testing.T) {
 		"A\nb\r\nc\n":           "A\nb\r\nC\n",
 		"a\nb\nc\nd":            "a\nb\nC\nd",
 	} {
-		if got := mergeLines([]byte("a\nb\nc"), []byte(ours), []byte("a\r\nb\r\nC\r\n")); string(got.text) != want || got.clashed {
-			t.Errorf("into %q: got %q, clashed %v; want %q", ours, got.text, got.clashed, want)
-		}
+		got := mergeLines([]byte("a\nb\nc"), []byte(ours), []byte("a\r\nb\r\nC\r\n"))
+		expect.Equal(t, fmt.Sprintf("merged into %q", ours), string(got.text), want)
+		expect.Equal(t, fmt.Sprintf("clashed with %q", ours), got.clashed, false)
 	}
 }
 
-// Each side adds lines anywhere, and changes or removes only lines of its own.
-func TestDisjointChangesNeverClash(t *testing.T) {
-	for seed := range uint64(2000) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		var base, wanted []string
-		var sides [2][]string
-		for i := range random.IntN(8) + 1 {
-			line, changer := fmt.Sprint("line ", i), random.IntN(4)
-			base = append(base, line)
-			replacement := []string{line}
-			if changer < 2 {
-				replacement = []string{line + " changed"}[:random.IntN(2)]
+// disjointChanges makes a text and two versions of it. Each side adds lines anywhere,
+// and changes or removes only lines of its own. wanted holds the lines of their merge.
+func disjointChanges(random *rand.Rand) (base []string, sides [2][]string, wanted []string) {
+	for i := range random.IntN(8) + 1 {
+		line := fmt.Sprint("line ", i)
+		base = append(base, line)
+		changer := random.IntN(4) // which is no side half of the time
+		replacement := []string{line}
+		if changer < len(sides) {
+			changedOrRemoved := [][]string{{line + " changed"}, nil}
+			replacement = changedOrRemoved[random.IntN(2)]
+		}
+		wanted = append(wanted, replacement...)
+		for side := range sides {
+			if side == changer {
+				sides[side] = append(sides[side], replacement...)
+			} else {
+				sides[side] = append(sides[side], line)
 			}
-			wanted = append(wanted, replacement...)
-			for side := range sides {
-				if side == changer {
-					sides[side] = append(sides[side], replacement...)
-				} else {
-					sides[side] = append(sides[side], line)
-				}
-				if added := fmt.Sprint("added ", side, i); random.IntN(4) == 0 {
-					sides[side], wanted = append(sides[side], added), append(wanted, added)
-				}
+			if random.IntN(4) == 0 {
+				added := fmt.Sprint("added ", side, i)
+				sides[side] = append(sides[side], added)
+				wanted = append(wanted, added)
 			}
 		}
-		text := func(lines []string) []byte { return joinLines(lines, nil) }
-		merged := mergeLines(text(base), text(sides[0]), text(sides[1]))
+	}
+	return base, sides, wanted
+}
+
+func TestDisjointChangesNeverClash(t *testing.T) {
+	for seed := range uint64(2000) {
+		base, sides, wanted := disjointChanges(rand.New(rand.NewPCG(seed, 0)))
+		merged := mergeLines(joinLines(base, nil), joinLines(sides[0], nil), joinLines(sides[1], nil))
 		got := splitLines(merged.text)
 		slices.Sort(got)
 		slices.Sort(wanted)
 		if merged.clashed || !slices.Equal(got, wanted) {
-			t.Fatalf("seed %d: %q and %q from %q gave %q, clashed %v", seed, sides[0], sides[1], base, strings.Split(string(merged.text), "\n"), merged.clashed)
+			t.Fatalf("seed %d: %q and %q from %q gave %q, clashed %v; want the lines %q and no clash",
+				seed, sides[0], sides[1], base, merged.text, merged.clashed, wanted)
 		}
 	}
 }
