@@ -33,7 +33,8 @@ const (
 
 // String returns the finding as nexus lint prints it.
 func (f Finding) String() string {
-	return fault.Finding{Rule: f.Rule, Severity: f.Severity, Path: f.Path, Line: f.Line, Message: f.Message}.String()
+	finding := fault.Finding{Rule: f.Rule, Severity: f.Severity, Path: f.Path, Line: f.Line, Message: f.Message}
+	return finding.String()
 }
 
 // Run checks the vault, or only the files at the given paths. The findings are

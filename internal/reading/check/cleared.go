@@ -15,12 +15,13 @@ import (
 // that a lint reads only what changed. A nil one remembers nothing.
 type cleared struct {
 	store store.Store
-	key   string // of the phrases
-	known map[string]bool
+	// header names the phrases, since what was cleared of other phrases is of no use.
+	header string
+	before map[string]bool
 
-	mu    sync.Mutex
-	found []string
-	grew  bool
+	mu     sync.Mutex
+	now    []string
+	hasNew bool
 }
 
 const clearedFile = "lessons-cleared"
@@ -33,34 +34,43 @@ func loadCleared(r *run) *cleared {
 	for _, l := range r.corrections() {
 		phrases = append(phrases, strings.Join(l.phrase, " "))
 	}
-	c := &cleared{store: store.Store{Root: r.Root}, key: shortid.Of(phrases...), known: map[string]bool{}}
-	data, _, _ := disk.Read(c.store.CachePath(clearedFile))
-	if revs, current := strings.CutPrefix(string(data), c.key+"\n"); current {
+	c := &cleared{
+		store:  store.Store{Root: r.Root},
+		header: shortid.Of(phrases...) + "\n",
+		before: map[string]bool{},
+	}
+	data, _, _ := disk.Read(c.store.CachePath(clearedFile)) // without it every note is read
+	if revs, isCurrent := strings.CutPrefix(string(data), c.header); isCurrent {
 		for rev := range strings.FieldsSeq(revs) {
-			c.known[rev] = true
+			c.before[rev] = true
 		}
 	}
 	return c
 }
 
-func (c *cleared) has(f *vault.File) bool {
-	if c == nil || !c.known[note.ShortRev(f.Rev)] {
-		return false
-	}
-	c.add(f)
-	return true
-}
+// had reports whether an earlier lint cleared the file as it is now.
+func (c *cleared) had(f *vault.File) bool { return c != nil && c.before[note.ShortRev(f.Rev)] }
 
-func (c *cleared) add(f *vault.File) {
-	if c != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.found, c.grew = append(c.found, note.ShortRev(f.Rev)), c.grew || !c.known[note.ShortRev(f.Rev)]
+// keep has the file remembered for the next lint.
+func (c *cleared) keep(f *vault.File) {
+	if c == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.now = append(c.now, note.ShortRev(f.Rev))
+	if !c.had(f) {
+		c.hasNew = true
 	}
 }
 
 func (c *cleared) save() {
-	if c != nil && c.grew && c.store.Prepare() == nil {
-		_ = disk.WriteCache(c.store.CachePath(clearedFile), []byte(c.key+"\n"+strings.Join(c.found, "\n"))) // only a cache
+	if c == nil || !c.hasNew {
+		return
 	}
+	if err := c.store.Prepare(); err != nil {
+		return
+	}
+	text := c.header + strings.Join(c.now, "\n")
+	_ = disk.WriteCache(c.store.CachePath(clearedFile), []byte(text)) // only a cache
 }

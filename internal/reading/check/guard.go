@@ -10,23 +10,23 @@ import (
 	"nexus/internal/text/note"
 )
 
+// maxShown bounds the findings that a refusal's message lists.
 const maxShown = 20
 
 // Guard refuses the lint errors that a plan would introduce, and passes on the warnings.
 func Guard(p *change.Plan) error {
-	changed := map[string]string{}
-	for _, s := range p.Steps() {
-		if s.Role >= change.Granted && s.New != nil && !p.StaysPrivate(s.Path) {
-			changed[s.Path] = cmp.Or(s.From, s.Path)
-		}
-	}
 	// An undo brings back what was there, with whatever faults it had.
-	if len(changed) == 0 || p.Undoes || p.Action.Adopts {
+	if p.Undoes || p.Action.Adopts {
+		return nil
+	}
+	changed := guardedFiles(p)
+	if len(changed) == 0 {
 		return nil
 	}
 	var errors []fault.Finding
 	for _, f := range Introduced(p.Before, p.After.Snapshot, changed) {
-		if f.Severity != fault.SeverityError || p.Action.NeedsNoFields && f.Rule == "frontmatter" {
+		isExcused := p.Action.NeedsNoFields && f.Rule == frontmatterRule
+		if f.Severity != fault.SeverityError || isExcused {
 			p.Warnings = append(p.Warnings, f)
 			continue
 		}
@@ -39,6 +39,18 @@ func Guard(p *change.Plan) error {
 	refusal := refusalOf(errors)
 	refusal.Findings = errors
 	return refusal.WithHint("Nothing was written; mend that and try again.")
+}
+
+// guardedFiles maps each file that the caller answers for to its path before the plan.
+func guardedFiles(p *change.Plan) map[string]string {
+	changed := map[string]string{}
+	for _, s := range p.Steps() {
+		isWrittenByCaller := s.Role >= change.Granted && s.New != nil
+		if isWrittenByCaller && !p.StaysPrivate(s.Path) {
+			changed[s.Path] = cmp.Or(s.From, s.Path)
+		}
+	}
+	return changed
 }
 
 func refusalOf(errors []fault.Finding) *fault.Error {

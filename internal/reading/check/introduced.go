@@ -3,7 +3,6 @@ package check
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"nexus/internal/fault"
 	"nexus/vault"
@@ -12,57 +11,105 @@ import (
 // Introduced returns the findings that the changed files have in after, and did
 // not have in before. changed maps each file's path in after to its path in before.
 func Introduced(before, after *vault.Snapshot, changed map[string]string) []fault.Finding {
-	was, is := newRun(before), newRun(after)
+	was := newRun(before)
+	is := newRun(after)
 	var introduced []fault.Finding
 	for path, oldPath := range changed {
-		f, old := after.File(path), before.File(oldPath)
-		if f == nil {
-			continue
+		r := revision{was: was, is: is, old: before.File(oldPath), now: after.File(path)}
+		if r.now != nil {
+			introduced = append(introduced, r.introduced()...)
 		}
-		renamed := old == nil || !slices.Equal(namesOf(old), namesOf(f))
-		findings := is.checkFile(f, renamed)
-		if old != nil && len(findings) > 0 {
-			findings = slices.DeleteFunc(findings, alreadyIn(was, old, f, renamed))
-		}
-		introduced = append(introduced, findings...)
 	}
 	fault.Sort(introduced)
 	return introduced
 }
 
-func alreadyIn(was *run, old, now *vault.File, renamed bool) func(fault.Finding) bool {
-	key := func(f fault.Finding) [3]string {
-		if f.Rule == "frontmatter" && f.Target != "" {
-			return [3]string{f.Rule, f.Target, f.Message}
-		}
-		return [3]string{f.Rule, f.Target}
+// revision is one file before and after a change. For a new file, old is nil.
+type revision struct {
+	was, is  *run
+	old, now *vault.File
+}
+
+func (r revision) introduced() []fault.Finding {
+	findings := r.is.checkFile(r.now, r.rulesOf(r.is))
+	if r.old == nil || len(findings) == 0 {
+		return findings
 	}
-	had := map[[3]string]int{}
-	for _, f := range was.checkFile(old, renamed) {
-		had[key(f)]++
+	return slices.DeleteFunc(findings, r.oldFaults().explain)
+}
+
+// rulesOf returns the rules of one side that the change can bear on.
+func (r revision) rulesOf(side *run) []rule {
+	enabled := enabledRules(side.Vault)
+	if r.old == nil || !slices.Equal(namesOf(r.old), namesOf(r.now)) {
+		return enabled
 	}
-	head := old.Head()
-	malformed := head.FrontProblem.Text != "" || head.Unreadable.Text != ""
-	before, _ := old.Read()
-	after, _ := now.Read()
-	lines := bytes.Split(after, []byte{'\n'})
-	sameLine := func(f fault.Finding) bool {
-		return f.Line <= len(lines) && bytes.Contains(before, bytes.TrimSpace(lines[f.Line-1]))
+	return slices.DeleteFunc(enabled, func(each rule) bool { return each.byName })
+}
+
+// identity is what stays the same of a finding when its line moves.
+type identity struct{ rule, target, message string }
+
+func identityOf(f fault.Finding) identity {
+	id := identity{rule: f.Rule, target: f.Target}
+	if f.Rule == frontmatterRule && f.Target != "" { // a field can be wrong in a new way
+		id.message = f.Message
 	}
-	return func(f fault.Finding) bool {
-		switch {
-		case f.Rule == "frontmatter" && f.Target == "":
-			// Having no frontmatter is no licence to write a malformed one.
-			return malformed || !head.HasFront && !now.Head().HasFront && now.Head().FrontProblem.Text == ""
-		case f.Rule == "secret":
-			return sameLine(f) && had[key(f)] > 0
-		case had[key(f)] > 0:
-			had[key(f)]--
-			return true
-		case f.Rule == "frontmatter" && strings.Contains(f.Message, isMissing):
-			return malformed || !head.HasFront
-		}
-		// What a malformed frontmatter hid was there all the same.
-		return malformed && sameLine(f)
+	return id
+}
+
+// oldFaults is what was wrong with a file before its revision.
+type oldFaults struct {
+	revision
+	counts   map[identity]int
+	oldText  []byte
+	newLines [][]byte
+}
+
+func (r revision) oldFaults() oldFaults {
+	faults := oldFaults{revision: r, counts: map[identity]int{}}
+	for _, f := range r.was.checkFile(r.old, r.rulesOf(r.was)) {
+		faults.counts[identityOf(f)]++
 	}
+	// The unreadable rule reports a failure to read.
+	faults.oldText, _ = r.old.Read()
+	newText, _ := r.now.Read()
+	faults.newLines = bytes.Split(newText, []byte{'\n'})
+	return faults
+}
+
+// explain reports whether a finding was there before. An old finding explains only one new one.
+func (o oldFaults) explain(f fault.Finding) bool {
+	id := identityOf(f)
+	switch {
+	case f.Rule == frontmatterRule && f.Target == "":
+		// Having no frontmatter is no licence to write a malformed one.
+		return isMalformed(o.old) || !o.old.Head().HasFront && hasNoFrontmatter(o.now)
+	case f.Rule == secretRule:
+		return o.counts[id] > 0 && o.isOnOldLine(f)
+	case o.counts[id] > 0:
+		o.counts[id]--
+		return true
+	case f.Rule == frontmatterRule && o.is.lacksField(o.now, f.Target):
+		return isMalformed(o.old) || !o.old.Head().HasFront
+	}
+	// What a malformed frontmatter hid was there all the same.
+	return isMalformed(o.old) && o.isOnOldLine(f)
+}
+
+func (o oldFaults) isOnOldLine(f fault.Finding) bool {
+	if f.Line < 1 || f.Line > len(o.newLines) {
+		return false
+	}
+	return bytes.Contains(o.oldText, bytes.TrimSpace(o.newLines[f.Line-1]))
+}
+
+func isMalformed(f *vault.File) bool {
+	head := f.Head()
+	return head.FrontProblem.Text != "" || head.Unreadable.Text != ""
+}
+
+func hasNoFrontmatter(f *vault.File) bool {
+	head := f.Head()
+	return !head.HasFront && head.FrontProblem.Text == ""
 }

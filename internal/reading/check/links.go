@@ -15,53 +15,81 @@ import (
 	"nexus/vault"
 )
 
-// written reports whether a link is one that a reader would see and someone could mend.
-func written(e vault.Edge) bool { return !e.Link.Quiet && !e.Link.Generated }
+// isWritten reports whether a link is one that a reader would see and someone could mend.
+func isWritten(e vault.Edge) bool { return !e.Link.Quiet && !e.Link.Generated }
 
 func brokenLink(c *checker, f *vault.File) {
-	sources, _ := c.Schema.Field("sources")
 	for _, e := range c.edges {
-		if e.To != nil || !written(e) || e.Link.Form == note.Citation || e.Cites() && f.Place == schema.Wiki && sources.Type == "sources" {
+		if e.To != nil || !isWritten(e) || c.namesSource(e) {
 			continue
 		}
 		name := e.Link.Name()
-		switch guess := c.Guess(name); {
-		case guess.File == nil:
-			c.report(f.Path, e.Link.Line, e.Link.Target, "[[%s]] names no file; create it, or mend the link", name)
-		case guess.Why == "alias":
-			c.report(f.Path, e.Link.Line, e.Link.Target, "[[%s]] names no file, since a title or alias does not resolve; write [[%s|%s]]",
-				name, c.NameFor(f.Path, guess.File), name)
-		default:
-			c.report(f.Path, e.Link.Line, e.Link.Target, "[[%s]] names no file; did you mean [[%s]]?", name, c.NameFor(f.Path, guess.File))
+		guess := c.Guess(name)
+		if guess.File == nil {
+			c.report(atLink(e), "[[%s]] names no file; create it, or mend the link", name)
+			continue
+		}
+		meant := c.NameFor(f.Path, guess.File)
+		if guess.Why == "alias" {
+			c.report(atLink(e), "[[%s]] names no file, since a title or alias does not resolve; write [[%s|%s]]",
+				name, meant, name)
+		} else {
+			c.report(atLink(e), "[[%s]] names no file; did you mean [[%s]]?", name, meant)
 		}
 	}
 }
 
-func brokenAnchor(c *checker, f *vault.File) {
+// namesSource reports whether a link is left to the missing-source rule.
+func (r *run) namesSource(e vault.Edge) bool {
+	_, isFieldChecked := r.sourcesField(e.From)
+	return e.Link.Form == note.Citation || isFieldChecked && e.Cites()
+}
+
+func brokenAnchor(c *checker, _ *vault.File) {
 	for _, e := range c.edges {
 		anchor := e.Link.Anchor
-		if anchor == "" || e.To == nil || !written(e) || !e.To.IsNote() || e.To.Place == schema.Log || e.Link.Form == note.Citation ||
-			e.To.Absent || e.To.Head().Unreadable.Text != "" || e.To.Note().HasAnchor(anchor) {
+		if anchor == "" || !isWritten(e) || e.Link.Form == note.Citation {
 			continue
 		}
-		what, advice := "heading", ""
-		if strings.HasPrefix(anchor, "^") {
-			what = "block"
+		if !hasKnownAnchors(e.To) || e.To.Note().HasAnchor(anchor) {
+			continue
 		}
-		var headings []string
-		for _, h := range e.To.Note().Headings[:min(200, len(e.To.Note().Headings))] {
-			headings = append(headings, h.Text)
+		at := atLink(e).about(e.Link.Target + "#" + anchor)
+		if nearest, isSlip := nearestHeading(e.To, anchor); isSlip {
+			c.report(at, "%s; did you mean #%s?", lackOfAnchor(e), nearest)
+		} else {
+			c.report(at, "%s", lackOfAnchor(e))
 		}
-		if nearest, slip := spelling.Nearest(strings.ReplaceAll(anchor, "-", " "), headings); slip {
-			advice = "; did you mean #" + nearest + "?"
-		}
-		c.report(f.Path, e.Link.Line, e.Link.Target+"#"+anchor, "%s has no %s %q%s", e.To.Path, what, anchor, advice)
 	}
+}
+
+func hasKnownAnchors(f *vault.File) bool {
+	if f == nil || !f.IsNote() {
+		return false
+	}
+	return f.Place != schema.Log && !f.Absent && f.Head().Unreadable.Text == ""
+}
+
+func lackOfAnchor(e vault.Edge) message.Message {
+	if strings.HasPrefix(e.Link.Anchor, "^") {
+		return message.New("%s has no block %q", e.To.Path, e.Link.Anchor)
+	}
+	return message.New("%s has no heading %q", e.To.Path, e.Link.Anchor)
+}
+
+func nearestHeading(f *vault.File, anchor string) (nearest string, isSlip bool) {
+	const maxCompared = 200
+	headings := f.Note().Headings
+	var texts []string
+	for _, h := range headings[:min(maxCompared, len(headings))] {
+		texts = append(texts, h.Text)
+	}
+	return spelling.Nearest(strings.ReplaceAll(anchor, "-", " "), texts)
 }
 
 func ambiguousLink(c *checker, f *vault.File) {
 	for _, e := range c.edges {
-		if !e.Ambiguous || !written(e) {
+		if !e.Ambiguous || !isWritten(e) {
 			continue
 		}
 		_, tied := c.Resolve(f.Path, e.Link.Name())
@@ -69,14 +97,17 @@ func ambiguousLink(c *checker, f *vault.File) {
 		for _, candidate := range tied {
 			paths = append(paths, candidate.Path)
 		}
-		c.report(f.Path, e.Link.Line, e.Link.Target, "[[%s]] fits %s equally; write the path, as in [[%s]]",
+		c.report(atLink(e), "[[%s]] fits %s equally; write the path, as in [[%s]]",
 			e.Link.Name(), message.List(paths, 3), filename.TrimMD(e.To.Path))
 	}
 }
 
 func orphan(c *checker, f *vault.File) {
-	if f.Place == schema.Wiki && !c.partial && c.Backlinks(f) == 0 && !notekind.IsHandoffs(c.Snapshot, f.Path) {
-		c.report(f.Path, 1, "", "no other note links here; link to it from a related page")
+	if f.Place != schema.Wiki || c.isSparse {
+		return
+	}
+	if c.Backlinks(f) == 0 && !notekind.IsHandoffs(c.Snapshot, f.Path) {
+		c.report(atTop(f.Path), "no other note links here; link to it from a related page")
 	}
 }
 
@@ -86,26 +117,32 @@ func fewLinks(c *checker, f *vault.File) {
 	if f.Place != schema.Wiki || f.Head().Unreadable.Text != "" || notekind.IsHandoffs(c.Snapshot, f.Path) {
 		return
 	}
+	enough := c.Schema.MinLinks
 	var linked []*vault.File
 	for _, e := range c.edges {
-		if len(linked) < c.Schema.MinLinks && e.Counts() && e.To.IsNote() && !slices.Contains(linked, e.To) {
+		if len(linked) >= enough {
+			break
+		}
+		if e.Counts() && e.To.IsNote() && !slices.Contains(linked, e.To) {
 			linked = append(linked, e.To)
 		}
 	}
-	if len(linked) < c.Schema.MinLinks {
-		c.report(f.Path, 1, "", "it links to %s, and the schema asks for %d", message.Count(len(linked), otherNotes), c.Schema.MinLinks)
+	if len(linked) < enough {
+		count := message.Count(len(linked), otherNotes)
+		c.report(atTop(f.Path), "it links to %s, and the schema asks for %d", count, enough)
 	}
 }
 
 func indexDrift(c *checker) error {
+	sync := message.Verb("sync")
 	missing, stale := indexpage.Drift(c.Snapshot)
 	for _, f := range missing {
 		if !c.workTree().Ignored(f.Path) { // the index is committed, and tells nothing of what is not
-			c.report(f.Path, 1, "", "the page is missing from %s; nexus sync adds it", c.Schema.Layout.Index)
+			c.report(atTop(f.Path), "the page is missing from %s; %s adds it", c.Schema.Layout.Index, sync)
 		}
 	}
 	for _, e := range stale {
-		c.report(e.From.Path, e.Link.Line, e.Link.Target, "it lists %s, which is gone; nexus sync removes it", e.Link.Name())
+		c.report(atLink(e), "it lists %s, which is gone; %s removes it", e.Link.Name(), sync)
 	}
 	return nil
 }

@@ -52,13 +52,17 @@ func (r Request) Check(snap *vault.Snapshot) (Report, error) {
 		return Report{}, err
 	}
 	findings, err := Run(snap, paths...)
-	return Report{Findings: findings, Files: cmp.Or(len(paths), len(snap.Files()))}, err
+	report := Report{Findings: findings, Files: len(paths)}
+	if len(paths) == 0 {
+		report.Files = len(snap.Files())
+	}
+	return report, err
 }
 
 // paths returns none for the whole vault. Where a page and a folder share a name, it means the page.
 func (r Request) paths(snap *vault.Snapshot) (paths []string, err error) {
 	for _, page := range r.Pages {
-		folder, _ := snap.Locate(page)
+		folder, _ := snap.Locate(page) // Find refuses what this does
 		if folder == "." {
 			return nil, nil
 		}
@@ -67,10 +71,11 @@ func (r Request) paths(snap *vault.Snapshot) (paths []string, err error) {
 			paths = append(paths, file)
 			continue
 		}
-		if len(snap.Under(folder)) == 0 {
+		inFolder := snap.Under(folder)
+		if len(inFolder) == 0 {
 			return nil, err
 		}
-		for _, f := range snap.Under(folder) {
+		for _, f := range inFolder {
 			paths = append(paths, f.Path)
 		}
 	}
@@ -98,7 +103,7 @@ func Contradictions(snap *vault.Snapshot, l lesson.Lesson) []fault.Finding {
 	if len(l.Wrong) == 0 {
 		return found
 	}
-	for _, f := range Rule(snap, "lesson") {
+	for _, f := range Rule(snap, lessonRule) {
 		if slices.Contains(l.Wrong, f.Target) {
 			found = append(found, f)
 		}

@@ -9,7 +9,8 @@ import (
 
 func TestSchemaKnowsEveryRule(t *testing.T) {
 	for _, r := range rules {
-		if _, err := schema.Parse(fmt.Appendf(nil, "```yaml nexus\nformat: 1\nlint: {%s: off}\n```\n", r.name)); err != nil {
+		text := fmt.Appendf(nil, "```yaml nexus\nformat: 1\nlint: {%s: off}\n```\n", r.name)
+		if _, err := schema.Parse(text); err != nil {
 			t.Error(err)
 		}
 	}
