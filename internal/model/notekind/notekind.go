@@ -46,14 +46,20 @@ func (f Folder) In(snap *vault.Snapshot) []*vault.File {
 
 // IsHandoffs reports whether a file is a note of hand-offs.
 func IsHandoffs(snap *vault.Snapshot, file string) bool {
+	if !strings.HasSuffix(file, HandoffsSuffix) {
+		return false
+	}
 	layout := &snap.Schema.Layout
-	return strings.HasSuffix(file, HandoffsSuffix) &&
-		(Handoffs.Holds(layout, file) || filename.Same(path.Dir(path.Dir(file)), layout.Projects))
+	isInProjectFolder := filename.Same(path.Dir(path.Dir(file)), layout.Projects)
+	return isInProjectFolder || Handoffs.Holds(layout, file)
 }
 
 // IsKept reports whether a note is one of the four kinds, which tell what was once said or asked for,
 // and not what holds now.
 func IsKept(snap *vault.Snapshot, file string) bool {
 	layout := &snap.Schema.Layout
-	return IsHandoffs(snap, file) || Lessons.Holds(layout, file) || Tasks.Holds(layout, file) || Proposals.Holds(layout, file)
+	return IsHandoffs(snap, file) ||
+		Lessons.Holds(layout, file) ||
+		Tasks.Holds(layout, file) ||
+		Proposals.Holds(layout, file)
 }

@@ -2,20 +2,13 @@
 package history
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"nexus/internal/change"
 	"nexus/internal/storage/logfile"
-	"nexus/internal/storage/store"
 	"nexus/internal/text/arguments"
 	"nexus/internal/text/filename"
-	"nexus/internal/text/lang"
-	"nexus/internal/text/message"
 	"nexus/internal/text/moment"
 	"nexus/search"
 	"nexus/vault"
@@ -48,7 +41,7 @@ type Request struct {
 
 // Read returns the last entries that match, oldest first.
 func (r Request) Read(v *vault.Vault, now time.Time) (History, error) {
-	matches, err := r.matcher(now.In(v.Schema.Location))
+	f, err := r.filter(now.In(v.Schema.Location))
 	if err != nil {
 		return History{}, err
 	}
@@ -56,9 +49,10 @@ func (r Request) Read(v *vault.Vault, now time.Time) (History, error) {
 	if r.Limit > 0 {
 		wanted++ // which tells whether there are more
 	}
-	entries, err := v.Latest(wanted, matches)
-	history := History{Entries: []Logged{}, More: r.Limit > 0 && len(entries) > r.Limit}
-	if history.More {
+	entries, err := v.Latest(wanted, f.matches)
+	history := History{Entries: []Logged{}}
+	if r.Limit > 0 && len(entries) > r.Limit {
+		history.More = true
 		entries = entries[1:]
 	}
 	for _, e := range entries {
@@ -67,64 +61,45 @@ func (r Request) Read(v *vault.Vault, now time.Time) (History, error) {
 	return history, err
 }
 
-func (r Request) matcher(now time.Time) (func(*vault.Entry) bool, error) {
-	since, sinceErr := moment.Parse(r.Since, now, moment.Ago)
-	until, untilErr := moment.Parse(r.Until, now, moment.Ago)
-	filter := search.Filter{By: r.By, In: r.In}
-	grep := filename.Fold(r.Grep)
-	return func(e *vault.Entry) bool {
-		return !e.Time.Before(since.Start) &&
-			(until.End.IsZero() || e.Time.Before(until.End)) &&
-			filter.MatchAgent(e.Agent) &&
-			(len(r.In) == 0 || slices.ContainsFunc(e.Paths(), filter.MatchPath)) &&
-			(grep == "" || strings.Contains(filename.Fold(e.Message), grep))
-	}, cmp.Or(sinceErr, untilErr)
+// filter is a request with its dates read. What is zero in it lets every entry pass.
+type filter struct {
+	from, before time.Time
+	scope        search.Filter
+	foldedText   string
 }
 
-// EntryRequest asks for one entry with its diff.
-type EntryRequest struct {
-	ID string `json:"id"`
-}
-
-// A diff is cut once it is this large, or has taken this long.
-const (
-	maxDiffBytes = 1 << 20
-	maxDiffTime  = 10 * time.Second
-)
-
-// Read returns it.
-func (r EntryRequest) Read(ctx context.Context, v *vault.Vault) (History, error) {
-	e, err := v.FindEntry(r.ID)
+func (r Request) filter(now time.Time) (filter, error) {
+	since, err := moment.Parse(r.Since, now, moment.Ago)
 	if err != nil {
-		return History{}, err
+		return filter{}, err
 	}
-	var diff strings.Builder
-	versions := store.Store{Root: v.Root}.Versions()
-	inTime, cancel := context.WithTimeout(ctx, maxDiffTime)
-	defer cancel()
-	for i, c := range e.Changes {
-		if diff.Len() > maxDiffBytes || inTime.Err() != nil {
-			fmt.Fprintf(&diff, "The diff is cut here; %s are left.\n", message.Count(len(e.Changes)-i, lang.Files))
-			break
-		}
-		if c.Kind != logfile.Generated && c.Kind != logfile.Accepted {
-			diff.WriteString(diffOf(versions, e, c))
-		}
+	until, err := moment.Parse(r.Until, now, moment.Ago)
+	if err != nil {
+		return filter{}, err
 	}
-	return History{Entries: []Logged{{*e, e.Paths()}}, Diff: diff.String()}, ctx.Err()
+	return filter{
+		from:       since.Start,
+		before:     until.End,
+		scope:      search.Filter{By: r.By, In: r.In},
+		foldedText: filename.Fold(r.Grep),
+	}, nil
 }
 
-func diffOf(stored *store.Versions, e *logfile.Entry, c logfile.Change) string {
-	paths := [2]string{cmp.Or(c.From, c.Path), c.Path}
-	var versions [2][]byte
-	for i, rev := range []string{c.Old, c.New} {
-		if rev == "" || c.Old == c.New {
-			continue
-		}
-		var err error
-		if versions[i], err = stored.Read(e.ID, paths[i], rev); err != nil {
-			return fmt.Sprintf("No diff of %s at %s: %v\n", paths[i], rev, err)
-		}
+func (f filter) matches(e *vault.Entry) bool {
+	return f.matchesTime(e.Time) && f.scope.MatchAgent(e.Agent) && f.matchesPaths(e) && f.matchesText(e.Message)
+}
+
+func (f filter) matchesTime(t time.Time) bool {
+	if t.Before(f.from) {
+		return false
 	}
-	return change.Diff(paths[0], paths[1], versions[0], versions[1])
+	return f.before.IsZero() || t.Before(f.before)
+}
+
+func (f filter) matchesPaths(e *vault.Entry) bool {
+	return len(f.scope.In) == 0 || slices.ContainsFunc(e.Paths(), f.scope.MatchPath)
+}
+
+func (f filter) matchesText(text string) bool {
+	return f.foldedText == "" || strings.Contains(filename.Fold(text), f.foldedText)
 }

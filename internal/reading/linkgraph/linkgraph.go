@@ -2,14 +2,11 @@
 package linkgraph
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"nexus/internal/model/notekind"
-	"nexus/internal/text/note"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -46,7 +43,8 @@ type Request struct{}
 // Graph returns that of a snapshot.
 func (Request) Graph(snap *vault.Snapshot) (Graph, error) {
 	g := among(snap, slices.Collect(snap.Pages()))
-	g.Hubs, g.Orphans = paths(snap.Hubs(hubCount)), paths(Orphans(snap))
+	g.Hubs = paths(snap.Hubs(hubCount))
+	g.Orphans = paths(Orphans(snap))
 	return g, nil
 }
 
@@ -71,52 +69,64 @@ func Orphans(snap *vault.Snapshot) (orphans []*vault.File) {
 // among returns some pages with the edges between them, which come in the order of their targets' paths.
 func among(snap *vault.Snapshot, pages []*vault.File) Graph {
 	g := Graph{Nodes: make([]Node, len(pages)), Edges: []Edge{}}
-	at := make(map[*vault.File]int, len(pages))
+	nodeOf := make(map[*vault.File]*Node, len(pages))
 	for i, page := range pages {
-		at[page] = i
 		g.Nodes[i] = Node{Path: page.Path, Title: page.Title(), Type: page.Type(), In: snap.Backlinks(page)}
+		nodeOf[page] = &g.Nodes[i]
 	}
-	for _, page := range slices.SortedFunc(slices.Values(pages), func(a, b *vault.File) int { return strings.Compare(a.Path, b.Path) }) {
-		var last *vault.File
+	for _, page := range slices.SortedFunc(slices.Values(pages), byPath) {
+		var lastFrom *vault.File // the links from one file come together
 		for _, e := range snap.In(page) {
-			if from, isPage := at[e.From]; isPage && e.From != last && e.Counts() {
-				g.Edges, last = append(g.Edges, Edge{e.From.Path, page.Path}), e.From
-				g.Nodes[from].Out++
+			from := nodeOf[e.From]
+			if from == nil || e.From == lastFrom || !e.Counts() {
+				continue
 			}
+			g.Edges = append(g.Edges, Edge{From: from.Path, To: page.Path})
+			from.Out++
+			lastFrom = e.From
 		}
 	}
 	return g
 }
 
-// Node returns the node at a path.
+func byPath(a, b *vault.File) int { return strings.Compare(a.Path, b.Path) }
+
+// Node returns the node of a page of the whole graph, whose nodes are sorted by path.
 func (g Graph) Node(path string) Node {
-	i, _ := slices.BinarySearchFunc(g.Nodes, path, func(n Node, path string) int { return strings.Compare(n.Path, path) })
+	i := sort.Search(len(g.Nodes), func(i int) bool { return g.Nodes[i].Path >= path })
 	return g.Nodes[i]
 }
 
-// Core returns the n most connected pages, with at most edges links among them. It does not build the whole graph.
-func Core(snap *vault.Snapshot, n, edges int) Graph {
-	type connected struct {
+// Core returns the most connected pages, with some of the links among them. It does not build the whole graph.
+func Core(snap *vault.Snapshot, maxPages, maxEdges int) Graph {
+	core := among(snap, mostConnected(snap, maxPages))
+	core.Edges = core.Edges[:min(maxEdges, len(core.Edges))]
+	return core
+}
+
+// mostConnected returns n pages, best first. A link to a page weighs twice as much as one from it.
+func mostConnected(snap *vault.Snapshot, n int) []*vault.File {
+	type weighed struct {
 		page   *vault.File
 		weight int
 	}
-	var best []connected
+	var best []weighed
 	for page := range snap.Pages() {
-		weight := 2 * snap.Backlinks(page)
-		if len(best) == n && weight+len(snap.Out(page)) <= best[n-1].weight {
+		weightIn := 2 * snap.Backlinks(page)
+		atMost := weightIn + len(snap.Out(page))
+		if len(best) == n && atMost <= best[n-1].weight {
 			continue
 		}
-		weight += pagesLinkedFrom(snap, page)
+		weight := weightIn + pagesLinkedFrom(snap, page)
 		place := sort.Search(len(best), func(i int) bool { return best[i].weight < weight })
-		best = slices.Insert(best, place, connected{page, weight})[:min(n, len(best)+1)]
+		best = slices.Insert(best, place, weighed{page, weight})
+		best = best[:min(n, len(best))]
 	}
 	pages := make([]*vault.File, len(best))
-	for i, c := range best {
-		pages[i] = c.page
+	for i, w := range best {
+		pages[i] = w.page
 	}
-	core := among(snap, pages)
-	core.Edges = core.Edges[:min(edges, len(core.Edges))]
-	return core
+	return pages
 }
 
 func pagesLinkedFrom(snap *vault.Snapshot, page *vault.File) int {
@@ -127,41 +137,4 @@ func pagesLinkedFrom(snap *vault.Snapshot, page *vault.File) int {
 		}
 	}
 	return len(linked)
-}
-
-// DOT returns the graph for Graphviz.
-func (g Graph) DOT() string {
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	var out strings.Builder
-	out.WriteString("digraph wiki {\n")
-	for _, n := range g.Nodes {
-		fmt.Fprintf(&out, "  \"%s\" [label=\"%s\"];\n", quote(n.Path), quote(n.Title))
-	}
-	for _, e := range g.Edges {
-		fmt.Fprintf(&out, "  \"%s\" -> \"%s\";\n", quote(e.From), quote(e.To))
-	}
-	return out.String() + "}\n"
-}
-
-// Mermaid returns the graph as a flowchart. Titles can hold no markup there.
-func (g Graph) Mermaid() string {
-	var out strings.Builder
-	out.WriteString("graph LR\n")
-	ids := map[string]int{}
-	for i, n := range g.Nodes {
-		ids[n.Path] = i
-		fmt.Fprintf(&out, "  n%d[\"", i)
-		for _, r := range note.Clip(n.Title, 40) {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune(" ,.-'…", r) {
-				out.WriteRune(r)
-			} else {
-				fmt.Fprintf(&out, "#%d;", r)
-			}
-		}
-		out.WriteString("\"]\n")
-	}
-	for _, e := range g.Edges {
-		fmt.Fprintf(&out, "  n%d --> n%d\n", ids[e.From], ids[e.To])
-	}
-	return out.String()
 }

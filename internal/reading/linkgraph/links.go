@@ -50,8 +50,32 @@ func (r LinksRequest) Links(snap *vault.Snapshot) (Links, error) {
 	if f == nil {
 		return Links{}, fault.New(fault.NotFound, "%s is hidden, so it is no part of the graph", path)
 	}
-	var out, sources []Linked
-	broken := []string{}
+	links := Links{
+		Path:    f.Path,
+		Out:     distinct(linksOut(snap, f)),
+		In:      distinct(linksIn(snap, f)),
+		Sources: distinct(sourcesOf(snap, f)),
+		Broken:  brokenLinks(snap, f),
+	}
+	if f.Place == schema.Raw {
+		links.Provenance = new(provenance(snap, f))
+	}
+	return links, nil
+}
+
+func leadsElsewhere(e vault.Edge) bool { return e.To != nil && e.To != e.From }
+
+func linksOut(snap *vault.Snapshot, f *vault.File) (out []Linked) {
+	for _, e := range snap.Out(f) {
+		if leadsElsewhere(e) && !e.Cites() {
+			out = append(out, Linked{Path: e.To.Path, Title: e.To.Title(), Line: e.Link.Line})
+		}
+	}
+	return out
+}
+
+// sourcesOf returns what the sources field lists, and then what the text cites.
+func sourcesOf(snap *vault.Snapshot, f *vault.File) (sources []Linked) {
 	for _, source := range snap.Sources(f) {
 		if source.File != nil {
 			sources = append(sources, provenance(snap, source.File))
@@ -60,26 +84,30 @@ func (r LinksRequest) Links(snap *vault.Snapshot) (Links, error) {
 		}
 	}
 	for _, e := range snap.Out(f) {
-		switch {
-		case e.To == f:
-		case e.To == nil && !slices.Contains(broken, e.Link.Target):
-			broken = append(broken, e.Link.Target)
-		case e.To != nil && e.Cites():
+		if leadsElsewhere(e) && e.Cites() {
 			sources = append(sources, provenance(snap, e.To))
-		case e.To != nil:
-			out = append(out, Linked{Path: e.To.Path, Title: e.To.Title(), Line: e.Link.Line})
 		}
 	}
-	links := Links{Path: f.Path, Out: distinct(out), In: distinct(linksIn(snap, f)), Sources: distinct(sources), Broken: broken}
-	if f.Place == schema.Raw {
-		links.Provenance = new(provenance(snap, f))
+	return sources
+}
+
+func brokenLinks(snap *vault.Snapshot, f *vault.File) []string {
+	broken := []string{}
+	for _, e := range snap.Out(f) {
+		if e.To == nil && !slices.Contains(broken, e.Link.Target) {
+			broken = append(broken, e.Link.Target)
+		}
 	}
-	return links, nil
+	return broken
 }
 
 func linksIn(snap *vault.Snapshot, f *vault.File) (in []Linked) {
+	var companion *vault.File // the note beside a source only describes it
+	if f.Place == schema.Raw {
+		companion = ingest.Companion(snap, f)
+	}
 	for _, e := range snap.In(f) {
-		if e.Counts() && (f.Place != schema.Raw || ingest.Companion(snap, f) != e.From) {
+		if e.Counts() && e.From != companion {
 			in = append(in, Linked{Path: e.From.Path, Title: e.From.Title(), Line: e.Link.Line})
 		}
 	}
@@ -106,10 +134,17 @@ func provenance(snap *vault.Snapshot, f *vault.File) Linked {
 	described := ingest.Companion(snap, f)
 	origin := cmp.Or(described.Text("source_url"), described.Text("source_file"), described.Text("source"))
 	l := Linked{Path: f.Path, Title: described.Title(), Origin: origin}
-	for _, field := range []string{"created", "ingested"} {
-		if day, ok := described.Date(field); ok && f.Place == schema.Raw {
-			l.Ingested = day.Format(time.DateOnly)
-		}
+	if f.Place == schema.Raw {
+		l.Ingested = dayIngested(described)
 	}
 	return l
+}
+
+func dayIngested(source *vault.File) string {
+	for _, field := range []string{"ingested", "created"} {
+		if day, isDated := source.Date(field); isDated {
+			return day.Format(time.DateOnly)
+		}
+	}
+	return ""
 }

@@ -37,11 +37,9 @@ func (r ListRequest) List(snap *vault.Snapshot, now time.Time) (Listing, error) 
 	if err != nil {
 		return Listing{}, err
 	}
-	anyNote := r.All || len(r.In) > 0
 	listing := Listing{Pages: []Listed{}}
 	for _, f := range snap.Files() {
-		isListed := f.Place == schema.Wiki || anyNote && f.IsNote()
-		if f.Ignored || !isListed || !filter.Match(f) {
+		if !r.covers(f) || !filter.Match(f) {
 			continue
 		}
 		listing.Total++
@@ -50,4 +48,16 @@ func (r ListRequest) List(snap *vault.Snapshot, now time.Time) (Listing, error) 
 		}
 	}
 	return listing, nil
+}
+
+// covers reports whether a file is of a kind that the request lists.
+func (r ListRequest) covers(f *vault.File) bool {
+	switch {
+	case f.Ignored:
+		return false
+	case f.Place == schema.Wiki:
+		return true
+	}
+	wantsAnyNote := r.All || len(r.In) > 0
+	return wantsAnyNote && f.IsNote()
 }

@@ -52,22 +52,17 @@ func (r ReadRequest) Read(v *vault.Vault) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	if top, _, _ := strings.Cut(filename.Fold(file), "/"); r.NoDotFiles && filename.Hidden(file) && top != ".agents" {
+	if r.NoDotFiles && filename.Hidden(file) && !isAmongPolicies(file) {
 		return Page{}, fault.New(fault.Denied, "over HTTP no dot file can be read, but for the policies in .agents")
 	}
 	data, err := v.Read(file)
 	if err != nil {
 		return Page{}, err
 	}
-	result := Page{Path: file, Rev: note.Rev(data), Fields: map[string]FieldValue{}, Line: 1}
-	if filename.IsNote(file) {
-		fields, _ := note.ParseFields(data)
-		for _, field := range fields {
-			result.Fields[field.Key] = FieldValue{field}
-		}
-	}
+	result := Page{Path: file, Rev: note.Rev(data), Fields: fieldsOf(file, data), Line: 1}
 	if anchor != "" {
-		if data, result.Line, err = note.Section(data, anchor); err != nil {
+		data, result.Line, err = note.Section(data, anchor)
+		if err != nil {
 			return Page{}, fault.Within(err, "%s", file)
 		}
 	}
@@ -80,13 +75,22 @@ func (r ReadRequest) Read(v *vault.Vault) (Page, error) {
 	return result, nil
 }
 
-func (r ReadRequest) find(v *vault.Vault) (file, anchor string, err error) {
-	name := r.Page
-	if links := note.LinksIn(name); len(links) == 1 && strings.HasPrefix(name, "[[") {
-		name, anchor = links[0].Name(), links[0].Anchor
-	} else if !isExactPath(v, name) {
-		name, anchor, _ = strings.Cut(name, "#")
+func isAmongPolicies(file string) bool { return filename.Within(filename.Fold(file), ".agents") }
+
+func fieldsOf(file string, data []byte) map[string]FieldValue {
+	values := map[string]FieldValue{}
+	if !filename.IsNote(file) {
+		return values
 	}
+	fields, _ := note.ParseFields(data) // a malformed note must be readable, to be mended
+	for _, field := range fields {
+		values[field.Key] = FieldValue{field}
+	}
+	return values
+}
+
+func (r ReadRequest) find(v *vault.Vault) (file, anchor string, err error) {
+	name, anchor := r.nameAndAnchor(v)
 	// An exact path always wins, so it needs no look at the other files.
 	if isExactPath(v, name) {
 		file, err = v.Locate(name)
@@ -96,7 +100,23 @@ func (r ReadRequest) find(v *vault.Vault) (file, anchor string, err error) {
 	return file, anchor, err
 }
 
+// nameAndAnchor reads a wikilink, NAME#Heading, or a path, which may itself hold a "#".
+func (r ReadRequest) nameAndAnchor(v *vault.Vault) (name, anchor string) {
+	links := note.LinksIn(r.Page)
+	if len(links) == 1 && strings.HasPrefix(r.Page, "[[") {
+		return links[0].Name(), links[0].Anchor
+	}
+	if isExactPath(v, r.Page) {
+		return r.Page, ""
+	}
+	name, anchor, _ = strings.Cut(r.Page, "#")
+	return name, anchor
+}
+
 func isExactPath(v *vault.Vault, typed string) bool {
 	file, err := v.Locate(typed)
-	return err == nil && strings.Contains(file, ".") && disk.Exists(filepath.Join(v.Root, file)) && !v.IsFolder(file)
+	if err != nil || !strings.Contains(file, ".") {
+		return false
+	}
+	return disk.Exists(filepath.Join(v.Root, file)) && !v.IsFolder(file)
 }

@@ -104,11 +104,13 @@ func (s Searcher) SearchEach(ctx context.Context, r EachRequest) ([]Outcome, err
 	return outcomes, nil
 }
 
+const maxPassages = 6
+
 // Passages returns the best few for a topic, and none for none.
 func (s Searcher) Passages(ctx context.Context, topic string) ([]search.Result, error) {
 	if strings.TrimSpace(topic) == "" {
 		return nil, nil
 	}
-	answer, err := s.Search(ctx, Request{Query: topic, Limit: 6})
+	answer, err := s.Search(ctx, Request{Query: topic, Limit: maxPassages})
 	return answer.Results, err
 }

@@ -2,9 +2,7 @@
 package checklist
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"nexus/internal/text/lang"
@@ -22,19 +20,21 @@ type Objective struct {
 	Carried int
 
 	line int
-	// indent and under place a sub-item below its parent.
-	indent, under string
+	// indent and parentKey place a sub-item below its parent.
+	indent, parentKey string
 }
 
 // place tells apart two sub-items with one text.
-func (o Objective) place() string { return o.under + "\n" + o.Key() }
+func (o Objective) place() string { return o.parentKey + "\n" + o.Key() }
 
 // Open reports whether the objective is still to be done.
 func (o Objective) Open() bool { return !o.Done && !o.Dropped }
 
 // Key is the same for two objectives that differ in case or spacing.
 func (o Objective) Key() string {
-	return strings.TrimRight(strings.Join(strings.Fields(words.Fold(note.Unescape(o.Text))), " "), ".")
+	folded := words.Fold(note.Unescape(o.Text))
+	spaced := strings.Join(strings.Fields(folded), " ")
+	return strings.TrimRight(spaced, ".")
 }
 
 // Label returns the text with how long it has been carried.
@@ -45,60 +45,35 @@ func (o Objective) Label(l lang.Lang) string {
 	return l.Say("%s (carried %s)", "%s (переносится %s)", o.Text, l.Count(o.Carried, lang.Days))
 }
 
-var (
-	checkbox = regexp.MustCompile(`^(?:> ?)*([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
-	comment  = regexp.MustCompile(`(?ms)^[ \t]*(?:%%.*?%%|<!--.*?-->)`)
-	carried  = regexp.MustCompile(` *\((?:carried (\d{1,5}) days?|переносится (\d{1,5}) (?:день|дня|дней))\)`)
-	fence    = regexp.MustCompile("^[ \t]*(```|~~~)")
-)
-
-// Parse returns a plan's objectives.
-func Parse(data []byte) []Objective {
-	var all []Objective
-	body, number := note.Body(data)
-	inCode, parents := false, []Objective{}
-	visible := comment.ReplaceAllStringFunc(strings.TrimPrefix(string(body), "\uFEFF"), func(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) })
-	for line := range strings.Lines(visible) {
-		inCode = inCode != fence.MatchString(line)
-		if m := checkbox.FindStringSubmatch(line); m != nil && !inCode {
-			o := Objective{Text: strings.TrimSpace(m[3]), Done: strings.EqualFold(m[2], "x") || strings.EqualFold(m[2], "х"), Dropped: m[2] == "-", line: number, indent: m[1]}
-			if days := carried.FindStringSubmatch(o.Text); days != nil {
-				o.Carried, _ = strconv.Atoi(days[1] + days[2])
-				o.Text = carried.ReplaceAllString(o.Text, "")
-			}
-			if parents = slices.DeleteFunc(parents, func(p Objective) bool { return len(p.indent) >= len(o.indent) }); len(parents) > 0 {
-				o.under = parents[len(parents)-1].Key()
-			}
-			all, parents = append(all, o), append(parents, o)
-		}
-		number++
-	}
-	return all
-}
-
-// Carry returns the open objectives as they stand some days later.
+// Carry returns the open objectives as they stand some days later. One whose parent is settled stands alone.
 func Carry(objectives []Objective, days int) []Objective {
 	var open []Objective
+	isCarried := map[string]bool{}
 	for _, o := range objectives {
-		if o.Open() {
-			if o.Carried += days; !slices.ContainsFunc(open, func(parent Objective) bool { return parent.Key() == o.under }) {
-				o.indent, o.under = "", ""
-			}
-			open = append(open, o)
+		if !o.Open() {
+			continue
 		}
+		o.Carried += days
+		if !isCarried[o.parentKey] {
+			o.indent, o.parentKey = "", ""
+		}
+		open = append(open, o)
+		isCarried[o.Key()] = true
 	}
 	return open
 }
 
 // Once keeps one checkbox for each objective of a merged plan, the ticked one if there is one.
 func Once(data []byte) []byte {
-	lines, first := slices.Collect(strings.Lines(string(data))), map[string]Objective{}
+	lines := slices.Collect(strings.Lines(string(data)))
+	first := map[string]Objective{}
 	for _, o := range Parse(data) {
-		kept, twice := first[o.place()]
-		if !twice {
+		kept, isRepeat := first[o.place()]
+		if !isRepeat {
 			first[o.place()] = o
 			continue
-		} else if !o.Open() && kept.Open() {
+		}
+		if kept.Open() && !o.Open() {
 			lines[kept.line-1] = strings.TrimSuffix(lines[o.line-1], "\n") + "\n"
 		}
 		lines[o.line-1] = ""
@@ -110,33 +85,53 @@ func Once(data []byte) []byte {
 // still unticked, of those that were settled after all.
 func Add(data []byte, l lang.Lang, objectives, settled []Objective) []byte {
 	lines := slices.Collect(strings.Lines(string(data)))
-	have := map[string]bool{}
-	end := len(lines)
-	for _, o := range Parse(data) {
-		have[o.place()] = true
-		end = o.line
-		isSame := func(other Objective) bool { return other.place() == o.place() }
-		if o.Open() && o.Carried > 0 && slices.ContainsFunc(settled, isSame) {
+	present := Parse(data)
+	isSettled := placesOf(settled)
+	for _, o := range present {
+		if o.Open() && o.Carried > 0 && isSettled[o.place()] {
 			lines[o.line-1] = ""
 		}
 	}
-	for end < len(lines) && continuesItem(lines[end]) {
-		end++
-	}
-	var added string
-	for _, o := range objectives {
-		if !have[o.place()] {
-			added += o.indent + "- [ ] " + o.Label(l) + "\n"
-			have[o.place()] = true
-		}
-	}
+	end := endOfList(lines, present)
 	data = []byte(strings.Join(lines[:end], ""))
-	if added != "" {
+	if added := newCheckboxes(l, objectives, present); added != "" {
 		data = note.Append(data, added)
 	}
 	return append(data, strings.Join(lines[end:], "")...)
 }
 
+func placesOf(objectives []Objective) map[string]bool {
+	places := map[string]bool{}
+	for _, o := range objectives {
+		places[o.place()] = true
+	}
+	return places
+}
+
+// endOfList returns how many lines come before a new checkbox: all that belong to the last one, or else all.
+func endOfList(lines []string, present []Objective) int {
+	if len(present) == 0 {
+		return len(lines)
+	}
+	end := present[len(present)-1].line
+	for end < len(lines) && continuesItem(lines[end]) {
+		end++
+	}
+	return end
+}
+
 func continuesItem(line string) bool {
 	return strings.TrimSpace(line) != "" && strings.ContainsAny(line[:1], " \t>")
+}
+
+func newCheckboxes(l lang.Lang, objectives, present []Objective) string {
+	var added strings.Builder
+	have := placesOf(present)
+	for _, o := range objectives {
+		if !have[o.place()] {
+			added.WriteString(o.indent + "- [ ] " + o.Label(l) + "\n")
+			have[o.place()] = true
+		}
+	}
+	return added.String()
 }
