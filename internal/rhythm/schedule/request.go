@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"path/filepath"
 	"time"
 
@@ -19,7 +18,7 @@ type Request struct {
 
 // Install sets it up. From then on, a run that does not come is missed.
 func (r Request) Install(root string, today func() (time.Time, error)) (Setup, error) {
-	setup, err := For(r.Scheduler, r.Program, root)
+	setup, err := For(Scheduler(r.Scheduler), r.Program, root)
 	if err != nil || r.DryRun {
 		return setup, err
 	}
@@ -27,7 +26,10 @@ func (r Request) Install(root string, today func() (time.Time, error)) (Setup, e
 		return setup, fault.New(fault.Usage, "this program was built by go run, and will be gone").
 			WithHint("Install it first: go install ./cmd/nexus")
 	}
-	if err := cmp.Or(store.Store{Root: root}.Prepare(), setup.Install()); err != nil {
+	if err := (store.Store{Root: root}).Prepare(); err != nil {
+		return setup, err
+	}
+	if err := setup.Install(); err != nil {
 		return setup, err
 	}
 	if caveat := setup.Caveat(); caveat != "" {
@@ -35,16 +37,19 @@ func (r Request) Install(root string, today func() (time.Time, error)) (Setup, e
 	}
 	return setup, State.Update(root, func(runs *Runs) error {
 		day, err := today()
+		if err != nil {
+			return err
+		}
 		if runs.First.IsZero() {
 			runs.First = day
 		}
-		return err
+		return nil
 	})
 }
 
 // Remove takes it back.
 func (r Request) Remove(root string) (Setup, error) {
-	setup, err := For(r.Scheduler, r.Program, root)
+	setup, err := For(Scheduler(r.Scheduler), r.Program, root)
 	if err != nil || r.DryRun {
 		return setup, err
 	}
