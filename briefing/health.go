@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/text/lang"
@@ -14,42 +15,60 @@ import (
 
 func (p *page) health(h Health, entries []*vault.Entry) {
 	p.missed(h.Troubles)
-	if h.IsNew == nil {
-		changed := map[string]bool{}
-		for _, e := range entries {
-			for _, c := range e.Changes {
-				changed[c.Path] = changed[c.Path] || activity.Counts(p.snap.Vault, e, c)
-			}
-		}
-		h.IsNew = func(f lint.Finding) bool { return changed[f.Path] }
+	isNew := h.IsNew
+	if isNew == nil {
+		isNew = p.isInChangedFile(entries)
 	}
-	errors, fresh := 0, []lint.Finding{}
+	var fresh []lint.Finding
 	for _, f := range h.Findings {
-		if f.Severity == lint.Error {
-			errors++
-		}
-		if f.Rule != "contested" && h.IsNew(f) {
+		if f.Rule != "contested" && isNew(f) { // an objection has a line among what waits
 			fresh = append(fresh, f)
 		}
 	}
 	p.newFindings(fresh)
-	pages := 0
-	for range p.snap.Pages() {
-		pages++
+	p.line("- " + p.size() + ". " + p.lintTotals(h.Findings))
+}
+
+func (p *page) isInChangedFile(entries []*vault.Entry) func(lint.Finding) bool {
+	changed := map[string]bool{}
+	for _, e := range entries {
+		for _, c := range e.Changes {
+			if !changed[c.Path] && activity.Counts(p.snap.Vault, e, c) {
+				changed[c.Path] = true
+			}
+		}
 	}
-	week := func(back int) int {
-		return activity.Growth(p.snap.Vault, activity.Between(p.History, p.start(p.Day.Date.AddDate(0, 0, 1-7*back-7)), p.start(p.Day.Date.AddDate(0, 0, 1-7*back))))
+	return func(f lint.Finding) bool { return changed[f.Path] }
+}
+
+// size counts the pages, with their growth in the last two weeks.
+func (p *page) size() string {
+	pages := p.Count(len(slices.Collect(p.snap.Pages())), lang.Pages)
+	thisWeek := p.growthInWeekTo(p.day.Date)
+	weekBefore := p.growthInWeekTo(p.day.Date.AddDate(0, 0, -7))
+	if thisWeek == 0 && weekBefore == 0 {
+		return pages
 	}
-	lints := p.Say("Lint finds nothing.", "Замечаний нет.")
-	if len(h.Findings) > 0 {
-		lints = p.Say("%s, %s: `nexus lint`", "%s, %s: `nexus lint`", p.Count(errors, lang.Noun{"error", "errors", "ошибка", "ошибки", "ошибок"}),
-			p.Count(len(h.Findings)-errors, lang.Noun{"warning", "warnings", "предупреждение", "предупреждения", "предупреждений"}))
+	return p.Say("%s (%+d this week, %+d the week before)", "%s (%+d за неделю, %+d неделей раньше)",
+		pages, thisWeek, weekBefore)
+}
+
+func (p *page) growthInWeekTo(last time.Time) int {
+	return activity.Growth(p.snap.Vault, p.entriesOfDays(last.AddDate(0, 0, -6), last))
+}
+
+func (p *page) lintTotals(findings []lint.Finding) string {
+	if len(findings) == 0 {
+		return p.Say("Lint finds nothing.", "Замечаний нет.")
 	}
-	growth := ""
-	if week(0) != 0 || week(1) != 0 {
-		growth = p.Say(" (%+d this week, %+d the week before)", " (%+d за неделю, %+d неделей раньше)", week(0), week(1))
+	errors := 0
+	for _, f := range findings {
+		if f.Severity == lint.Error {
+			errors++
+		}
 	}
-	p.line("- " + p.Count(pages, lang.Pages) + growth + ". " + lints)
+	warnings := len(findings) - errors
+	return p.Count(errors, lang.Errors) + ", " + p.Count(warnings, lang.Warnings) + ": `nexus lint`"
 }
 
 // newFindings gives each rule one line, errors first.
@@ -57,69 +76,56 @@ func (p *page) newFindings(findings []lint.Finding) {
 	slices.SortStableFunc(findings, func(a, b lint.Finding) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule))
 	})
-	var lines []string
-	for len(findings) > 0 {
-		var files []string
-		first := findings[0]
-		for last := ""; len(findings) > 0 && findings[0].Rule == first.Rule; findings = findings[1:] {
-			if findings[0].Path != last {
-				last, files = findings[0].Path, append(files, p.link(findings[0].Path))
-			}
+	var rules []string
+	paths := map[string][]string{}
+	for _, f := range findings {
+		if paths[f.Rule] == nil {
+			rules = append(rules, f.Rule)
 		}
-		lines = append(lines, p.Say("New: %s %s: %s", "Новое: %s %s: %s", p.rule(first.Rule), note.Code(first.Rule), p.some(files, 3)))
+		paths[f.Rule] = append(paths[f.Rule], f.Path)
+	}
+	var lines []string
+	for _, rule := range rules {
+		var links []string
+		for _, path := range slices.Compact(paths[rule]) {
+			links = append(links, p.link(path))
+		}
+		lines = append(lines, p.Say("New: %s: %s", "Новое: %s: %s", p.rule(rule), p.some(links, 3)))
 	}
 	p.items(lines, 4, "`nexus lint`")
 }
 
-func (p *page) finding(f lint.Finding) string {
-	return p.link(f.Path) + ": " + p.rule(f.Rule) + " " + note.Code(f.Rule)
-}
-
+// rule says what a rule finds, and then gives its name.
 func (p *page) rule(name string) string {
-	words, known := ruleWords[name]
-	if !known {
-		return strings.ReplaceAll(name, "-", " ")
+	meaning := strings.ReplaceAll(name, "-", " ")
+	if words, isKnown := ruleWords[name]; isKnown {
+		meaning = words.In(p.Lang)
 	}
-	return p.Say(words[0], words[1])
+	return meaning + " " + note.Code(name)
 }
 
-var ruleWords = map[string][2]string{
-	"unreadable":     {"cannot be read", "файл не читается"},
-	"frontmatter":    {"fields against the schema", "поля не по схеме"},
-	"unknown-tag":    {"a tag outside the taxonomy", "тег не из списка"},
-	"missing-source": {"a source is missing", "нет источника"},
-	"raw-modified":   {"a source was changed", "источник изменён"},
-	"log-rewritten":  {"the log's past was changed", "журнал переписан"},
-	"secret":         {"holds a credential", "внутри ключ или токен"},
-	"merge-conflict": {"two versions to reconcile", "две версии, нужно свести"},
-	"broken-link":    {"broken links", "битые ссылки"},
-	"orphan":         {"nothing links here", "нет входящих ссылок"},
-	"few-links":      {"too few links", "мало ссылок"},
-	"broken-anchor":  {"links to missing headings", "ссылки на несуществующие заголовки"},
-	"ambiguous-link": {"ambiguous links", "неоднозначные ссылки"},
-	"zone-violation": {"the rules were changed outside Nexus", "правила изменены вне Nexus"},
-	"retired-agent":  {"work for a retired agent", "работа для агента, которого больше нет"},
-	"lesson":         {"a corrected statement is back", "вернулось исправленное утверждение"},
-	"duplicate":      {"pages with one name", "одинаковые названия"},
-	"index-drift":    {"missing from the index", "нет в указателе"},
-	"file-name":      {"a name that Windows or macOS refuses", "имя не подходит для Windows или macOS"},
+func phrase(english, russian string) lang.Phrase {
+	return lang.Phrase{English: english, Russian: russian}
 }
 
-func (p *page) missed(troubles []Trouble) {
-	days := map[string][]string{}
-	for _, t := range troubles {
-		if t.Error == "" {
-			days[t.Job] = append(days[t.Job], p.Lang.Date(t.Date))
-		}
-	}
-	if both := days["brief"]; len(both) > 0 && slices.Equal(both, days["closeout"]) {
-		p.item("The scheduled briefing and closeout were missed on %s", "Пропущены сводка и итоги дня: %s", p.some(both, 4))
-		return
-	}
-	if len(days["brief"]) > 0 {
-		p.item("The scheduled briefing was missed on %s", "Пропущена утренняя сводка: %s", p.some(days["brief"], 4))
-	}
-	if len(days["closeout"]) > 0 {
-		p.item("The scheduled closeout was missed on %s", "Пропущены итоги дня: %s", p.some(days["closeout"], 4))
-	}
+var ruleWords = map[string]lang.Phrase{
+	"unreadable":     phrase("cannot be read", "файл не читается"),
+	"frontmatter":    phrase("fields against the schema", "поля не по схеме"),
+	"unknown-tag":    phrase("a tag outside the taxonomy", "тег не из списка"),
+	"missing-source": phrase("a source is missing", "нет источника"),
+	"raw-modified":   phrase("a source was changed", "источник изменён"),
+	"log-rewritten":  phrase("the log's past was changed", "журнал переписан"),
+	"secret":         phrase("holds a credential", "внутри ключ или токен"),
+	"merge-conflict": phrase("two versions to reconcile", "две версии, нужно свести"),
+	"broken-link":    phrase("broken links", "битые ссылки"),
+	"orphan":         phrase("nothing links here", "нет входящих ссылок"),
+	"few-links":      phrase("too few links", "мало ссылок"),
+	"broken-anchor":  phrase("links to missing headings", "ссылки на несуществующие заголовки"),
+	"ambiguous-link": phrase("ambiguous links", "неоднозначные ссылки"),
+	"zone-violation": phrase("the rules were changed outside Nexus", "правила изменены вне Nexus"),
+	"retired-agent":  phrase("work for a retired agent", "работа для агента, которого больше нет"),
+	"lesson":         phrase("a corrected statement is back", "вернулось исправленное утверждение"),
+	"duplicate":      phrase("pages with one name", "одинаковые названия"),
+	"index-drift":    phrase("missing from the index", "нет в указателе"),
+	"file-name":      phrase("a name that Windows or macOS refuses", "имя не подходит для Windows или macOS"),
 }

@@ -27,11 +27,15 @@ func (r TallyRequest) Count(v *vault.Vault, agent string) (Tally, error) {
 		return Tally{}, nil
 	}
 	history, err := v.History(r.Since)
+	since := r.Since.Truncate(time.Second) // as the log keeps time
 	tally := Tally{OwesHandoff: true}
 	for _, e := range history {
-		if !e.Time.Before(r.Since.Truncate(time.Second)) && policy.Base(e.Agent) == policy.Base(agent) {
-			tally.Entries++
-			tally.OwesHandoff = tally.OwesHandoff && !action.Handoff.Is(e.Action)
+		if e.Time.Before(since) || policy.Base(e.Agent) != policy.Base(agent) {
+			continue
+		}
+		tally.Entries++
+		if action.Handoff.Is(e.Action) {
+			tally.OwesHandoff = false
 		}
 	}
 	return tally, err

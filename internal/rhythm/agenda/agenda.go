@@ -6,10 +6,8 @@ import (
 	"path"
 	"time"
 
-	"nexus/internal/change"
 	"nexus/internal/text/checklist"
 	"nexus/internal/text/filename"
-	"nexus/internal/text/lang"
 	"nexus/vault"
 )
 
@@ -21,7 +19,11 @@ func NotePath(folder string, day time.Time) string {
 // Previous returns the last day before day that has a note in a folder.
 func Previous(snap *vault.Snapshot, folder string, day time.Time) (last time.Time, found bool) {
 	for _, f := range snap.Under(folder) {
-		if date, err := time.Parse(time.DateOnly, filename.Stem(f.Path)); err == nil && date.Before(day) && date.After(last) && f.Path == NotePath(folder, date) {
+		date, err := time.Parse(time.DateOnly, filename.Stem(f.Path))
+		if err != nil || f.Path != NotePath(folder, date) {
+			continue
+		}
+		if date.Before(day) && date.After(last) {
 			last, found = date, true
 		}
 	}
@@ -34,29 +36,34 @@ func Days(from, to time.Time) int { return int(to.Sub(from).Hours() / 24) }
 // Reader returns a file's bytes, or nil if there is no file.
 type Reader func(file string) ([]byte, error)
 
-// Of returns a day's objectives. Where it has no plan, they are what the last plan left open.
-func Of(snap *vault.Snapshot, read Reader, day time.Time) ([]checklist.Objective, error) {
-	folder, planned := snap.Schema.Layout.Plans, day
-	if snap.File(NotePath(folder, day)) == nil {
-		var found bool
-		if planned, found = Previous(snap, folder, day); !found {
-			return nil, nil
-		}
+// PlanDay returns the day whose plan holds a day's objectives: that day, or else the last one with a plan.
+func PlanDay(snap *vault.Snapshot, day time.Time) (planned time.Time, found bool) {
+	if hasPlan(snap, day) {
+		return day, true
 	}
-	data, err := read(NotePath(folder, planned))
-	if planned.Equal(day) {
-		return checklist.Parse(data), err
-	}
-	return checklist.Carry(checklist.Parse(data), Days(planned, day)), err
+	return Previous(snap, snap.Schema.Layout.Plans, day)
 }
 
-// add plans objectives into a day's plan.
-func add(p *change.Plan, day time.Time, objectives, settled []checklist.Objective) error {
-	l := lang.Lang(p.Before.Schema.Language)
-	return p.Update(NotePath(p.Before.Schema.Layout.Plans, day), change.Generated, func(data []byte) ([]byte, error) {
-		if data == nil {
-			data = []byte(l.Say("# Plan: %s\n\n", "# План: %s\n\n", l.LongDate(day)))
-		}
-		return checklist.Add(data, l, objectives, settled), nil
-	})
+// PlanPath returns the note of a day's objectives.
+func PlanPath(snap *vault.Snapshot, day time.Time) string {
+	return NotePath(snap.Schema.Layout.Plans, day)
+}
+
+func hasPlan(snap *vault.Snapshot, day time.Time) bool { return snap.File(PlanPath(snap, day)) != nil }
+
+// Of returns a day's objectives. Where it has no plan, they are what the last plan left open.
+func Of(snap *vault.Snapshot, read Reader, day time.Time) ([]checklist.Objective, error) {
+	planned, found := PlanDay(snap, day)
+	if !found {
+		return nil, nil
+	}
+	data, err := read(PlanPath(snap, planned))
+	if err != nil {
+		return nil, err
+	}
+	objectives := checklist.Parse(data)
+	if planned.Equal(day) {
+		return objectives, nil
+	}
+	return checklist.Carry(objectives, Days(planned, day)), nil
 }

@@ -1,6 +1,7 @@
 package agentcontext
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -30,13 +31,18 @@ func Tokens(text string) int {
 	return int(math.Ceil(cost))
 }
 
-// How much a line matters. Each later line of a section matters a little less.
+// rank says how much a line matters: the lower, the more.
+type rank int
+
 const (
-	always = iota * 10
+	always rank = iota * 10
 	urgent
 	high
 	medium
 	low
+
+	// step is how much less each later line of a section matters.
+	step rank = 2
 )
 
 type section struct {
@@ -48,15 +54,21 @@ type section struct {
 
 type item struct {
 	text string
-	rank int
+	rank rank
 	kept bool
 }
 
-func (s *section) add(rank int, format string, args ...any) {
-	if rank != always {
-		rank += 2 * len(s.items)
+// add adds a line, which matters a step less for each line before it.
+func (s *section) add(r rank, format string, args ...any) {
+	if r != always {
+		r += step * rank(len(s.items))
 	}
-	s.items = append(s.items, &item{text: fmt.Sprintf(format, args...) + "\n", rank: rank})
+	s.addAt(r, format, args...)
+}
+
+// addAt adds a line with exactly that rank.
+func (s *section) addAt(r rank, format string, args ...any) {
+	s.items = append(s.items, &item{text: fmt.Sprintf(format, args...) + "\n", rank: r})
 }
 
 // Dropped tells how many lines of a section did not fit, and how to get them.
@@ -68,55 +80,77 @@ type Dropped struct {
 
 // fit keeps the lines that matter most, as many as the budget holds.
 func fit(sections []*section, budget int) Context {
+	kept := choose(sections, budget)
+	c := render(sections, budget)
+	// Headings and the closing line take room too.
+	for _, it := range slices.Backward(kept) {
+		if c.Tokens <= budget || it.rank == always {
+			break
+		}
+		it.kept = false
+		c = render(sections, budget)
+	}
+	return c
+}
+
+// choose marks the lines that fit by themselves, and returns them, best first.
+func choose(sections []*section, budget int) (kept []*item) {
 	var items []*item
 	for _, s := range sections {
 		items = append(items, s.items...)
 	}
-	slices.SortStableFunc(items, func(a, b *item) int { return a.rank - b.rank })
+	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(a.rank, b.rank) })
 	spent := 0
 	for _, it := range items {
-		if cost := Tokens(it.text); it.rank == always || spent+cost <= budget {
-			it.kept, spent = true, spent+cost
+		cost := Tokens(it.text)
+		if it.rank == always || spent+cost <= budget {
+			it.kept = true
+			spent += cost
+			kept = append(kept, it)
 		}
 	}
-	// Headings and the closing line take room too.
-	for last := len(items) - 1; ; last-- {
-		c := render(sections, budget)
-		for last >= 0 && !items[last].kept {
-			last--
-		}
-		if c.Tokens <= budget || last < 0 || items[last].rank == always {
-			return c
-		}
-		items[last].kept = false
-	}
+	return kept
 }
 
 func render(sections []*section, budget int) Context {
 	c := Context{Dropped: []Dropped{}}
 	var out strings.Builder
-	var left []string
 	for _, s := range sections {
-		heading, dropped := "\n## "+s.title+"\n", 0
-		for _, it := range s.items {
-			if !it.kept {
-				dropped++
-				continue
-			}
-			out.WriteString(heading + it.text)
-			heading = ""
+		lines := s.keptLines()
+		if len(lines) > 0 {
+			out.WriteString("\n## " + s.title + "\n" + strings.Join(lines, ""))
 		}
-		if dropped > 0 {
+		if dropped := len(s.items) - len(lines); dropped > 0 {
 			c.Dropped = append(c.Dropped, Dropped{s.title, dropped, s.how})
-			left = append(left, fmt.Sprintf("%d of %s (%s)", dropped, s.title, s.how))
 		}
 	}
-	if more := "\nLeft out to fit: " + strings.Join(left, "; ") + ". Or raise --max-tokens.\n"; len(left) > 0 && Tokens(more) < budget/4 {
-		out.WriteString(more)
-	} else if len(left) > 0 {
-		out.WriteString("\nMore was left out: raise --max-tokens.\n")
-	}
+	out.WriteString(closingLine(c.Dropped, budget))
 	c.Content = strings.TrimLeft(out.String(), "\n")
 	c.Tokens = Tokens(c.Content)
 	return c
+}
+
+func (s *section) keptLines() (lines []string) {
+	for _, it := range s.items {
+		if it.kept {
+			lines = append(lines, it.text)
+		}
+	}
+	return lines
+}
+
+// closingLine tells what was dropped: in full, unless that would take a quarter of the budget.
+func closingLine(dropped []Dropped, budget int) string {
+	if len(dropped) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, d := range dropped {
+		parts = append(parts, fmt.Sprintf("%d of %s (%s)", d.Lines, d.Section, d.How))
+	}
+	full := "\nLeft out to fit: " + strings.Join(parts, "; ") + ". Or raise --max-tokens.\n"
+	if Tokens(full) < budget/4 {
+		return full
+	}
+	return "\nMore was left out: raise --max-tokens.\n"
 }

@@ -18,32 +18,46 @@ type InboxRequest struct{}
 // heard holds the ids of the recent messages that each agent has been given.
 const heard = local.File[map[string][]string]("heard")
 
-// maxDelivered bounds the messages of one answer. The others wait for the next.
-const maxDelivered = 10
+const (
+	// messageDays is how long a message is given again, or to an agent that has not had it.
+	messageDays = 7
+	// maxDelivered bounds the messages of one answer. The others wait for the next.
+	maxDelivered = 10
+)
 
 // Take returns the messages, which from then on count as given.
 func (InboxRequest) Take(v *vault.Vault, agent string, now time.Time) (messages []string, err error) {
-	since := now.AddDate(0, 0, -7)
-	history, err := v.History(since)
-	history = slices.DeleteFunc(history, func(e vault.Entry) bool { return e.Time.Before(since) || !isFor(&e, agent) })
-	if err != nil || len(history) == 0 {
+	said, err := saidTo(v, agent, now.AddDate(0, 0, -messageDays))
+	if err != nil || len(said) == 0 {
 		return nil, err
 	}
 	err = heard.Update(v.Root, func(given *map[string][]string) error {
 		var ids []string
-		for _, e := range history {
-			switch {
-			case slices.Contains((*given)[agent], e.ID):
-				ids = append(ids, e.ID)
-			case len(messages) < maxDelivered:
-				ids = append(ids, e.ID)
-				messages = append(messages, wordMessage(&e))
-			}
-		}
+		messages, ids = deliver(said, (*given)[agent])
 		local.Put(given, agent, ids)
 		return nil
 	})
 	return messages, err
+}
+
+func saidTo(v *vault.Vault, agent string, since time.Time) ([]vault.Entry, error) {
+	history, err := v.History(since)
+	isOther := func(e vault.Entry) bool { return e.Time.Before(since) || !isFor(&e, agent) }
+	return slices.DeleteFunc(history, isOther), err
+}
+
+// deliver words the entries that were not given before, and returns the ids of all that are given by now.
+func deliver(said []vault.Entry, givenBefore []string) (messages, given []string) {
+	for _, e := range said {
+		switch {
+		case slices.Contains(givenBefore, e.ID):
+			given = append(given, e.ID)
+		case len(messages) < maxDelivered:
+			given = append(given, e.ID)
+			messages = append(messages, wordMessage(&e))
+		}
+	}
+	return messages, given
 }
 
 // isFor reports whether an entry is a message to an agent.

@@ -2,9 +2,14 @@ package agentcontext
 
 import (
 	"slices"
+	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/rhythm/activity"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/store"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
 	"nexus/vault"
 )
 
@@ -18,37 +23,102 @@ type recent struct {
 	unseen map[string]bool
 }
 
-func readRecent(snap *vault.Snapshot, agent string) (r recent, err error) {
+func readRecent(snap *vault.Snapshot, agent string) (recent, error) {
 	ledger := make(chan store.Ledger, 1)
 	go func() {
 		commits, _ := store.Store{Root: snap.Root}.Ledger() // without git, time alone decides
 		ledger <- commits
 	}()
-	r.entries, err = snap.Latest(recentEntries, func(*vault.Entry) bool { return true })
+	entries, err := snap.Latest(recentEntries, func(*vault.Entry) bool { return true })
 	if err != nil {
-		return r, err
+		return recent{}, err
 	}
+	r := recent{entries: entries, unseen: map[string]bool{}}
 	own := map[string]bool{}
-	r.unseen = map[string]bool{}
-	for _, e := range r.entries {
+	for _, e := range entries {
 		r.unseen[e.ID] = true
-		if agent != "" && policy.Base(e.Agent) == policy.Base(agent) {
+		if agent != "" && isBy(&e, agent) {
 			own[e.ID] = true
 			clear(r.unseen)
 		}
 	}
-	late := (<-ledger).ArrivedSince(own)
+	err = r.addLate(snap, agent, (<-ledger).ArrivedSince(own))
+	return r, err
+}
+
+// addLate marks the entries that reached this clone after the agent's last, whatever their times.
+// It reads those that are older than the end of the log.
+func (r *recent) addLate(snap *vault.Snapshot, agent string, late map[string]bool) error {
 	for _, e := range r.entries {
-		r.unseen[e.ID] = r.unseen[e.ID] || late[e.ID] && !own[e.ID]
+		if late[e.ID] && !isBy(&e, agent) {
+			r.unseen[e.ID] = true
+		}
 		delete(late, e.ID)
 	}
 	if len(late) == 0 {
-		return r, nil
+		return nil
 	}
 	older, err := snap.Latest(min(len(late), recentEntries), func(e *vault.Entry) bool { return late[e.ID] })
 	for _, e := range older {
-		r.unseen[e.ID] = policy.Base(e.Agent) != policy.Base(agent)
+		r.unseen[e.ID] = !isBy(&e, agent)
 	}
 	r.entries = slices.Concat(older, r.entries)
-	return r, err
+	return err
+}
+
+// isBy takes an agent and its helpers for one.
+func isBy(e *vault.Entry, agent string) bool { return policy.Base(e.Agent) == policy.Base(agent) }
+
+// messages shows what was said to the agent. Its own later entry does not prove that it has read one.
+func (b *builder) messages(log recent) {
+	s := b.section("Said to you", "nexus log")
+	for _, e := range slices.Backward(log.entries) {
+		switch {
+		case !isFor(&e, b.Agent):
+		case log.unseen[e.ID]:
+			s.add(urgent, "- %s", wordMessage(&e))
+		case b.Now.Sub(e.Time) <= messageDays*24*time.Hour:
+			s.add(medium, "- %s", wordMessage(&e))
+		}
+	}
+}
+
+// othersWork gives one line to each file or event, newest first, with the agent's own project ahead.
+func (b *builder) othersWork(log recent) {
+	s := b.section("Since your last entry", "nexus log")
+	type workOnFile struct{ agent, file string }
+	told := map[workOnFile]bool{}
+	for _, e := range slices.Backward(log.entries) {
+		if !log.unseen[e.ID] || !b.isNews(&e) {
+			continue
+		}
+		line := e.Subject()
+		project := e.Project
+		if len(e.Changes) > 0 {
+			work := workOnFile{e.Agent, activity.Subject(b.snap, &e)}
+			if told[work] {
+				continue
+			}
+			told[work] = true
+			project = activity.ProjectOf(b.snap, &e, work.file)
+			if activity.HasReason(&e) {
+				line += " (" + work.file + ")"
+			}
+		}
+		line = note.Clip(note.OneLine(line), 240)
+		s.add(b.rankOfNews(&e, project), "- %s %s %s: %s", e.Time.Format("01-02"), e.Agent, short(e.Action), line)
+	}
+}
+
+// isNews reports whether an entry is work that no other section tells of.
+func (b *builder) isNews(e *vault.Entry) bool {
+	return activity.IsWork(b.snap.Vault, e) && !isFor(e, b.Agent) && !action.Of(e.Action).IsNoNews
+}
+
+func (b *builder) rankOfNews(e *vault.Entry, project string) rank {
+	isSaidToAll := action.Say.Is(e.Action) && e.For == ""
+	if isSaidToAll || filename.Same(project, b.Project) {
+		return medium
+	}
+	return low
 }

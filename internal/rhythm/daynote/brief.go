@@ -1,7 +1,6 @@
 package daynote
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,19 +8,16 @@ import (
 	"nexus/briefing"
 	"nexus/internal/change"
 	"nexus/internal/rhythm/agenda"
-	"nexus/internal/rhythm/schedule"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/store"
-	"nexus/internal/text/lang"
-	"nexus/lint"
-	"nexus/vault"
 )
 
 // Brief writes the morning briefing, and drafts the day's plan where there is none.
 func (r Request) Brief(ctx context.Context, w change.Writer) (Note, error) {
 	var told upkeep
 	n, err := r.write(ctx, w, action.Brief, func(p *change.Plan, d briefing.Day) (_ string, err error) {
-		if told, err = gatherUpkeep(p, d); err != nil {
+		told, err = gatherUpkeep(p, d)
+		if err != nil {
 			return "", err
 		}
 		return planBriefing(p, d, told.health())
@@ -33,13 +29,11 @@ func (r Request) Brief(ctx context.Context, w change.Writer) (Note, error) {
 }
 
 func planBriefing(p *change.Plan, d briefing.Day, health briefing.Health) (string, error) {
-	layout := &p.Before.Schema.Layout
 	if err := agenda.Open(p, d.Date); err != nil {
 		return "", err
 	}
-	// Otherwise the snapshot whose links lint has resolved will do: a day with no plan has the drafted objectives.
-	plan := agenda.NotePath(layout.Plans, d.Date)
-	if before := p.Before.File(plan); before != nil && before != p.After.File(plan) {
+	// The snapshot whose links lint has resolved is kept where it gives the same objectives, as for a drafted plan.
+	if revisesPlan(p, d.Date) {
 		d.Snapshot = p.After.Ignoring(p.Unpublished())
 	}
 	d.Late = sinceLastBriefing(d)
@@ -47,9 +41,16 @@ func planBriefing(p *change.Plan, d briefing.Day, health briefing.Health) (strin
 	if err != nil {
 		return "", err
 	}
-	l := lang.Lang(p.Before.Schema.Language)
-	file := agenda.NotePath(layout.Briefings, d.Date)
+	l := languageOf(p)
+	file := agenda.NotePath(p.Before.Schema.Layout.Briefings, d.Date)
 	return file, p.SetRegion(file, l.Say("Briefing: %s", "Сводка: %s", l.LongDate(d.Date)), text)
+}
+
+// revisesPlan reports whether the change alters a plan that the day had already.
+func revisesPlan(p *change.Plan, day time.Time) bool {
+	file := agenda.PlanPath(p.Before, day)
+	before := p.Before.File(file)
+	return before != nil && before != p.After.File(file)
 }
 
 // sinceLastBriefing returns the ids of the entries that the previous briefing could not have known of.
@@ -62,51 +63,11 @@ func sinceLastBriefing(d briefing.Day) map[string]bool {
 	file := agenda.NotePath(folder, day)
 	wroteIt := map[string]bool{}
 	for i := range d.History {
-		if e := &d.History[i]; action.Brief.Is(e.Action) && slices.Contains(e.Paths(), file) {
+		e := &d.History[i]
+		if action.Brief.Is(e.Action) && slices.Contains(e.Paths(), file) {
 			wroteIt[e.ID] = true
 		}
 	}
 	ledger, _ := store.Store{Root: d.Snapshot.Root}.Ledger() // without git, time alone decides
 	return ledger.ArrivedSince(wroteIt)
-}
-
-// upkeep is what this clone knows for a briefing: lint's findings, and the runs that went wrong.
-type upkeep struct {
-	vault *vault.Vault
-	// day is the briefing's, and previous that of the one before.
-	now, day, previous time.Time
-	findings           []lint.Finding
-	troubles           []schedule.Trouble
-}
-
-func gatherUpkeep(p *change.Plan, d briefing.Day) (u upkeep, err error) {
-	u = upkeep{vault: p.Before.Vault, now: p.Now, day: d.Date}
-	u.previous, _ = agenda.Previous(p.Before, p.Before.Schema.Layout.Briefings, d.Date)
-	if u.findings, err = lint.Run(d.Snapshot); err != nil {
-		return u, err
-	}
-	runs, err := schedule.State.Read(u.vault.Root)
-	noteMissed(&runs, u.vault, u.now)
-	u.troubles = runs.Untold(d.Date)
-	return u, err
-}
-
-func (u upkeep) health() briefing.Health {
-	h := briefing.Health{Findings: u.findings, IsNew: newSince(u.vault.Root, u.previous)}
-	l := lang.Lang(u.vault.Schema.Language)
-	for _, t := range u.troubles {
-		why := l.Say(t.Error, cmp.Or(t.Russian, t.Error))
-		h.Troubles = append(h.Troubles, briefing.Trouble{Job: string(t.Job), Date: t.Day, Error: why})
-	}
-	return h
-}
-
-// remember notes that the owner was told.
-func (u upkeep) remember() error {
-	keepErr := keepFindings(u.vault.Root, u.previous, u.day, u.findings)
-	return cmp.Or(keepErr, schedule.State.Update(u.vault.Root, func(runs *schedule.Runs) error {
-		noteMissed(runs, u.vault, u.now)
-		runs.Tell(u.troubles, u.day)
-		return nil
-	}))
 }

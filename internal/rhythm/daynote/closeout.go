@@ -1,7 +1,6 @@
 package daynote
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/storage/action"
-	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
@@ -30,7 +28,8 @@ func (r CloseoutRequest) Unsaved() change.Text {
 // Closeout writes the day's journal note, and tomorrow's objectives. Words that were added go under the agent's name.
 func (r CloseoutRequest) Closeout(ctx context.Context, w change.Writer, agent string) (Note, error) {
 	return r.write(ctx, w, action.Closeout, func(p *change.Plan, d briefing.Day) (string, error) {
-		if agent != "" && (r.Journal != "" || len(r.Next) > 0) {
+		addsWords := r.Journal != "" || len(r.Next) > 0
+		if addsWords && agent != "" {
 			if _, err := p.Before.Team.Active(agent); err != nil {
 				return "", err
 			}
@@ -53,8 +52,11 @@ func (r CloseoutRequest) plan(p *change.Plan, d briefing.Day) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	l := lang.Lang(p.Before.Schema.Language)
+	l := languageOf(p)
 	file := agenda.NotePath(p.Before.Schema.Layout.Journal, d.Date)
 	title := l.Say("Closeout: %s", "Итоги дня: %s", l.LongDate(d.Date))
-	return file, cmp.Or(p.SetRegion(file, title, text), agenda.Journal(p, file, r.Journal))
+	if err := p.SetRegion(file, title, text); err != nil {
+		return "", err
+	}
+	return file, agenda.Journal(p, file, r.Journal)
 }

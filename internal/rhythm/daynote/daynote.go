@@ -53,40 +53,70 @@ func (r Request) write(ctx context.Context, w change.Writer, a action.Action, pl
 		return Note{}, err
 	}
 	defer t.End()
-	synced := outside.NewSyncResult()
+	var warnings []fault.Finding
 	if !r.DryRun {
-		if err := (outside.SyncRequest{}).SyncIn(ctx, t, &synced); err != nil { // the note is wanted all the more
-			synced.Warnings = append(synced.Warnings, fault.Warning("sync", "", "outside edits are not recorded: %v", err))
-		}
+		warnings = recordOutsideEdits(ctx, t)
 	}
 	n.Result, err = t.Make(ctx, change.ByNexus(a, r.Message), func(p *change.Plan) (err error) {
-		d := briefing.Day{Snapshot: p.Before.Ignoring(p.Unpublished()), Now: p.Now}
-		if d.Date, err = r.day(p.Before.Schema, p.Now); err != nil {
-			return err
-		}
-		if d.History, err = p.Before.Log(); err != nil {
-			return err
-		}
-		dashboard := make(chan string, 1)
-		go func() { dashboard <- briefing.Dashboard(d.Snapshot) }()
-		if n.Path, err = plan(p, d); err != nil {
-			return err
-		}
-		data, err := p.Read(n.Path)
-		n.Content = string(data)
-		p.Message = cmp.Or(p.Message, n.Path)
-		return cmp.Or(err, task.DrawBoard(p), drawDashboard(p, <-dashboard))
+		n.Path, n.Content, err = r.planNotes(p, plan)
+		return err
 	})
-	n.Warnings = fault.Union(n.Warnings, synced.Warnings)
+	n.Warnings = fault.Union(n.Warnings, warnings)
 	return n, err
 }
+
+// recordOutsideEdits only warns of a failure, since the note is then wanted all the more.
+func recordOutsideEdits(ctx context.Context, t *change.Turn) []fault.Finding {
+	synced := outside.NewSyncResult()
+	if err := (outside.SyncRequest{}).SyncIn(ctx, t, &synced); err != nil {
+		return append(synced.Warnings, fault.Warning("sync", "", "outside edits are not recorded: %v", err))
+	}
+	return synced.Warnings
+}
+
+// planNotes plans the day's note, the task board and the dashboard, and returns the first.
+func (r Request) planNotes(p *change.Plan, plan planner) (file, content string, err error) {
+	d, err := r.gatherDay(p)
+	if err != nil {
+		return "", "", err
+	}
+	dashboard := make(chan string, 1)
+	go func() { dashboard <- briefing.Dashboard(d.Snapshot) }()
+	file, err = plan(p, d)
+	if err != nil {
+		return file, "", err
+	}
+	data, err := p.Read(file)
+	if err != nil {
+		return file, "", err
+	}
+	p.Message = cmp.Or(p.Message, file)
+	if err := task.DrawBoard(p); err != nil {
+		return file, "", err
+	}
+	return file, string(data), drawDashboard(p, <-dashboard)
+}
+
+func (r Request) gatherDay(p *change.Plan) (briefing.Day, error) {
+	date, err := r.day(p.Before.Schema, p.Now)
+	if err != nil {
+		return briefing.Day{}, err
+	}
+	history, err := p.Before.Log()
+	if err != nil {
+		return briefing.Day{}, err
+	}
+	return briefing.Day{Snapshot: p.Before.Ignoring(p.Unpublished()), History: history, Date: date, Now: p.Now}, nil
+}
+
+func languageOf(p *change.Plan) lang.Lang { return lang.Lang(p.Before.Schema.Language) }
 
 func dashboardPath(p *change.Plan) string {
 	return path.Join(p.Before.Schema.Layout.Mocs, "dashboard.md")
 }
 
 func drawDashboard(p *change.Plan, text string) error {
-	return p.SetRegion(dashboardPath(p), lang.Lang(p.Before.Schema.Language).Say("Dashboard", "Обзор"), text)
+	return p.SetRegion(dashboardPath(p), languageOf(p).Say("Dashboard", "Обзор"), text)
 }
 
 // Redraw plans the task board anew after a merge, and the dashboard if both clones had changed it.
@@ -102,17 +132,24 @@ func Redraw(p *change.Plan, both []string) error {
 // Retell writes a file anew if it is a briefing or a closeout, and otherwise does nothing.
 func Retell(ctx context.Context, w change.Writer, file string) (change.Result, error) {
 	r := Request{Date: filename.Stem(file)}
-	if _, notDay := time.Parse(time.DateOnly, r.Date); notDay != nil {
-		return change.Result{}, nil //nolint:nilerr // the file is no day's
+	if !isDate(r.Date) {
+		return change.Result{}, nil
 	}
 	v, err := w.Open(ctx)
+	if err != nil {
+		return change.Result{}, err
+	}
 	var n Note
 	switch {
-	case err != nil:
 	case filename.Under(file, v.Schema.Layout.Briefings):
 		n, err = r.Brief(ctx, w)
 	case filename.Under(file, v.Schema.Layout.Journal):
 		n, err = CloseoutRequest{Request: r}.Closeout(ctx, w, "")
 	}
 	return n.Result, err
+}
+
+func isDate(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
 }

@@ -34,7 +34,7 @@ type tick struct {
 
 // Tick runs the daily jobs that are due. Of several ticks at once, one does the work.
 func (r TickRequest) Tick(ctx context.Context, w change.Writer) (TickResult, error) {
-	t := tick{r, w, TickResult{Ran: []schedule.Job{}, Notes: []Note{}}}
+	t := tick{TickRequest: r, Writer: w, result: TickResult{Ran: []schedule.Job{}, Notes: []Note{}}}
 	if err := w.Store().Prepare(); err != nil {
 		return t.result, err
 	}
@@ -60,14 +60,24 @@ func (t *tick) runDue(ctx context.Context) error {
 		due = runs.Due(v.Schema, t.Now())
 		noteMissed(runs, v, t.Now())
 	})
-	if err != nil || len(due) == 0 || !t.DryRun && t.isBusyWithGit(ctx) { // the next tick catches up
+	if err != nil || len(due) == 0 {
 		return err
 	}
+	if !t.DryRun && t.isBusyWithGit(ctx) { // the next tick catches up
+		return nil
+	}
+	return t.runAll(ctx, v, due)
+}
+
+// runAll returns the first failure. A job that fails does not hold up the other.
+func (t *tick) runAll(ctx context.Context, v *vault.Vault, due []schedule.Run) error {
 	failed := map[schedule.Job]error{}
 	for _, run := range due {
-		if failed[run.Job] == nil { // or a later success would hide the day that failed
-			failed[run.Job] = t.finish(ctx, run, t.run(ctx, v, run))
+		if failed[run.Job] != nil { // a later success would hide the day that failed
+			continue
 		}
+		err := t.run(ctx, v, run)
+		failed[run.Job] = t.finish(ctx, run, err)
 	}
 	for _, run := range due {
 		if err := failed[run.Job]; err != nil {
@@ -78,11 +88,12 @@ func (t *tick) runDue(ctx context.Context) error {
 }
 
 // finish remembers how a run went, and returns its error. One that was cancelled is simply due again.
-func (t *tick) finish(ctx context.Context, run schedule.Run, err error) error {
-	if err != nil && ctx.Err() != nil {
-		return err
+func (t *tick) finish(ctx context.Context, run schedule.Run, runErr error) error {
+	if runErr != nil && ctx.Err() != nil {
+		return runErr
 	}
-	return cmp.Or(err, t.update(func(runs *schedule.Runs) { runs.Finish(run, err) }))
+	saveErr := t.update(func(runs *schedule.Runs) { runs.Finish(run, runErr) })
+	return cmp.Or(runErr, saveErr)
 }
 
 // update changes what is remembered of the runs. A dry run changes a copy.
@@ -109,19 +120,15 @@ func (t *tick) isBusyWithGit(ctx context.Context) bool {
 }
 
 // run does one job. It skips the closeout of an idle day that is long gone.
-func (t *tick) run(ctx context.Context, v *vault.Vault, run schedule.Run) (err error) {
-	if run.Job == schedule.Closeout && agenda.Days(run.Day, v.Schema.Day(t.Now())) > 1 {
-		if idle, err := activity.WasIdle(v, run.Day); err != nil || idle {
+func (t *tick) run(ctx context.Context, v *vault.Vault, run schedule.Run) error {
+	isLongGone := agenda.Days(run.Day, v.Schema.Day(t.Now())) > 1
+	if run.Job == schedule.Closeout && isLongGone {
+		wasIdle, err := activity.WasIdle(v, run.Day)
+		if err != nil || wasIdle {
 			return err
 		}
 	}
-	r := Request{Date: run.Day.Format(time.DateOnly), Options: change.Options{DryRun: t.DryRun}}
-	var n Note
-	if run.Job == schedule.Brief {
-		n, err = r.Brief(ctx, t.Writer)
-	} else {
-		n, err = CloseoutRequest{Request: r}.Closeout(ctx, t.Writer, "")
-	}
+	n, err := t.writeNote(ctx, run)
 	if err != nil {
 		return err
 	}
@@ -130,11 +137,24 @@ func (t *tick) run(ctx context.Context, v *vault.Vault, run schedule.Run) (err e
 	return nil
 }
 
+func (t *tick) writeNote(ctx context.Context, run schedule.Run) (Note, error) {
+	r := Request{Date: run.Day.Format(time.DateOnly), Options: change.Options{DryRun: t.DryRun}}
+	if run.Job == schedule.Brief {
+		return r.Brief(ctx, t.Writer)
+	}
+	return CloseoutRequest{Request: r}.Closeout(ctx, t.Writer, "")
+}
+
 // noteMissed records the runs that never happened, and whose note is not there.
 func noteMissed(runs *schedule.Runs, v *vault.Vault, now time.Time) {
-	layout := &v.Schema.Layout
-	folders := map[schedule.Job]string{schedule.Brief: layout.Briefings, schedule.Closeout: layout.Journal}
-	runs.NoteMissed(v.Schema, now, func(run schedule.Run) bool {
-		return disk.Exists(store.Store{Root: v.Root}.Path(agenda.NotePath(folders[run.Job], run.Day)))
-	})
+	runs.NoteMissed(v.Schema, now, func(run schedule.Run) bool { return hasNote(v, run) })
+}
+
+func hasNote(v *vault.Vault, run schedule.Run) bool {
+	folder := v.Schema.Layout.Journal
+	if run.Job == schedule.Brief {
+		folder = v.Schema.Layout.Briefings
+	}
+	file := agenda.NotePath(folder, run.Day)
+	return disk.Exists(store.Store{Root: v.Root}.Path(file))
 }

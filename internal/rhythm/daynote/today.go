@@ -27,30 +27,51 @@ type Today struct {
 	Nudges    []nudge.Nudge
 }
 
-const maxProposals, maxNudges = 20, 7
+const (
+	maxProposals = 20
+	maxNudges    = 7
+)
 
 // Read gathers it.
 func (TodayRequest) Read(snap *vault.Snapshot, now time.Time) (t Today, err error) {
-	layout := &snap.Schema.Layout
 	t.Day = snap.Schema.Day(now)
-	if day, found := agenda.Previous(snap, layout.Briefings, t.Day.AddDate(0, 0, 1)); found {
-		t.BriefingPath = agenda.NotePath(layout.Briefings, day)
-		if t.Briefing, err = snap.Read(t.BriefingPath); err != nil {
-			return t, err
-		}
-	}
-	t.PlanPath = agenda.NotePath(layout.Plans, t.Day)
-	if t.Objectives, err = agenda.Of(snap, snap.Read, t.Day); err != nil {
+	t.BriefingPath, t.Briefing, err = latestBriefing(snap, t.Day)
+	if err != nil {
 		return t, err
 	}
-	waiting := proposal.Waiting(snap)
-	t.Proposals = waiting[:min(len(waiting), maxProposals)]
-	for i, pr := range t.Proposals {
-		if t.Proposals[i], err = pr.WithDiff(snap); err != nil {
-			return t, err
-		}
+	t.PlanPath = agenda.PlanPath(snap, t.Day)
+	t.Objectives, err = agenda.Of(snap, snap.Read, t.Day)
+	if err != nil {
+		return t, err
+	}
+	t.Proposals, err = oldestProposals(snap)
+	if err != nil {
+		return t, err
 	}
 	all, err := nudge.ListRequest{}.List(snap, now)
 	t.Nudges = nudge.Best(all.Nudges, maxNudges)
 	return t, err
+}
+
+func latestBriefing(snap *vault.Snapshot, today time.Time) (file string, text []byte, err error) {
+	folder := snap.Schema.Layout.Briefings
+	day, found := agenda.Previous(snap, folder, today.AddDate(0, 0, 1))
+	if !found {
+		return "", nil, nil
+	}
+	file = agenda.NotePath(folder, day)
+	text, err = snap.Read(file)
+	return file, text, err
+}
+
+func oldestProposals(snap *vault.Snapshot) (oldest []proposal.Proposal, err error) {
+	waiting := proposal.Waiting(snap)
+	oldest = waiting[:min(len(waiting), maxProposals)]
+	for i, pr := range oldest {
+		oldest[i], err = pr.WithDiff(snap)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return oldest, nil
 }

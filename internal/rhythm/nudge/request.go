@@ -19,13 +19,17 @@ type List struct {
 }
 
 // List returns the nudges of the working day that now falls in.
-func (ListRequest) List(snap *vault.Snapshot, now time.Time) (_ List, err error) {
-	in := Input{Snapshot: snap, Day: snap.Schema.Day(now)}
-	if in.History, err = snap.Log(); err != nil {
+func (ListRequest) List(snap *vault.Snapshot, now time.Time) (List, error) {
+	day := snap.Schema.Day(now)
+	history, err := snap.Log()
+	if err != nil {
 		return List{}, err
 	}
-	in.Objectives, err = agenda.Of(snap, snap.Read, in.Day)
-	return List{Find(in)}, err
+	objectives, err := agenda.Of(snap, snap.Read, day)
+	if err != nil {
+		return List{}, err
+	}
+	return List{Find(Input{Snapshot: snap, History: history, Objectives: objectives, Day: day})}, nil
 }
 
 // DismissRequest keeps a nudge away, in every clone, until its facts change.

@@ -1,0 +1,106 @@
+package briefing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	policy "nexus/agents-policy"
+	"nexus/internal/memory/handoff"
+	"nexus/internal/storage/action"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/moment"
+	"nexus/internal/text/note"
+	"nexus/vault"
+)
+
+// events words up to most entries, which come newest first. The last hand-off leads, and stands for the earlier ones.
+func (p *page) events(entries []*vault.Entry, most int) (lines []string) {
+	hasHandoff := false
+	for _, e := range entries {
+		if action.Handoff.Is(e.Action) && !hasHandoff {
+			lines = slices.Insert(lines, 0, p.handoff(e))
+			hasHandoff = true
+		} else if line := p.event(e); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) <= most {
+		return lines
+	}
+	return append(lines[:most], p.Say("… and %d more", "… и ещё %d", len(lines)-most))
+}
+
+// event words an entry that is told by its message. What another section shows is left out.
+func (p *page) event(e *vault.Entry) string {
+	subject := quote(e.Subject())
+	evidence := logCommand(e)
+	if len(e.Changes) > 0 {
+		evidence = p.link(e.Changes[0].Path)
+	}
+	done := action.Of(e.Action)
+	switch {
+	case e.Foreign:
+		return quote(e.Action + ": " + e.Subject())
+	case done == action.Say && e.For == "":
+		return p.Say("said “%s” %s", "всем: «%s» %s", subject, evidence)
+	case done == action.Say && e.For != policy.Owner:
+		return p.Say("told %s “%s” %s", "для %s: «%s» %s", note.Escape(e.For), subject, evidence)
+	case done == action.ChangeAgent:
+		return subject + " " + evidence
+	case done == action.FinishTask:
+		return done.Briefed.In(p.Lang, evidence+p.result(e))
+	case done.Briefed != lang.Phrase{}:
+		return done.Briefed.In(p.Lang, evidence)
+	}
+	return ""
+}
+
+func logCommand(e *vault.Entry) string { return note.Code("nexus log " + e.ID) }
+
+// noteOf returns the note that an event wrote. It is nil if that is gone, or the entry names none.
+func (p *page) noteOf(e *vault.Entry) *vault.File {
+	if len(e.Changes) == 0 {
+		return nil
+	}
+	return p.snap.File(e.Changes[0].Path)
+}
+
+// result quotes the summary of the task that an entry finished.
+func (p *page) result(e *vault.Entry) string {
+	f := p.noteOf(e)
+	if f == nil || f.Text("summary") == "" {
+		return ""
+	}
+	return ": " + quote(f.Text("summary"))
+}
+
+func (p *page) handoff(e *vault.Entry) string {
+	text := quote(e.Subject())
+	f := p.snap.File(e.Changes[0].Path)
+	if f == nil {
+		return p.Say("hand-off: %s", "передача дел: %s", text)
+	}
+	data, _ := f.Read() // the message stands in
+	for _, h := range handoff.Parse(data) {
+		if h.Agent == e.Agent && h.When == e.Time.Format(moment.Minute) {
+			text = p.gist(h)
+		}
+	}
+	return note.LinkTo(f.Path, p.Say("hand-off", "передача дел")) + ". " + text
+}
+
+// gist quotes the first line of each kind. What was rejected is told only where nothing was decided.
+func (p *page) gist(h handoff.Handoff) string {
+	var parts []string
+	for _, kind := range handoff.Kinds {
+		lines := h.Of(kind)
+		isOutweighed := kind == handoff.Rejected && len(h.Decided) > 0
+		if len(lines) == 0 || isOutweighed {
+			continue
+		}
+		first := strings.TrimRight(quote(lines[0]), ".")
+		parts = append(parts, fmt.Sprintf("*%s:* %s", kind.In(p.Lang), first))
+	}
+	return strings.Join(parts, ". ")
+}

@@ -1,0 +1,131 @@
+package nudge
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"time"
+
+	"nexus/internal/rhythm/agenda"
+	"nexus/internal/storage/action"
+	"nexus/internal/storage/logfile"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/upkeep/ingest"
+	"nexus/schema"
+	"nexus/vault"
+)
+
+func (f *finder) uncompiled() {
+	for file, day := range f.arrivals() {
+		source := f.File(file)
+		if source == nil || day.After(f.Day) || !f.awaitsCompiling(source) {
+			continue
+		}
+		d := draft{
+			kind:    Uncompiled,
+			path:    file,
+			rank:    500 - min(agenda.Days(day, f.Day), 90),
+			command: []string{"search", "--like", file},
+		}
+		f.add(d, "No page cites %s, which came in on %s",
+			"Источник %s от %s не разобран: на него не ссылается ни одна страница", titles(source), f.date(day))
+	}
+}
+
+// arrivals returns the day of each source that the log saw arrive, and so of none that was adopted.
+func (f *finder) arrivals() map[string]time.Time {
+	arrived := map[string]time.Time{}
+	for i := range f.History {
+		e := &f.History[i]
+		for _, c := range e.Changes {
+			day, isMovedSource := arrived[c.From]
+			switch {
+			case isMovedSource:
+				arrived[c.Path] = day
+			case f.bringsSource(e, c):
+				arrived[c.Path] = f.Schema.Day(e.Time)
+			}
+		}
+	}
+	return arrived
+}
+
+func (f *finder) bringsSource(e *vault.Entry, c logfile.Change) bool {
+	return c.Kind == logfile.Created && !action.Of(e.Action).Adopts && f.Schema.Layout.Place(c.Path) == schema.Raw
+}
+
+func (f *finder) awaitsCompiling(source *vault.File) bool {
+	if source.Ignored {
+		return false
+	}
+	if !source.IsNote() {
+		hasCompanion := ingest.Companion(f.Snapshot, source) != nil // which is nudged in its place
+		isAttached := len(f.In(source)) > 0                         // as a clip's pictures are
+		if hasCompanion || isAttached {
+			return false
+		}
+	}
+	isOwnNote := func(citer *vault.File) bool { return citer.Place != schema.Raw }
+	return !slices.ContainsFunc(ingest.Citers(f.Snapshot, source), isOwnNote)
+}
+
+// want is a page that is linked to, and does not exist.
+type want struct {
+	// name is spelled as in the first link.
+	name string
+	by   []*vault.File
+}
+
+func (f *finder) wanted() {
+	for key, w := range f.wants() {
+		if len(w.by) < 2 {
+			continue
+		}
+		first := w.by[0].Path
+		d := draft{
+			kind:    Wanted,
+			path:    first,
+			key:     key,
+			facts:   strconv.Itoa(len(w.by)),
+			rank:    400 + 20*min(len(w.by), 9),
+			command: []string{"write", path.Join(path.Dir(first), path.Base(w.name)+".md")},
+		}
+		f.add(d, "“%s” does not exist, and is wanted by %s: %s", "Страницы «%s» нет, а ссылки на неё есть (%s): %s",
+			text(w.name), f.count(len(w.by), lang.Pages), titles(w.by...))
+	}
+}
+
+// wants returns them by their folded names.
+func (f *finder) wants() map[string]want {
+	wants := map[string]want{}
+	for _, page := range f.pages {
+		for _, e := range f.Out(page) {
+			if e.To != nil || !asksForPage(e) {
+				continue
+			}
+			name := filename.TrimMD(e.Link.Name())
+			key := filename.Fold(name)
+			w := wants[key]
+			wants[key] = want{name: cmp.Or(w.name, name), by: appendOnce(w.by, page)}
+		}
+	}
+	return wants
+}
+
+// asksForPage is false for an embed, a source, and a link that no reader sees or nobody wrote.
+func asksForPage(e vault.Edge) bool {
+	if e.Link.Embed || e.Link.Quiet || e.Link.Generated || e.Cites() {
+		return false
+	}
+	return filename.TrimMD(e.Link.Name()) != ""
+}
+
+// appendOnce is for a list that is filled page by page, where only the last can be the same.
+func appendOnce(pages []*vault.File, page *vault.File) []*vault.File {
+	if len(pages) > 0 && pages[len(pages)-1] == page {
+		return pages
+	}
+	return append(pages, page)
+}
