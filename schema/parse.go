@@ -125,8 +125,8 @@ func newParser(offset int) *parser {
 	return &parser{Schema: defaults, offset: offset}
 }
 
-func broken(line int, format string, args ...any) *fault.Error {
-	return fault.New(fault.Invalid, "SCHEMA.md:%d: %s", line, message.New(format, args...))
+func broken(line int, format string, parts ...any) *fault.Error {
+	return fault.New(fault.Invalid, "SCHEMA.md:%d: %s", line, message.New(format, parts...))
 }
 
 // parser keeps the first error, so that the readers below need not return one.
@@ -138,9 +138,9 @@ type parser struct {
 
 type readers map[string]func(*yaml.Node)
 
-func (p *parser) fail(n *yaml.Node, format string, args ...any) {
+func (p *parser) fail(n *yaml.Node, format string, parts ...any) {
 	if p.err == nil {
-		p.err = broken(p.offset+n.Line, format, args...)
+		p.err = broken(p.offset+n.Line, format, parts...)
 	}
 }
 

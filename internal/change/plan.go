@@ -203,8 +203,8 @@ func (p *Plan) Origin(s *Step) *Step {
 }
 
 // Warn adds a warning to the answer.
-func (p *Plan) Warn(rule, file, format string, args ...any) {
-	p.Warnings = append(p.Warnings, fault.Warning(rule, file, format, args...))
+func (p *Plan) Warn(rule, file, format string, parts ...any) {
+	p.Warnings = append(p.Warnings, fault.Warning(rule, file, format, parts...))
 }
 
 // Tell adds a line to the answer in words, for what its list of files does not say.

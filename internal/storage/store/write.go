@@ -125,8 +125,8 @@ func (tx *Tx) prepare(r *record, c Change) (map[*file]disk.Staged, error) {
 	return staged, tx.repo.Exclude(c.Exclude)
 }
 
-func (tx *Tx) warn(rule, path, format string, args ...any) {
-	tx.Warnings = append(tx.Warnings, fault.Warning(rule, path, format, args...))
+func (tx *Tx) warn(rule, path, format string, parts ...any) {
+	tx.Warnings = append(tx.Warnings, fault.Warning(rule, path, format, parts...))
 }
 
 func rev(data []byte) string {

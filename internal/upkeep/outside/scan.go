@@ -65,8 +65,8 @@ func (s scan) leaksSecret(c logfile.Change) bool {
 	recorded := s.base.Read(cmp.Or(c.From, c.Path))
 	secret, leaks := change.NewSecret(c.Path, recorded, s.current(c.Path))
 	if leaks {
-		const format = "left uncommitted, because this line holds %s; take it out and sync again"
-		warning := fault.Warning("secret", c.Path, format, message.Stored(secret.Text))
+		warning := fault.Warning("secret", c.Path,
+			"left uncommitted, because this line holds %s; take it out and sync again", message.Stored(secret.Text))
 		warning.Line = secret.Line
 		warning.Target = secret.Text
 		s.Warnings = append(s.Warnings, warning)
