@@ -36,6 +36,9 @@ func (s Searcher) Pairs(ctx context.Context, r PairsRequest) ([]Pair, error) {
 	defer index.Close()
 	var pairs []Pair
 	for _, page := range s.latestClaims(pagesPerPair * r.Limit) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		answer, err := index.Search(search.Query{Like: page, Limit: hitsPerPage})
 		if err != nil {
 			return nil, err

@@ -98,6 +98,9 @@ func (s Searcher) SearchEach(ctx context.Context, r EachRequest) ([]Outcome, err
 	defer index.Close()
 	outcomes := make([]Outcome, len(r.Queries))
 	for i, text := range r.Queries {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		q.Text = text
 		outcomes[i].Answer, outcomes[i].Err = index.Search(q)
 	}

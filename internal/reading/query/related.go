@@ -34,6 +34,9 @@ func (s Searcher) Related(ctx context.Context, sources []ingest.Stored) ([]searc
 	var hits []search.Result
 	inWiki := search.Filter{In: s.Schema.Layout.Wiki}
 	for _, source := range sources[:min(len(sources), maxCompared)] {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		answer, err := index.Search(search.Query{Like: s.File(source.Path), Filter: inWiki, Limit: 2 * maxRelated})
 		if err != nil {
 			return nil, err
