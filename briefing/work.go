@@ -206,7 +206,7 @@ func (p *page) kindOf(f *activity.File) logfile.Kind {
 // hasCompanion reports whether a source is an original with a note beside it, which is named in its place.
 func (p *page) hasCompanion(file string) bool {
 	source := p.snap.File(file)
-	return source != nil && !source.IsNote() && ingest.Companion(p.snap, source) != nil
+	return source != nil && !source.IsNote() && ingest.Companion(p.snap, source) != source
 }
 
 func (p *page) fileLabel(f *activity.File, kind logfile.Kind) string {

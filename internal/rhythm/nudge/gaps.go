@@ -61,8 +61,8 @@ func (f *finder) awaitsCompiling(source *vault.File) bool {
 		return false
 	}
 	if !source.IsNote() {
-		hasCompanion := ingest.Companion(f.Snapshot, source) != nil // which is nudged in its place
-		isAttached := len(f.In(source)) > 0                         // as a clip's pictures are
+		hasCompanion := ingest.Companion(f.Snapshot, source) != source // which is nudged in its place
+		isAttached := len(f.In(source)) > 0                            // as a clip's pictures are
 		if hasCompanion || isAttached {
 			return false
 		}

@@ -29,7 +29,8 @@ func (f *finder) missingLinks() {
 	for _, p := range mentions(pages) {
 		if !seen[p.sorted()] && !f.areLinked(p) {
 			d := f.linkDraft(p, "names", 300)
-			f.add(d, "%s names %s, and does not link to it", "%s упоминает %s, но без ссылки", titles(p.from), titles(p.to))
+			f.add(d, "%s names %s, and does not link to it", "%s упоминает %s, но без ссылки",
+				titles(p.from), titles(p.to))
 		}
 		seen[p.sorted()] = true
 	}
