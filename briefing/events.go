@@ -77,7 +77,7 @@ func (p *page) result(e *vault.Entry) string {
 
 func (p *page) handoff(e *vault.Entry) string {
 	text := quote(e.Subject())
-	f := p.snap.File(e.Changes[0].Path)
+	f := p.noteOf(e)
 	if f == nil {
 		return p.Say("hand-off: %s", "передача дел: %s", text)
 	}
