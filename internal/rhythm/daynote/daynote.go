@@ -6,6 +6,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"nexus/briefing"
@@ -36,7 +37,7 @@ type Request struct {
 
 func (r Request) day(rules *schema.Schema, now time.Time) (time.Time, error) {
 	today := rules.Day(now)
-	if r.Date == "" {
+	if strings.TrimSpace(r.Date) == "" {
 		return today, nil
 	}
 	span, err := moment.Parse(r.Date, today, moment.Ago)
