@@ -5,11 +5,13 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
 	"nexus/lint"
 )
 
 func TestNamesMatchAcrossCaseAndUnicodeForm(t *testing.T) {
+	t.Parallel()
 	v := testvault.English(t)
 	v.Save(norm.NFD.String("wiki/concepts/Чайник.md"), "[[река]]")
 	v.Save("wiki/concepts/Река.md", "[[Чайник]] [[чайн]]")
@@ -19,7 +21,5 @@ func TestNamesMatchAcrossCaseAndUnicodeForm(t *testing.T) {
 			found = append(found, f.Rule+" "+f.Target)
 		}
 	}
-	if len(found) != 1 || found[0] != "broken-link чайн" {
-		t.Fatal(found)
-	}
+	expect.Equal(t, "findings of links", found, []string{"broken-link чайн"})
 }
