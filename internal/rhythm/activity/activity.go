@@ -38,8 +38,8 @@ func Counts(v *vault.Vault, e *vault.Entry, c logfile.Change) bool {
 	switch {
 	case place == schema.Dated, place == schema.Log:
 		return false
-	case strings.HasPrefix(c.Path, "."): // of the dot files only a policy is work, and only through Nexus
-		return place == schema.Steering && e.Agent != policy.External
+	case strings.HasPrefix(c.Path, "."): // outside Nexus, programs change their own settings there
+		return e.Agent != policy.External
 	}
 	return true
 }
