@@ -15,10 +15,17 @@ import (
 // Guess is the file that a name which does not resolve was probably meant for.
 type Guess struct {
 	File *File
-	// Why is "alias" (its title or an alias), "separators" (spaces, dashes or
-	// underscores differ), "moved" (its folder or date prefix differs) or "typo".
+	// Why is one of the constants below.
 	Why string
 }
+
+// The reasons for a [Guess].
+const (
+	GuessedByAlias      = "alias"      // the name is its title, or an alias
+	GuessedBySeparators = "separators" // spaces, dashes or underscores differ
+	GuessedByMove       = "moved"      // its folder or date prefix differs
+	GuessedByTypo       = "typo"
+)
 
 // guesses holds the files under the other names by which a link may mean them.
 type guesses struct {
@@ -94,7 +101,7 @@ func (s *Snapshot) newGuesses() *guesses {
 func (s *Snapshot) Guess(name string) Guess {
 	g := s.guesses.get(s.newGuesses)
 	if found := g.byAlias[filename.Fold(name)]; len(found) > 0 {
-		return ifOnlyOne(found, "alias")
+		return ifOnlyOne(found, GuessedByAlias)
 	}
 	loose := looseName(name)
 	if found := g.byLooseName[loose]; len(found) > 0 {
@@ -102,9 +109,9 @@ func (s *Snapshot) Guess(name string) Guess {
 	}
 	if found := g.byUndatedName[loose]; len(found) > 0 {
 		if isAnotherYears(name, found[0].Path) {
-			return ifOnlyOne(found, "typo")
+			return ifOnlyOne(found, GuessedByTypo)
 		}
-		return ifOnlyOne(found, "moved")
+		return ifOnlyOne(found, GuessedByMove)
 	}
 	return s.guessTypo(g, filename.Fold(filename.Stem(name)))
 }
@@ -120,13 +127,13 @@ func ifOnlyOne(found []*File, why string) Guess {
 func howNamesDiffer(name, file string) string {
 	switch {
 	case isAnotherYears(name, file):
-		return "typo"
+		return GuessedByTypo
 	case strings.Contains(name, "/") && !strings.HasSuffix(loosePath(file), loosePath(name)):
-		return "moved"
+		return GuessedByMove
 	case !slices.Equal(wordsOfName(name), wordsOfName(file)): // "re-sign" is not "resign"
-		return "typo"
+		return GuessedByTypo
 	}
-	return "separators"
+	return GuessedBySeparators
 }
 
 // isAnotherYears reports whether the folders of both have numbers, and not the same ones.
@@ -151,7 +158,7 @@ func (s *Snapshot) guessTypo(g *guesses, stem string) Guess {
 	// Names that differ in a digit are a series, not a slip.
 	if nearest, slip := spelling.Nearest(stem, near); slip && digits(nearest) == digits(stem) {
 		if f, _ := s.Resolve("", nearest); f != nil {
-			guess = Guess{f, "typo"}
+			guess = Guess{f, GuessedByTypo}
 		}
 	}
 	g.typos.Store(stem, guess)

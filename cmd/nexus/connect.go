@@ -20,7 +20,7 @@ func init() {
 func (a *app) connect() *cobra.Command {
 	return a.connection((*service.Service).Connect, &cobra.Command{
 		Use:   "connect HOST",
-		Short: "Plug in " + oneOf(host.Names(nil)),
+		Short: "Plug in " + oneOf(host.Names()),
 		Long: "Writes the host's MCP entry, hooks, instructions and skill into the vault, or with --dir into a code\n" +
 			"repository. --agent names who the host acts as (default: the host's name), and --project on what.",
 	})
@@ -32,7 +32,7 @@ func (a *app) disconnect() *cobra.Command {
 }
 
 func (a *app) connection(run method[connect.Request, connect.Outcome], cmd *cobra.Command) *cobra.Command {
-	cmd.Args, cmd.ValidArgs = cobra.ExactArgs(1), host.Names(nil)
+	cmd.Args, cmd.ValidArgs = cobra.ExactArgs(1), host.Names()
 	r := connect.Request{Program: program()}
 	cmd.Flags().StringVar(&r.Dir, "dir", "", "the code repository's `folder` (default: the vault)")
 	cmd.Flags().BoolVar(&r.Home, "home", false, "also edit Hermes's config.yaml in the home folder")

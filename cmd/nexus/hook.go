@@ -17,7 +17,7 @@ import (
 func init() { register(doors, 2, (*app).hook) }
 
 func (a *app) hook() *cobra.Command {
-	hooked := host.Names((*host.Host).HasHooks)
+	hooked := host.NamesWhere((*host.Host).HasHooks)
 	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer a host's hook event from stdin",

@@ -90,7 +90,7 @@ func (p *Plan) checkMovable(folder string) error {
 		return cannotMoveWhole(folder, message.New("it is a submodule")).WithHint("Move it with git mv.")
 	}
 	if w.InNested(folder) {
-		return Ignored(folder)
+		return IgnoredError(folder)
 	}
 	for _, tracked := range w.TrackedIn(folder) {
 		switch {

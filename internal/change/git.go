@@ -73,8 +73,8 @@ func (p *Plan) Unpublished() func(file string) bool {
 	}
 }
 
-// Ignored is the refusal of a file that git ignores.
-func Ignored(file string) error {
+// IgnoredError is the refusal of a file that git ignores.
+func IgnoredError(file string) error {
 	return fault.New(fault.Invalid, "git ignores %s, so no history of it could be kept", file).
 		WithHint("Choose another path, or ask the owner to change the rule that git check-ignore -v shows.")
 }
@@ -92,7 +92,7 @@ func (p *Plan) OutOfGit(file string) error {
 			"git is told to overlook changes to %s, so no history of them could be kept", file).
 			WithHint("The owner can end that with git update-index --no-assume-unchanged or --no-skip-worktree.")
 	}
-	return Ignored(file)
+	return IgnoredError(file)
 }
 
 // checkGit keeps out of git what was out, and in git what was in.

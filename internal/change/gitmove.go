@@ -75,7 +75,7 @@ func (p *Plan) checkStaysInGit(m move, after *gitstore.WorkTree) error {
 	case after.Absent(m.to):
 		return store.LeftOutError(m.to)
 	case after.InNested(m.to):
-		return Ignored(m.to)
+		return IgnoredError(m.to)
 	case !after.Ignored(m.to):
 		return nil
 	}
@@ -83,7 +83,7 @@ func (p *Plan) checkStaysInGit(m move, after *gitstore.WorkTree) error {
 	if wasAddedByForce || p.Undoes {
 		return nil
 	}
-	return Ignored(m.to)
+	return IgnoredError(m.to)
 }
 
 func (p *Plan) checkKeepsFilter(m move, after *gitstore.WorkTree) error {

@@ -51,7 +51,7 @@ func (p *Plan) checkUnlintedSecret(s *Step) error {
 	if isLinted {
 		return nil
 	}
-	secret, leaks := NewSecret(s.Path, p.Origin(s).Old, s.New)
+	secret, leaks := AddedSecret(s.Path, p.Origin(s).Old, s.New)
 	if !leaks {
 		return nil
 	}

@@ -51,13 +51,13 @@ func (o outsideEdits) noticeIn(steps []*Step) error {
 		if o.base.CanRestore(s.Path, recorded, s.Old) || p.KeepsOut(s.Path) {
 			continue
 		}
-		if secret, leaks := NewSecret(s.Path, o.base.Read(s.Path), s.Old); leaks {
+		if secret, leaks := AddedSecret(s.Path, o.base.Read(s.Path), s.Old); leaks {
 			if err := p.withhold(o.tx, s, secret); err != nil {
 				return err
 			}
 			continue
 		}
-		o.found.Notice(o.base, logfile.Change{Path: s.Path, Old: o.base.Rev(s.Path, recorded), New: Rev(s.Old)})
+		o.found.AddFound(o.base, logfile.Change{Path: s.Path, Old: o.base.Rev(s.Path, recorded), New: Rev(s.Old)})
 	}
 	return nil
 }
@@ -66,13 +66,13 @@ func (o outsideEdits) noticeInCarried() {
 	p := o.plan
 	for _, v := range p.editedAndCarried(o.base) {
 		data, _ := o.tx.Read(v.Path) // one that cannot be read is moved, and a later sync says so
-		if secret, leaks := NewSecret(v.Path, o.base.Read(v.Path), data); leaks {
+		if secret, leaks := AddedSecret(v.Path, o.base.Read(v.Path), data); leaks {
 			to := p.carriedFrom[v.Path].to
 			p.private[to] = true
 			p.Warn("secret", to, "it holds %s, so it is moved but not committed", message.Stored(secret.Text))
 			continue
 		}
-		o.found.Notice(o.base, logfile.Change{Path: v.Path, Old: o.base.Rev(v.Path, v.ID), New: v.Rev})
+		o.found.AddFound(o.base, logfile.Change{Path: v.Path, Old: o.base.Rev(v.Path, v.ID), New: v.Rev})
 	}
 }
 
@@ -168,8 +168,8 @@ func rawCitedBy(snap *vault.Snapshot, page *vault.File) []*vault.File {
 	})
 }
 
-// NewSecret reports whether data holds a credential that the recorded version does not.
-func NewSecret(file string, recorded, data []byte) (note.Mark, bool) {
+// AddedSecret reports whether data holds a credential that the recorded version does not.
+func AddedSecret(file string, recorded, data []byte) (note.Mark, bool) {
 	secrets := note.Secrets(file, data)
 	if len(secrets) <= len(note.Secrets(file, recorded)) {
 		return note.Mark{}, false

@@ -50,13 +50,16 @@ func Find(name string) (*Host, error) {
 			return h, nil
 		}
 	}
-	return nil, fault.New(fault.Usage, "the host %q is none of %s", name, strings.Join(Names(nil), ", "))
+	return nil, fault.New(fault.Usage, "the host %q is none of %s", name, strings.Join(Names(), ", "))
 }
 
-// Names lists the hosts for which keep is true, or with nil all.
-func Names(keep func(*Host) bool) (names []string) {
+// Names lists the hosts.
+func Names() []string { return NamesWhere(func(*Host) bool { return true }) }
+
+// NamesWhere lists those for which keep is true.
+func NamesWhere(keep func(*Host) bool) (names []string) {
 	for _, h := range All {
-		if keep == nil || keep(h) {
+		if keep(h) {
 			names = append(names, h.Name)
 		}
 	}

@@ -183,5 +183,5 @@ func TestFind(t *testing.T) {
 	expect.Equal(t, "codex", testvault.Must(host.Find("codex")), host.Codex)
 	_, err := host.Find("vim")
 	expect.Refusal(t, err, fault.Usage, `"vim" is none of claude-code, codex, hermes, antigravity`)
-	expect.Equal(t, "with hooks", host.Names((*host.Host).HasHooks), []string{"claude-code", "codex", "hermes"})
+	expect.Equal(t, "with hooks", host.NamesWhere((*host.Host).HasHooks), []string{"claude-code", "codex", "hermes"})
 }

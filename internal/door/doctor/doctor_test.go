@@ -17,7 +17,7 @@ func TestEachFaultIsNamed(t *testing.T) {
 	}{
 		{name: "a new vault", file: "a.md", want: "warning schedule tick has never run here"},
 		{name: "no schema", file: "SCHEMA.md", text: "# Rules\n", want: "error   schema", fails: true},
-		{name: "a broken policy", file: ".agents/codex.md", text: "---\nwrite: [\n---\n", want: "codex.md:", fails: true},
+		{name: "a broken policy", file: ".agents/codex.md", text: "---\n[\n---\n", want: "codex.md:", fails: true},
 		{name: "a merge under way", file: ".git/MERGE_HEAD", want: "git merge --abort", fails: true},
 		{name: "a log that was emptied", file: "log.md", want: "error   log", fails: true},
 		{name: "a page with errors", file: "wiki/concepts/a.md", text: "# A\n", want: "warning lint"},

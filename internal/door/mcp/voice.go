@@ -13,7 +13,7 @@ func (t *tool) voice() message.Voice { return message.Voice{Door: t} }
 // Flag implements message.Door. The arguments of apply include those of its operations.
 func (t *tool) Flag(f message.Flag) (string, bool) {
 	name := strings.ReplaceAll(string(f), "-", "_")
-	return name, t.takes(name) || t == applyTool && batch.Takes(name)
+	return name, t.takes(name) || t == applyTool && batch.TakesArgument(name)
 }
 
 // Switch implements message.Door.
@@ -51,5 +51,5 @@ func toolFor(command string) (name string, picking []string, offered bool) {
 			}
 		}
 	}
-	return applyTool.name, []string{"op=" + command}, batch.Holds(command)
+	return applyTool.name, []string{"op=" + command}, batch.HoldsVerb(command)
 }

@@ -23,6 +23,7 @@ func TestAnswersInWords(t *testing.T) {
 	moved := change.Changed{Path: "b.md", Kind: logfile.Moved, From: "a.md"}
 	index := change.Changed{Path: "index.md", Kind: logfile.Generated}
 	warning := fault.Warning("orphan", "a.md", "alone")
+	twice := []fault.Finding{warning, warning}
 	for _, c := range []struct {
 		name            string
 		text            present.Text
@@ -31,7 +32,7 @@ func TestAnswersInWords(t *testing.T) {
 		{"no change", changeOf(change.Nothing()), "Nothing changed.\n", ""},
 		{
 			"generated files are left out, and warnings are remarks",
-			changeOf(change.Result{ID: "1", Changes: []change.Changed{made, index}, Warnings: []fault.Finding{warning}}),
+			changeOf(change.Result{ID: "1", Changes: []change.Changed{made, index}, Warnings: twice[:1]}),
 			"created a.md rev 0123456789ab\nlogged as 1\n", "a.md:1: warning orphan: alone\n",
 		},
 		{
@@ -53,7 +54,7 @@ func TestAnswersInWords(t *testing.T) {
 			"a.md — One logged as 1\n", "Showing 1 of 2. Narrow it with a filter, or raise the limit.\n",
 		},
 		{
-			"findings by rule", present.Limit(1).Report(check.Report{Files: 1, Findings: []fault.Finding{warning, warning}}),
+			"findings by rule", present.Limit(1).Report(check.Report{Files: 1, Findings: twice}),
 			"a.md:1: warning orphan: alone\n… and 1 more of orphan; -n 0 shows all\n\n" +
 				"0 errors and 2 warnings in 1 file: orphan 2\n", "",
 		},

@@ -65,7 +65,7 @@ func TestRefusalsAndFindingsAreInTheVaultsLanguage(t *testing.T) {
 		"GET /page/coffee":  {"Страницы coffee нет"},
 		"GET /api/search?q": {"there is nothing to search for"},
 
-		"POST /proposal/" + proposed.ID + "/approve": {"Не получилось", "такого текста нет", "! --"},
+		"POST /proposal/" + proposed.ID + "/approve": {"Не получилось", "изменился после предложения", "Отклоните"},
 	} {
 		t.Run(request, func(t *testing.T) { expect.Text(t, ask(v, request).Body.String(), want...) })
 	}

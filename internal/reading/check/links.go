@@ -30,7 +30,7 @@ func brokenLink(c *checker, f *vault.File) {
 			continue
 		}
 		meant := c.NameFor(f.Path, guess.File)
-		if guess.Why == "alias" {
+		if guess.Why == vault.GuessedByAlias {
 			c.report(atLink(e), "[[%s]] names no file, since a title or alias does not resolve; write [[%s|%s]]",
 				name, meant, name)
 		} else {

@@ -37,7 +37,7 @@ func (f Filter) Resolve(rules *schema.Schema, now time.Time) (search.Filter, err
 
 // Request is a search.
 type Request struct {
-	Query string `json:"query,omitempty" jsonschema:"a whole question; may hold \"a phrase\", -word, tag:x, type:x, in:folder"`
+	Query string `json:"query,omitempty" jsonschema:"a whole question; may hold \"a phrase\", -word, tag:x, type:x, in:folder"` //nolint:lll // a tag cannot be split
 	Like  string `json:"like,omitempty" jsonschema:"find pages related to this one"`
 	// Limit 0 means all.
 	Limit int `json:"limit,omitempty"`

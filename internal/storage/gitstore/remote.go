@@ -100,7 +100,7 @@ func (r *Repo) Fetch(ctx context.Context, u Upstream) (string, error) {
 		}
 	}
 	r.fetchContent(ctx, u, commit)
-	return commit, nil
+	return commit, ctx.Err()
 }
 
 // fetchedRef is where the upstream's commit is kept. A branch may follow a bare URL, which has no refs of its own.

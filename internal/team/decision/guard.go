@@ -65,7 +65,7 @@ func guardStep(p *change.Plan, s *change.Step) error {
 	case changesObjections && !mayChangeObjections:
 		return fault.New(fault.Denied, "this would change the objections to %s", s.Path).
 			WithHint("Keep its %s field as it is.", ObjectionsKey).
-			WithHint("Only %s and resolve change it.", message.Verb("decision object"))
+			WithHint("Only %s and %s change it.", message.Verb("decision object"), message.Verb("decision resolve"))
 	case is.isContested() && settles:
 		return contested(message.New("%s cannot be marked %s", s.Path, is.status), is.objections)
 	}

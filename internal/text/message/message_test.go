@@ -29,11 +29,17 @@ func TestAPartIsWordedByItsVoice(t *testing.T) {
 		{"a long list", message.List([]string{"a", "b", "c"}, 1), "a and 2 more", "a и ещё 2"},
 		{"lines", message.Lines{message.Flag("a"), message.Flag("b")}, "\n  --a\n  --b", "\n  --a\n  --b"},
 		{"a phrase", message.New("%s exists", "a.md"), "a.md exists", "a.md уже существует"},
-		{"a phrase in a phrase", message.New("1: %s", message.New("%s exists", "a")), "1: a exists", "1: a уже существует"},
+		{"one in another", message.New("(%s)", message.New("%s exists", "a")), "(a exists)", "(a уже существует)"},
 		{"a phrase with no Russian", message.New("%d odd", 1), "1 odd", "1 odd"},
 		{"a user's text is no format", message.New("%s", "100%d"), "100%d", "100%d"},
 		{"a user's text is not translated", message.New("%s", "Try again."), "Try again.", "Try again."},
 		{"a stored phrase is", message.Stored("Try again."), "Try again.", "Попробуйте ещё раз."},
+		{
+			"and one that had parts", message.Stored("not valid YAML (100%); indent with spaces, not tabs"),
+			"not valid YAML (100%); indent with spaces, not tabs",
+			"неверный YAML (100%); делайте отступы пробелами, а не табуляцией",
+		},
+		{"but not another program's", message.Stored("EOF"), "EOF", "EOF"},
 	} {
 		expect.Equal(t, c.name, c.part.In(commandLine), c.english)
 		expect.Equal(t, c.name+" in Russian", c.part.In(dashboard), c.russian)

@@ -40,13 +40,6 @@ func (l Listed) In(v Voice) string {
 
 func (l Listed) String() string { return l.In(Voice{}) }
 
-// Stored is a phrase of Nexus's own that was kept as text, such as a parser's
-// verdict in the cache. It is translated if russian.yaml has it word for word.
-type Stored string
-
-// In implements Part.
-func (s Stored) In(v Voice) string { return translate(string(s), v.Language) }
-
 // Lines is several parts, each indented on a line of its own.
 type Lines []Part
 

@@ -288,7 +288,7 @@
 "Nothing was written; mend that and try again.": "Ничего не записано; исправьте это и попробуйте ещё раз."
 "Obsidian cannot link to a name with %q": "Obsidian не может сослаться на имя с %q"
 "one of %s": "одно из значений %s"
-"Only %s and resolve change it.": "Его меняют только %s и resolve."
+"Only %s and %s change it.": "Его меняют только %s и %s."
 "only %s or the owner resolves objection %s": "только %s или владелец снимает возражение %s"
 "only a Markdown note has fields": "поля бывают только у заметок Markdown"
 "only Nexus writes %s": "в %s пишет только Nexus"

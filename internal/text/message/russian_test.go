@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,13 +44,12 @@ func TestEachPhraseOfTheCodeHasItsRussian(t *testing.T) {
 		if !code.texts[english] {
 			t.Errorf("no code says %q; take it out of russian.yaml", english)
 		}
-		if got, want := verbsOf(russian), verbsOf(english); !maps.Equal(got, want) {
+		got, want := verbsOf(russian), verbsOf(english)
+		if !maps.Equal(got, want) {
 			t.Errorf("%q takes the parts %v, want %v", russian, got, want)
 		}
 	}
 }
-
-var verb = regexp.MustCompile(`%(?:\[(\d+)\])?[-+# 0-9.]*([a-z%])`)
 
 func hasWords(format string) bool {
 	return strings.ContainsAny(verb.ReplaceAllString(format, ""), "abcdefghijklmnopqrstuvwxyz")
@@ -62,11 +60,8 @@ func verbsOf(format string) map[int]string {
 	verbs := map[int]string{}
 	number := 1
 	for _, match := range verb.FindAllStringSubmatch(format, -1) {
-		if match[2] == "%" {
-			continue
-		}
 		if match[1] != "" {
-			number, _ = strconv.Atoi(match[1])
+			number, _ = strconv.Atoi(strings.Trim(match[1], "[]"))
 		}
 		verbs[number] = match[2]
 		number++
@@ -141,6 +136,9 @@ func (c *code) findPhrase(node ast.Node) error {
 	if text, isConstant := constantText(node); isConstant {
 		c.texts[text] = true
 	}
+	if spec, isSpec := node.(*ast.ValueSpec); isSpec && spec.Names[0].Name == "format" && len(spec.Values) == 1 {
+		return c.addPhrase(spec.Values[0])
+	}
 	call, isCall := node.(*ast.CallExpr)
 	if !isCall {
 		return nil
@@ -153,8 +151,12 @@ func (c *code) findPhrase(node ast.Node) error {
 	if !takesFormat || at >= len(call.Args) || types.ExprString(call.Args[at]) == "format" {
 		return nil
 	}
-	position := c.positions.Position(call.Pos()).String()
-	format, isConstant := constantText(call.Args[at])
+	return c.addPhrase(call.Args[at])
+}
+
+func (c *code) addPhrase(node ast.Node) error {
+	position := c.positions.Position(node.Pos()).String()
+	format, isConstant := constantText(node)
 	if !isConstant {
 		return fmt.Errorf("%s: write the format out, so that it can be translated", position)
 	}

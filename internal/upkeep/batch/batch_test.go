@@ -154,9 +154,9 @@ func TestAMovedFolderLeavesNoEmptyOne(t *testing.T) {
 func TestWhatABatchCanSay(t *testing.T) {
 	t.Parallel()
 	for verb, want := range map[string]bool{"write": true, "edit": true, "mv": true, "rm": true, "undo": false} {
-		expect.Equal(t, "a batch holds "+verb, batch.Holds(verb), want)
+		expect.Equal(t, "a batch holds "+verb, batch.HoldsVerb(verb), want)
 	}
 	for argument, want := range map[string]bool{"content": true, "to": true, "message": false, "propose": false} {
-		expect.Equal(t, "an operation takes "+argument, batch.Takes(argument), want)
+		expect.Equal(t, "an operation takes "+argument, batch.TakesArgument(argument), want)
 	}
 }

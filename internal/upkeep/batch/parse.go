@@ -78,11 +78,11 @@ var parsers = map[string]func(object []byte, h head) (Operation, error){
 	action.Remove.Name: parseRemove,
 }
 
-// Holds reports whether a verb can be an operation.
-func Holds(verb string) bool { return parsers[verb] != nil }
+// HoldsVerb reports whether a verb can be an operation.
+func HoldsVerb(verb string) bool { return parsers[verb] != nil }
 
-// Takes reports whether some operation has an argument of that name.
-func Takes(argument string) bool {
+// TakesArgument reports whether some operation has an argument of that name.
+func TakesArgument(argument string) bool {
 	return slices.Contains(slices.Concat(
 		ownArguments[edit.WriteRequest](),
 		ownArguments[edit.Request](),

@@ -75,7 +75,7 @@ func (r Request) connection(h *host.Host, vault string) (c host.Connection, err 
 	c = host.Connection{Host: h.Name, Dir: vault, Agent: strings.ToLower(r.Agent)}
 	editsHome := r.Home || r.Profile != ""
 	if editsHome && !hasHome(h) {
-		withHome := strings.Join(host.Names(hasHome), ", ")
+		withHome := strings.Join(host.NamesWhere(hasHome), ", ")
 		return c, fault.New(fault.Usage, "only %s keeps its configuration in the home folder", withHome)
 	}
 	if r.Dir != "" {

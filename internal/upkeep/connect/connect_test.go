@@ -106,7 +106,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 func TestDisconnectTakesBackWhatConnectWrote(t *testing.T) {
 	tempHome(t)
 	v := testvault.English(t)
-	for _, name := range host.Names(nil) {
+	for _, name := range host.Names() {
 		t.Run(name, func(t *testing.T) {
 			code := codeFolder(t)
 			code.Save("AGENTS.md", "# Ours\n")

@@ -8,13 +8,6 @@ import (
 	"nexus/vault"
 )
 
-// These are values of vault.Guess.Why.
-const (
-	byAlias = "alias"
-	byMove  = "moved"
-	byTypo  = "typo"
-)
-
 // retarget returns what a broken reference is to become, if that is beyond doubt.
 func (f *fixer) retarget(page *vault.File, name string, link note.Link) note.Retarget {
 	snap := f.p.Before
@@ -29,7 +22,7 @@ func (f *fixer) retarget(page *vault.File, name string, link note.Link) note.Ret
 		return note.Retarget{}
 	}
 	to := note.Retarget{Name: f.spell(page, guess.File, name, link.Form)}
-	if guess.Why == byAlias {
+	if guess.Why == vault.GuessedByAlias {
 		to.Label = name // so that the page reads as before
 	}
 	return to
@@ -41,10 +34,10 @@ func (f *fixer) sureGuess(name string, link note.Link) vault.Guess {
 	snap := f.p.Before
 	cites := link.Form == note.Citation || strings.EqualFold(link.Field, snap.Schema.Key("sources"))
 	if moved := f.past.follow(snap, name); moved != nil && cites {
-		return vault.Guess{File: moved, Why: byMove}
+		return vault.Guess{File: moved, Why: vault.GuessedByMove}
 	}
 	guess := snap.Guess(name)
-	if guess.Why == byTypo || guess.Why == byMove && !cites {
+	if guess.Why == vault.GuessedByTypo || guess.Why == vault.GuessedByMove && !cites {
 		return vault.Guess{}
 	}
 	return guess

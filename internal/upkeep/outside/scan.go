@@ -40,7 +40,7 @@ func recordAll(p *change.Plan, tx *store.Tx, skip func(path string) bool) error 
 			p.LogsAnyway = true // the entry's own commit takes the log along
 		case skip(c.Path), s.leaksSecret(c):
 		default:
-			p.Notice(s.base, c)
+			p.AddFound(s.base, c)
 		}
 	}
 	if len(modes) > 0 {
@@ -63,7 +63,7 @@ func (s scan) leaksSecret(c logfile.Change) bool {
 		return false
 	}
 	recorded := s.base.Read(cmp.Or(c.From, c.Path))
-	secret, leaks := change.NewSecret(c.Path, recorded, s.current(c.Path))
+	secret, leaks := change.AddedSecret(c.Path, recorded, s.current(c.Path))
 	if leaks {
 		warning := fault.Warning("secret", c.Path,
 			"left uncommitted, because this line holds %s; take it out and sync again", message.Stored(secret.Text))
@@ -89,8 +89,8 @@ func Record(p *change.Plan, tx *store.Tx, files []string) error {
 		if base.Matches(file, id, current) {
 			continue
 		}
-		if _, leaks := change.NewSecret(file, base.Read(file), current); !leaks {
-			p.Notice(base, logfile.Change{Path: file, Old: base.Rev(file, id), New: change.Rev(current)})
+		if _, leaks := change.AddedSecret(file, base.Read(file), current); !leaks {
+			p.AddFound(base, logfile.Change{Path: file, Old: base.Rev(file, id), New: change.Rev(current)})
 		}
 	}
 	return p.ExcuseClips(base.Read)

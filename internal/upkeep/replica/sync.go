@@ -59,7 +59,7 @@ func (s *Sync) exchange(ctx context.Context) error {
 	}
 	defer unlock()
 	s.result.Remote = s.upstream.String()
-	theirs, err := s.fetch(ctx, repo)
+	theirs, err := repo.Fetch(ctx, s.upstream)
 	if err != nil {
 		return err
 	}
@@ -77,13 +77,6 @@ func (s *Sync) lockRemote(ctx context.Context) (unlock func(), err error) {
 	return nil, fault.New(fault.Busy, "another sync with the remote is still running: %v", err)
 }
 
-// fetch returns the remote's commit, or "" if it has none. The context has the last word,
-// since git's fetch ends with an optional download, whose failure is not reported.
-func (s *Sync) fetch(ctx context.Context, repo *gitstore.Repo) (string, error) {
-	commit, err := repo.Fetch(ctx, s.upstream)
-	return commit, cmp.Or(ctx.Err(), err)
-}
-
 // pullAndPush starts over when a push is refused because another clone pushed first.
 func (s *Sync) pullAndPush(ctx context.Context, repo *gitstore.Repo, theirs string) error {
 	for attempt := 1; ; attempt++ {
@@ -99,7 +92,7 @@ func (s *Sync) pullAndPush(ctx context.Context, repo *gitstore.Repo, theirs stri
 			s.result.Pushed = true
 			return nil
 		}
-		newer, err := s.fetch(ctx, repo)
+		newer, err := repo.Fetch(ctx, s.upstream)
 		anotherPushedFirst := err == nil && newer != theirs
 		if !anotherPushedFirst || attempt == maxPushes {
 			return cmp.Or(ctx.Err(), refusal)

@@ -10,9 +10,9 @@ import (
 	"nexus/schema"
 )
 
-// Notice adds a change that is on disk already. It needs Path, Old and New, with
+// AddFound adds a change that is on disk already. It needs Path, Old and New, with
 // full revs, and From for a move.
-func (p *Plan) Notice(base *store.Baseline, c logfile.Change) {
+func (p *Plan) AddFound(base *store.Baseline, c logfile.Change) {
 	if c.From != "" {
 		p.Found = append(p.Found, store.Found{Path: c.From, Old: c.Old}, store.Found{Path: c.Path, New: c.New})
 	} else {
