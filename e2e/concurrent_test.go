@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"nexus/internal/fixture/testvault"
 )
 
 type changeAnswer struct {
@@ -59,6 +61,7 @@ func TestEightWritersLoseNothing(t *testing.T) {
 }
 
 func TestSixteenWritersBesideAPersonWithGit(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	v := newVault(t)
 	v.page("wiki/concepts/shared.md", "# Shared\n")

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"nexus/internal/fixture/testvault"
 )
 
 // victim is a change to be killed, with the traces that it leaves if it happens.
@@ -136,6 +138,7 @@ func (v *vault) kill(random *rand.Rand, stdin string, args ...string) {
 }
 
 func TestKilledWhileMerging(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	random := rand.New(rand.NewPCG(*seed, 1))
 	for round := range size(4, 40) {

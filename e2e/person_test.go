@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"nexus/internal/fixture/testvault"
 )
 
 // These tests are of what a person does with real git in a vault.
@@ -154,6 +156,7 @@ func (v *vault) draft(text string) string {
 }
 
 func TestAWaitingCommitFollowsARenamedBranch(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.waiting(func() { v.nexus("edit", "tea", "--append", "More") })
 	v.git("branch", "-m", "trunk")
@@ -205,6 +208,7 @@ func TestGitSeesNoEditInWhatNexusCommitted(t *testing.T) {
 }
 
 func TestWhatWaitedOnADeletedBranchIsAnOutsideEdit(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.git("checkout", "-qb", "side")
 	v.git("commit", "-q", "--allow-empty", "-m", "On the side")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestHandoffsConvergeRoundAfterRound(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	b.env = a.env // so that even the headings are the same
 	work := func(v *vault, what string) {
@@ -209,6 +210,7 @@ func TestAConflictCopyIsNoSecondTask(t *testing.T) {
 }
 
 func TestAPullPublishesNothingThatWasIgnored(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.save("notes/box/.gitignore", "*.key\n")
 	a.save(".gitignore", a.read(".gitignore")+"/drafts/\n")

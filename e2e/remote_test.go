@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"nexus/internal/fixture/testvault"
 )
 
 // clones returns two clones of one vault, whose remote is a folder.
@@ -36,6 +38,7 @@ func converge(a, b *vault) (warnings string) {
 }
 
 func TestTwoBusyClonesConverge(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a = a.with("NEXUS_NOW=2030-03-03T08:00:00Z")
 	var ids []string

@@ -129,6 +129,7 @@ func isWhollyThereOrWhollyAbsent(t *testing.T, settings string) {
 }
 
 func TestEditAfterACrashIsKept(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	atEachStep(t, "", func(v *testvault.Vault, _, _ map[string]string) {
 		const kept, mine = "wiki/concepts/kept.md", "A person's words\n"
 		v.Save(kept, mine)

@@ -27,18 +27,16 @@ type tangle struct {
 }
 
 var seedCount = flag.Uint64("seeds", 0,
-	"how many vaults each property test makes (default 3, and 12 with NEXUS_TEST_ALL)")
+	"how many vaults each property test makes (default 1, and 12 with NEXUS_TEST_ALL)")
 
 func seeds() uint64 {
 	switch {
 	case *seedCount > 0:
 		return *seedCount
-	case testing.Short():
-		return 1
-	case testvault.Thorough():
+	case testvault.Thorough() && !testing.Short():
 		return 12
 	}
-	return 3
+	return 1
 }
 
 func pickOne(r *rand.Rand, items ...string) string { return items[r.IntN(len(items))] }

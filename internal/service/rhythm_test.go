@@ -106,7 +106,7 @@ func TestSixWeeks(t *testing.T) {
 			w.Page("hermes", "wiki/projects/beacon.md", "# Beacon\n")
 			testvault.Must(w.As("").Closeout(t.Context(), daynote.CloseoutRequest{Next: []string{"Order maps"}}))
 			days := map[string]int{"en": 42, "ru": 18}[language] // the later weeks have no other words
-			if testing.Short() {
+			if testing.Short() || !testvault.Thorough() && !*showBriefings {
 				days = 8
 			}
 			zone, previous := w.Snapshot().Schema.Location, ""
