@@ -78,6 +78,7 @@ func (v *vault) victim(kind int, mark string) victim {
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	v := newVault(t)
 	v.page("wiki/concepts/shared.md", "# Shared\n")

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"nexus/internal/fixture/testvault"
 )
 
 // inventory describes everything under a folder: its kind, mode and inode, and for a file its time.
@@ -125,6 +127,7 @@ func TestAMendedFileKeepsItsMode(t *testing.T) {
 }
 
 func TestAPullBringsSymlinksAndModes(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.git("config", "core.filemode", "true")
 	a.save("run.sh", "one\n\ntwo\n")

@@ -48,6 +48,7 @@ func TestAnAmendedCommitIsLogged(t *testing.T) {
 }
 
 func TestEachOfAPersonsCommitsIsLoggedOnce(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.git("branch", "side")
 	for _, text := range []string{"A\n", "B\n", "A\n", "B\n"} {
@@ -72,6 +73,7 @@ func TestEachOfAPersonsCommitsIsLoggedOnce(t *testing.T) {
 }
 
 func TestAnEditMadeInAMergeIsLogged(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.page("wiki/concepts/a.md", "# A\n")
 	a.git("push", "-q")
@@ -83,6 +85,7 @@ func TestAnEditMadeInAMergeIsLogged(t *testing.T) {
 }
 
 func TestTheFirstCommitsOfAShallowCloneAreLogged(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	clone := emptyFolder(t)
 	v.git("commit", "-q", "--allow-empty", "-m", "A person's")
@@ -93,6 +96,7 @@ func TestTheFirstCommitsOfAShallowCloneAreLogged(t *testing.T) {
 }
 
 func TestResetAndStashLeaveNoFalseFinding(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.nexus("edit", "tea", "--append", "Taken back")
 	v.git("reset", "-q", "--hard", "HEAD~")
@@ -117,6 +121,7 @@ func (v *vault) waiting(changes func()) {
 }
 
 func TestAWaitingCommitBelongsToItsBranch(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	const fresh = "wiki/concepts/fresh.md"
 	for name, commands := range map[string][2]string{
 		"stashed":            {"stash -uq; checkout -q side", "checkout -q main"},
@@ -186,6 +191,7 @@ func TestARevertIsLoggedAndKeepsTheEntryThatItReverts(t *testing.T) {
 }
 
 func TestGitSeesNoEditInWhatNexusCommitted(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	for name, settings := range map[string]string{
 		"written directly": "",
@@ -220,6 +226,7 @@ func TestWhatWaitedOnADeletedBranchIsAnOutsideEdit(t *testing.T) {
 }
 
 func TestWhatAMergeDropsIsLoggedAndCanBeBroughtBack(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	for name, merge := range map[string]struct{ strategy, dropped, kept string }{
 		"theirs": {"--strategy=ours", "By a", "By b"},
@@ -246,6 +253,7 @@ func TestWhatAMergeDropsIsLoggedAndCanBeBroughtBack(t *testing.T) {
 }
 
 func TestAPageThatAMergeLeavesOutIsLoggedAsRemoved(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.page("wiki/concepts/a.md", "# A\n")
 	a.git("push", "-q")
@@ -255,6 +263,7 @@ func TestAPageThatAMergeLeavesOutIsLoggedAsRemoved(t *testing.T) {
 }
 
 func TestAnEditThatGitMergedIntoAMovedPageIsNotTakenForDropped(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	b.env = a.env
 	a.nexus("edit", "tea", "--append", "By a")

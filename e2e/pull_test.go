@@ -33,6 +33,7 @@ func TestHandoffsConvergeRoundAfterRound(t *testing.T) {
 }
 
 func TestAFolderAndAFileTradePlaces(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	for _, file := range []string{
 		"notes/plain/y.md", "notes/littered/y.md", "notes/busy/y.md", "notes/file", "notes/edited",
@@ -86,6 +87,7 @@ func TestEachCloneKeepsItsOwnWindows(t *testing.T) {
 }
 
 func TestAFileThatLeavesGitStaysOnDisk(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.save(".gitignore", a.read(".gitignore")+"tea.md\n")
 	a.git("rm", "-q", "--cached", tea)
@@ -96,6 +98,7 @@ func TestAFileThatLeavesGitStaysOnDisk(t *testing.T) {
 }
 
 func TestAnEmptyFileIsNoOtherFilesPast(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.save("Untitled.md", "")
 	converge(a, b)
@@ -108,6 +111,7 @@ func TestAnEmptyFileIsNoOtherFilesPast(t *testing.T) {
 }
 
 func TestAnEditFollowsAPageThatWasMovedAndRewritten(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.nexus("mv", "tea", "chai")
 	a.nexus("edit", "chai", "--replace", "# Tea\nFirst\n\nMiddle", "--with", "# Chai\nAll\nof\nit\nnew")
@@ -118,6 +122,7 @@ func TestAnEditFollowsAPageThatWasMovedAndRewritten(t *testing.T) {
 }
 
 func TestContextShowsWhatArrivedWithAnEarlierTime(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	for name, order := range map[string]func(a, b *vault){
 		"merged here":  func(a, b *vault) { converge(b, a) },
@@ -142,6 +147,7 @@ func TestContextShowsWhatArrivedWithAnEarlierTime(t *testing.T) {
 }
 
 func TestAClashInAnEncryptedFileIsNotPublished(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	needs(t, "base64")
 	a, b := clones(t)
 	b.home = a.home
@@ -185,6 +191,7 @@ func TestAnEditFollowsAPageWhoseNameWasReused(t *testing.T) {
 }
 
 func TestBothClonesAddToOneList(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.page("wiki/decisions/tiles.md", "# Tiles\n", "--set", "tags=[old, kept]", "--set", "status=draft")
 	converge(a, b)
@@ -282,6 +289,7 @@ func TestNoVerbStoresAFilteredPageInTheClear(t *testing.T) {
 }
 
 func TestASyncPushesOnlyWhereGitWould(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, _ := clones(t)
 	a.git("checkout", "-qb", "draft", "origin/main")
 	a.refuses(8, "would publish it there", "", "sync", "--remote")
@@ -320,6 +328,7 @@ func TestAPullLeavesOverlookedFilesOverlooked(t *testing.T) {
 }
 
 func TestABriefingTellsOnceOfWhatArrivedWithAnEarlierTime(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	b.as("codex").with("NEXUS_NOW=2030-02-01T09:00:00Z").nexus("say", "Written offline", "--for", "owner")
 	has(t, a.nexus("brief"), "!Written offline")
@@ -329,6 +338,7 @@ func TestABriefingTellsOnceOfWhatArrivedWithAnEarlierTime(t *testing.T) {
 }
 
 func TestALessonThatOneCloneRetiredStaysRetired(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	b.nexus("lesson", "add", "Use tabs")
 	id := decode[struct{ Lesson struct{ ID string } }](a, a.nexus("lesson", "add", "Use tabs", "--json")).Lesson.ID

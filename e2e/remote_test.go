@@ -92,6 +92,7 @@ func TestClashKeepsBothVersionsAndTellsTheOwner(t *testing.T) {
 }
 
 func TestSourcesOfOneNameKeepTheirCitations(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.env = b.env
 	for animal, v := range map[string]*vault{"cats": a, "dogs": b} {
@@ -128,6 +129,7 @@ func TestPlainGitPullMergesTheLog(t *testing.T) {
 }
 
 func TestSyncRestoresWhatAWrongMergeDropped(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.nexus("say", "From a")
 	b.nexus("say", "From b")

@@ -154,7 +154,7 @@ func TestEverySetUpKeepsAVault(t *testing.T) {
 	t.Parallel()
 	for name, s := range setups {
 		t.Run(name, func(t *testing.T) {
-			if name != "plain" && name != "filter" && name != "sparse index" {
+			if name != "plain" && name != "filter" {
 				testvault.SkipUnlessThorough(t)
 			}
 			t.Parallel()
@@ -297,6 +297,7 @@ func TestACipherWithANonceMakesNoFalseEdits(t *testing.T) {
 }
 
 func TestABrokenFilterStopsAPull(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	a, b, _ := setups["filter"].clones(t)
 	a.nexus("edit", "tea", "--append", "More")
@@ -306,6 +307,7 @@ func TestABrokenFilterStopsAPull(t *testing.T) {
 }
 
 func TestUndoBringsBackWhatAFilterTookOut(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	needs(t, "grep")
 	v := teaVault(t)
 	withFilter("grep -v Draft", "cat")(v)
@@ -317,6 +319,7 @@ func TestUndoBringsBackWhatAFilterTookOut(t *testing.T) {
 }
 
 func TestSparseCheckoutLeavesTheRestAlone(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.succeed(a.try("A source\n", "ingest", "-", "--name", "s"), nil)
 	a.page("wiki/entities/far.md", "# Far\n## Part\n[[tea]]\n")
@@ -348,6 +351,7 @@ func TestSparseCheckoutLeavesTheRestAlone(t *testing.T) {
 }
 
 func TestOverlookedFilesStayOutOfCommits(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.git("update-index", "--skip-worktree", ".obsidian/app.json")
 	v.git("update-index", "--assume-unchanged", tea)
@@ -376,6 +380,7 @@ func TestWhatGitIgnoresIsInNothingThatIsCommitted(t *testing.T) {
 }
 
 func TestAnIgnoredArchiveOfTheLogIsCommitted(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.save(".git/info/exclude", "logs\n")
 	for range 10 {
@@ -408,6 +413,7 @@ func TestSubmodulesAreLeftToGit(t *testing.T) {
 }
 
 func TestSourcesThatAutoCRLFConvertedStayUntouched(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	origin, windows, linux := emptyFolder(t), emptyFolder(t), emptyFolder(t)
 	origin.git("init", "-q")

@@ -276,6 +276,7 @@ func (f *fleet) checkLog() {
 }
 
 func TestThreeClonesConverge(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("only git reaches a remote, and it is not installed")
 	}
