@@ -28,9 +28,12 @@ func TestNamesIncludeTheEmbeddedAndNotTheHidden(t *testing.T) {
 
 func TestDecode(t *testing.T) {
 	for object, want := range map[string]request{
-		`{"did": "a, b"}`:     {Did: []string{"a, b"}},
-		`{"did": ["a", "b"]}`: {Did: []string{"a", "b"}},
-		`{"did": ""}`:         {},
+		`{"did": "a, b"}`:                           {Did: []string{"a, b"}},
+		`{"did": ["a", "b"]}`:                       {Did: []string{"a", "b"}},
+		`{"did": "[\"a\", \"b\"]"}`:                 {Did: []string{"a", "b"}},
+		`{"did": "[[a]]"}`:                          {Did: []string{"[[a]]"}},
+		`{"did": "[1]"}`:                            {Did: []string{"[1]"}},
+		`{"did": ""}`:                               {},
 		`{"did": null, "set": null, "count": null}`: {},
 		`{"DryRun": true}`:                          {},
 		`{"set": "k=v"}`:                            {Set: []string{"k=v"}},

@@ -2,6 +2,7 @@ package arguments
 
 import (
 	"encoding/json"
+	"strings"
 
 	"nexus/internal/fault"
 	"nexus/internal/text/note"
@@ -10,15 +11,23 @@ import (
 // Texts are the values of a flag that can be repeated, and is most often given once: "a" or ["a", "b"].
 type Texts []string
 
-// UnmarshalJSON implements json.Unmarshaler. An empty text is no value.
+// UnmarshalJSON implements json.Unmarshaler. An empty text is no value,
+// and one that is itself an array of texts is that array, as some models send a list.
 func (t *Texts) UnmarshalJSON(data []byte) error {
 	if data[0] != '"' {
 		return json.Unmarshal(data, (*[]string)(t))
 	}
 	var text string
-	err := json.Unmarshal(data, &text)
+	if err := json.Unmarshal(data, &text); err != nil {
+		return err
+	}
+	var list []string
+	if strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil {
+		*t = list
+		return nil
+	}
 	*t = Of(text)
-	return err
+	return nil
 }
 
 // Of returns a text as a list of one, or none if it is empty.
