@@ -135,20 +135,10 @@ func (t *tool) read(object json.RawMessage) (map[string]json.RawMessage, error) 
 	}
 	for name, value := range given {
 		if schema.Properties[name].Type == "array" {
-			given[name] = unwrapList(value)
+			given[name] = arguments.UnwrapList(value)
 		}
 	}
 	return given, nil
-}
-
-// unwrapList returns the array in a string that holds one, as some models send a list. Any other value stays.
-func unwrapList(value json.RawMessage) json.RawMessage {
-	var text string
-	_ = json.Unmarshal(value, &text) // what is no text holds no array
-	if strings.HasPrefix(strings.TrimSpace(text), "[") && json.Valid([]byte(text)) {
-		return json.RawMessage(text)
-	}
-	return value
 }
 
 func (t *tool) choose(given map[string]json.RawMessage) (verb, error) {

@@ -11,23 +11,26 @@ import (
 // Texts are the values of a flag that can be repeated, and is most often given once: "a" or ["a", "b"].
 type Texts []string
 
-// UnmarshalJSON implements json.Unmarshaler. An empty text is no value,
-// and one that is itself an array of texts is that array, as some models send a list.
+// UnmarshalJSON implements json.Unmarshaler. An empty text is no value, and one that holds an array of texts is that.
 func (t *Texts) UnmarshalJSON(data []byte) error {
-	if data[0] != '"' {
-		return json.Unmarshal(data, (*[]string)(t))
-	}
-	var text string
-	if err := json.Unmarshal(data, &text); err != nil {
+	err := json.Unmarshal(UnwrapList(data), (*[]string)(t))
+	if err == nil || data[0] != '"' {
 		return err
 	}
-	var list []string
-	if strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil {
-		*t = list
-		return nil
-	}
+	var text string
+	err = json.Unmarshal(data, &text)
 	*t = Of(text)
-	return nil
+	return err
+}
+
+// UnwrapList returns the array in a string that holds one, as some models send a list. Any other value stays.
+func UnwrapList(value json.RawMessage) json.RawMessage {
+	var text string
+	_ = json.Unmarshal(value, &text) // what is no text holds no array
+	if strings.HasPrefix(strings.TrimSpace(text), "[") && json.Valid([]byte(text)) {
+		return json.RawMessage(text)
+	}
+	return value
 }
 
 // Of returns a text as a list of one, or none if it is empty.
