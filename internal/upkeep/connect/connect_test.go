@@ -56,8 +56,8 @@ func TestWhoIsConnected(t *testing.T) {
 		},
 		{
 			"an agent before a profile",
-			connect.Request{Host: "hermes", Profile: "work", Agent: "codex"},
-			"codex", ".hermes/profiles/work/config.yaml",
+			connect.Request{Host: "hermes", Profile: "office", Agent: "codex"},
+			"codex", ".hermes/profiles/office/config.yaml",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
