@@ -18,6 +18,11 @@ func init() {
 func dayFlags(cmd *cobra.Command, r *daynote.Request) {
 	changeFlags(cmd, &r.Options)
 	cmd.Flags().StringVar(&r.Date, "date", "", "the `day`, such as 2026-03-02 or yesterday (default: today)")
+	plainFlag(cmd, &r.Plain)
+}
+
+func plainFlag(cmd *cobra.Command, plain *bool) {
+	cmd.Flags().BoolVar(plain, "plain", false, "print plain text with no links, for Telegram or another messenger")
 }
 
 func (a *app) brief() *cobra.Command {
@@ -33,7 +38,7 @@ func (a *app) brief() *cobra.Command {
 	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		holdsWholeVault()
 		if *week {
-			return show(a, present.Digest)(s.Week(ctx, daynote.WeekRequest{Date: r.Date}))
+			return show(a, present.Digest)(s.Week(ctx, daynote.WeekRequest{Date: r.Date, Plain: r.Plain}))
 		}
 		return show(a, present.DayNote)(s.Brief(ctx, r))
 	})

@@ -26,10 +26,11 @@ func (a *app) tick() *cobra.Command {
 	}
 	var r daynote.TickRequest
 	whole := cmd.Flags().Bool("print", false, "print the notes that were written")
+	plainFlag(cmd, &r.Plain)
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "say what is due, and change nothing")
 	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		words := present.Tick
-		if *whole {
+		if *whole || r.Plain {
 			words = present.TickNotes
 		}
 		return show(a, words)(s.Tick(ctx, r))

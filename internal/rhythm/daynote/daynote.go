@@ -18,6 +18,7 @@ import (
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/moment"
+	"nexus/internal/text/note"
 	"nexus/internal/upkeep/outside"
 	"nexus/schema"
 )
@@ -33,7 +34,16 @@ type Note struct {
 type Request struct {
 	// Date is the current working day where it is empty.
 	Date string `json:"date,omitempty"`
+	// Plain gives the note's text as a messenger needs it. The note itself is as ever.
+	Plain bool `json:"plain,omitempty"`
 	change.Options
+}
+
+func (r Request) worded(markdown string) string {
+	if r.Plain {
+		return note.ForChat([]byte(markdown))
+	}
+	return markdown
 }
 
 func (r Request) day(rules *schema.Schema, now time.Time) (time.Time, error) {
@@ -63,6 +73,7 @@ func (r Request) write(ctx context.Context, w change.Writer, a action.Action, pl
 		n.Path, n.Content, err = r.planNotes(p, plan)
 		return err
 	})
+	n.Content = r.worded(n.Content)
 	n.Warnings = fault.Union(n.Warnings, warnings)
 	return n, err
 }

@@ -213,3 +213,12 @@ func TestToday(t *testing.T) {
 	expect.Equal(t, "nudges", len(today.Nudges), 7)
 	expect.Text(t, today.Proposals[0].Diff, "+An idea.")
 }
+
+func TestThePlainFormIsOnlyPrinted(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	v.Page("hermes", "wiki/concepts/green-tea.md", "# Green tea\n")
+	plain := testvault.Must(v.As("hermes").Brief(t.Context(), daynote.Request{Plain: true}))
+	expect.Text(t, plain.Content, "Briefing: Monday", "Green tea", "• ", "![[", "!# ", "!---", "!<!--")
+	expect.Text(t, v.Read(plain.Path), "[[", "# Briefing")
+}

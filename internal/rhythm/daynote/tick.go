@@ -18,7 +18,7 @@ import (
 )
 
 // TickRequest asks for the notes that are due.
-type TickRequest struct{ DryRun bool }
+type TickRequest struct{ DryRun, Plain bool }
 
 // TickResult is what a tick ran, and the notes that came of it.
 type TickResult struct {
@@ -138,7 +138,7 @@ func (t *tick) run(ctx context.Context, v *vault.Vault, run schedule.Run) error 
 }
 
 func (t *tick) writeNote(ctx context.Context, run schedule.Run) (Note, error) {
-	r := Request{Date: run.Day.Format(time.DateOnly), Options: change.Options{DryRun: t.DryRun}}
+	r := Request{Date: run.Day.Format(time.DateOnly), Plain: t.Plain, Options: change.Options{DryRun: t.DryRun}}
 	if run.Job == schedule.Brief {
 		return r.Brief(ctx, t.Writer)
 	}

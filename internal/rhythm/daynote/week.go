@@ -10,7 +10,8 @@ import (
 // WeekRequest asks for the digest of a week. It writes nothing.
 type WeekRequest struct {
 	// Date is the week's last day, or the current working day where it is empty.
-	Date string `json:"date,omitempty"`
+	Date  string `json:"date,omitempty"`
+	Plain bool   `json:"plain,omitempty"`
 }
 
 // Digest is a week's, as Markdown.
@@ -20,7 +21,8 @@ type Digest struct {
 
 // Read returns it.
 func (r WeekRequest) Read(snap *vault.Snapshot, now time.Time) (Digest, error) {
-	date, err := Request{Date: r.Date}.day(snap.Schema, now)
+	ofDay := Request{Date: r.Date, Plain: r.Plain}
+	date, err := ofDay.day(snap.Schema, now)
 	if err != nil {
 		return Digest{}, err
 	}
@@ -29,5 +31,5 @@ func (r WeekRequest) Read(snap *vault.Snapshot, now time.Time) (Digest, error) {
 		return Digest{}, err
 	}
 	text, err := briefing.Week(briefing.Day{Snapshot: snap, History: history, Date: date, Now: now})
-	return Digest{text}, err
+	return Digest{ofDay.worded(text)}, err
 }
