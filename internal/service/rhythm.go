@@ -9,6 +9,7 @@ import (
 	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/rhythm/daynote"
 	"nexus/internal/rhythm/nudge"
+	"nexus/internal/rhythm/reminder"
 	"nexus/internal/rhythm/schedule"
 	"nexus/internal/storage/action"
 	"nexus/vault"
@@ -26,14 +27,34 @@ func (s *Service) Context(ctx context.Context, r agentcontext.Request) (agentcon
 	})
 }
 
+// ContextUpdate returns what is new to a conversation that has had its context.
+func (s *Service) ContextUpdate(ctx context.Context, r agentcontext.UpdateRequest) (agentcontext.Context, error) {
+	return readingNow(ctx, s, func(snap *vault.Snapshot, now time.Time) (agentcontext.Context, error) {
+		return r.Build(agentcontext.Input{Caller: s.Caller, Snapshot: snap, Now: now})
+	})
+}
+
+// Remind returns what a user's prompt touches. It waits for no writer.
+func (s *Service) Remind(_ context.Context, r reminder.Request) (reminder.Reminder, error) {
+	v, err := vault.Open(s.Root)
+	if err != nil {
+		return reminder.Reminder{}, err
+	}
+	return r.Find(v, s.Caller, s.Now())
+}
+
 // Inbox returns what was said to the caller and has not been given to it yet.
 func (s *Service) Inbox(ctx context.Context, r agentcontext.InboxRequest) ([]string, error) {
 	return opening(ctx, s, func(v *vault.Vault) ([]string, error) { return r.Take(v, s.Agent, s.Now()) })
 }
 
-// Tally counts the caller's entries since a moment.
-func (s *Service) Tally(ctx context.Context, r activity.TallyRequest) (activity.Tally, error) {
-	return opening(ctx, s, func(v *vault.Vault) (activity.Tally, error) { return r.Count(v, s.Agent) })
+// Tally counts an agent's entries. It waits for no writer.
+func (s *Service) Tally(_ context.Context, r activity.TallyRequest) (activity.Tally, error) {
+	v, err := vault.Open(s.Root)
+	if err != nil {
+		return activity.Tally{}, err
+	}
+	return r.Count(v, s.Agent)
 }
 
 // Trend returns the work and the size of the wiki, day by day.

@@ -1,5 +1,5 @@
 // Command evaluate replays long projects into new vaults, and prints how well Nexus tells what still stands.
-// It makes the table of docs/memory.md: go run ./tools/evaluate
+// It makes the tables of docs/memory.md: go run ./tools/evaluate
 //
 // Given files, it replays those instead. They have the form of the ones in projects.
 package main
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -32,10 +33,15 @@ func main() {
 			log.Println(strings.Join(s.misses, "\n"))
 		}
 	}
+	sets := bySet(scores)
+	scores = slices.DeleteFunc(scores, func(s score) bool { return s.recalledFirst.all == 0 }) // it has only prompts
 	if flag.NArg() == 0 {
 		scores = summed(scores)
 	}
 	fmt.Print(table(scores))
+	if len(sets) > 0 {
+		fmt.Print("\n", promptTable(sets))
+	}
 }
 
 func evaluateInNewFolder(p project) (score, error) {

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+
+	"nexus/internal/storage/local"
 
 	"go.yaml.in/yaml/v3"
 )
 
-//go:embed projects
+//go:embed projects prompts
 var builtIn embed.FS
 
 // project is months of one team's records, and the questions that are asked at the end.
@@ -20,6 +23,8 @@ type project struct {
 	Project   string
 	Events    []event
 	Questions []question
+	// Prompts are in sets, by name.
+	Prompts map[string][]prompt
 }
 
 // event is a record, or with Forgets the end of one.
@@ -57,7 +62,24 @@ func readProjects(files []string) (projects []project, err error) {
 		if err := yaml.Unmarshal(data, &p); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+		if err := p.readPrompts(); err != nil {
+			return nil, err
+		}
 		projects = append(projects, p)
 	}
 	return projects, nil
+}
+
+// readPrompts adds the built-in ones for a project of its name. Each set is a folder.
+func (p *project) readPrompts() error {
+	files, _ := fs.Glob(builtIn, "prompts/*/"+p.name+".yaml") // a name that is no pattern has none
+	for _, file := range files {
+		var prompts []prompt
+		data, _ := builtIn.ReadFile(file) // it was just listed
+		if err := yaml.Unmarshal(data, &prompts); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		local.Put(&p.Prompts, path.Base(path.Dir(file)), prompts)
+	}
+	return nil
 }

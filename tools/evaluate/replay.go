@@ -60,7 +60,7 @@ func evaluate(p project, dir string) (score, error) {
 			return r.score, err
 		}
 	}
-	err := r.context(ctx)
+	err := cmp.Or(r.context(ctx), r.remindOf(ctx, p.Prompts))
 	return r.score, err
 }
 
@@ -108,8 +108,12 @@ func (r *replay) judgeSimilar(e event, similar []record.Similar) {
 func (r *replay) judge(of *share, passed bool, format string, args ...any) {
 	of.count(passed)
 	if !passed {
-		r.misses = append(r.misses, fmt.Sprintf(format, args...))
+		r.miss(format, args...)
 	}
+}
+
+func (r *replay) miss(format string, args ...any) {
+	r.misses = append(r.misses, fmt.Sprintf(format, args...))
 }
 
 func (r *replay) recall(ctx context.Context, q question) error {

@@ -20,6 +20,8 @@ type score struct {
 	recallTokens, writeTokens spending
 	contextTokens, inContext  spending
 
+	prompts []promptScore
+
 	misses []string
 }
 
@@ -46,10 +48,12 @@ func (s *spending) add(tokens int) {
 
 func (s spending) String() string { return fmt.Sprintf("%d (%d)", s.sum/max(s.calls, 1), s.most) }
 
-var rows = []struct {
+type row[Score any] struct {
 	title, target string
-	cell          func(score) string
-}{
+	cell          func(Score) string
+}
+
+var rows = []row[score]{
 	{"`recall` gives the standing answer first", "95%", func(s score) string { return s.recalledFirst.String() }},
 	{"`search` gives it first", "", func(s score) string { return s.foundFirst.String() }},
 	{"An ended record is shown as standing", "never", func(s score) string { return s.endedShown.String() }},
@@ -63,16 +67,20 @@ var rows = []struct {
 }
 
 func table(scores []score) string {
+	return tableOf(scores, func(s score) string { return s.name }, rows)
+}
+
+func tableOf[Score any](scores []Score, name func(Score) string, rows []row[Score]) string {
 	var out strings.Builder
-	line := func(first, last string, cell func(score) string) {
+	line := func(first, last string, cell func(Score) string) {
 		out.WriteString("| " + first)
 		for _, s := range scores {
 			out.WriteString(" | " + cell(s))
 		}
 		out.WriteString(" | " + last + " |\n")
 	}
-	line("", "Target", func(s score) string { return s.name })
-	line("---", "--:", func(score) string { return "--:" })
+	line("", "Target", name)
+	line("---", "--:", func(Score) string { return "--:" })
 	for _, row := range rows {
 		line(row.title, row.target, row.cell)
 	}

@@ -9,7 +9,6 @@ import (
 	"nexus/internal/parallel"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
-	"nexus/internal/text/subject"
 	"nexus/vault"
 )
 
@@ -25,7 +24,7 @@ type Book struct {
 	byPlace  map[place]*Section
 	messages map[string]bool
 	replay
-	reader   *subject.Reader
+	stems    *stemCache
 	subjects map[string]*subjects // by project
 }
 

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"nexus/internal/storage/disk"
-	"nexus/internal/storage/store"
 	"nexus/internal/text/subject"
 )
 
 // subjects is the records that reach one project, ended ones too, indexed by their words.
 type subjects struct {
 	*subject.Index
+	project string
 	records []*Record
 }
 
@@ -19,7 +18,7 @@ func (b *Book) subjectsOf(project string) *subjects {
 	if s := b.subjects[project]; s != nil {
 		return s
 	}
-	s := &subjects{}
+	s := &subjects{project: project}
 	var texts []string
 	for _, r := range b.Records {
 		if r.Reaches(project) {
@@ -32,25 +31,17 @@ func (b *Book) subjectsOf(project string) *subjects {
 	return s
 }
 
-// worthSaving is how many sentences must have been read for the cache to be written anew. A small vault never has one.
-const worthSaving = 200
-
 func (b *Book) index(texts []string) *subject.Index {
-	files := store.Store{Root: b.snap.Root}
-	cache := files.CachePath("subjects")
-	if b.reader == nil {
-		saved, _, _ := disk.Read(cache) // without it every sentence is read
-		b.reader = subject.NewReader(saved)
+	if b.stems == nil {
+		b.stems = openStems(b.snap.Root, "subjects")
 	}
-	index := b.reader.Index(texts)
-	if b.reader.Fresh >= worthSaving && files.Prepare() == nil {
-		all := make([]string, len(b.Records))
-		for i, r := range b.Records {
-			all[i] = r.Text
+	index := b.stems.Index(texts)
+	b.stems.keep(func() (all []string) {
+		for _, r := range b.Records {
+			all = append(all, r.Text)
 		}
-		_ = disk.WriteCache(cache, b.reader.Save(all)) // only a cache
-		b.reader.Fresh = 0
-	}
+		return all
+	})
 	return index
 }
 

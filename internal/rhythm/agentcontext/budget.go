@@ -42,7 +42,11 @@ type item struct {
 	in    *section
 	// shown is text, brief or nothing.
 	shown string
+	// mark is set where less than the whole line tells it from others.
+	mark string
 }
+
+func (it *item) markOrText() string { return cmp.Or(it.mark, strings.TrimSpace(it.shown)) }
 
 // add adds a line, which matters a step less for each line before it.
 func (s *section) add(r rank, format string, args ...any) *item {
@@ -127,7 +131,13 @@ func render(sections []*section, budget int) Context {
 	c := Context{Dropped: []Dropped{}}
 	var out strings.Builder
 	for _, s := range sections {
-		lines := s.keptLines()
+		var lines []string
+		for _, it := range s.items {
+			if it.shown != "" {
+				lines = append(lines, it.shown)
+				c.Marks = append(c.Marks, it.markOrText())
+			}
+		}
 		if len(lines) > 0 {
 			out.WriteString("\n## " + s.title + "\n" + strings.Join(lines, ""))
 		}
@@ -139,15 +149,6 @@ func render(sections []*section, budget int) Context {
 	c.Content = strings.TrimLeft(out.String(), "\n")
 	c.Tokens = cost.Tokens(c.Content)
 	return c
-}
-
-func (s *section) keptLines() (lines []string) {
-	for _, it := range s.items {
-		if it.shown != "" {
-			lines = append(lines, it.shown)
-		}
-	}
-	return lines
 }
 
 // closingLine tells what was dropped: in full, unless that would take a quarter of the budget.

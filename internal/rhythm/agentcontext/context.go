@@ -40,24 +40,40 @@ type Context struct {
 	Content string    `json:"content"`
 	Tokens  int       `json:"tokens"`
 	Dropped []Dropped `json:"dropped"`
+
+	// Marks has, for each line, a text that any conversation which holds the line has. A record's is its id.
+	Marks []string `json:"-"`
+	// Lessons has the marks of all that concern the reader, shown or not, and Ended those of an update's ended records.
+	Lessons, Ended []string `json:"-"`
 }
 
 // Build returns the context. It writes nothing.
 func (r Request) Build(in Input) (Context, error) {
+	b, err := r.gathered(in)
+	if err != nil {
+		return Context{}, err
+	}
+	return b.context(), nil
+}
+
+func (r Request) gathered(in Input) (*builder, error) {
 	if r.MaxTokens < 0 {
-		return Context{}, fault.New(fault.Usage, "a budget of %d tokens holds nothing", r.MaxTokens)
+		return nil, fault.New(fault.Usage, "a budget of %d tokens holds nothing", r.MaxTokens)
 	}
 	snap := in.Snapshot
 	who, isKnown := snap.Team.Find(in.Agent)
 	if !isKnown && in.Agent != "" {
 		_, err := snap.Team.Active(in.Agent) // which words the refusal
-		return Context{}, err
+		return nil, err
 	}
 	b := &builder{Input: in, snap: snap, who: who, budget: cmp.Or(r.MaxTokens, DefaultTokens)}
-	if err := b.gather(r.Topic); err != nil {
-		return Context{}, err
-	}
-	return fit(b.sections, b.budget), nil
+	return b, b.gather(r.Topic)
+}
+
+func (b *builder) context() Context {
+	c := fit(b.sections, b.budget)
+	c.Lessons = b.lessonMarks
+	return c
 }
 
 // builder gathers every line that a context could hold.
@@ -68,6 +84,8 @@ type builder struct {
 	book     *record.Book
 	budget   int
 	sections []*section
+
+	lessonMarks []string
 }
 
 // gather adds the sections in the order in which they are read.

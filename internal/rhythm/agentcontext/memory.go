@@ -2,10 +2,13 @@ package agentcontext
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/change"
 	"nexus/internal/memory/lesson"
 	"nexus/internal/model/succession"
 	"nexus/internal/team/decision"
@@ -16,23 +19,34 @@ import (
 
 func (b *builder) lessons() {
 	s := b.section("Lessons", "nexus lesson ls")
-	for _, l := range lesson.All(b.snap) {
-		if !b.needs(l) {
-			continue
-		}
+	for _, l := range Lessons(b.snap, b.Caller) {
 		line := note.OneLine(l.Text)
 		if l.In != "" {
 			line = "In " + short(l.In) + ": " + line
 		}
+		matters := high
 		switch {
 		case l.Pinned:
-			s.add(always, "- %s", line)
+			matters = always
 		case l.Count > 1:
-			s.add(urgent+2*step, "- %s (taught %d times)", line, l.Count)
-		default:
-			s.add(high, "- %s", line)
+			matters = urgent + 2*step
+			line += fmt.Sprintf(" (taught %d times)", l.Count)
 		}
+		s.add(matters, "- %s", line).mark = MarkOf(l)
+		b.lessonMarks = append(b.lessonMarks, MarkOf(l))
 	}
+}
+
+// Lessons returns those that bear on a reader's work, the most important first.
+func Lessons(snap *vault.Snapshot, reader change.Caller) []lesson.Lesson {
+	who, _ := snap.Team.Find(reader.Agent)
+	b := &builder{Input: Input{Caller: reader}, snap: snap, who: who}
+	return slices.DeleteFunc(lesson.All(snap), func(l lesson.Lesson) bool { return !b.needs(l) })
+}
+
+// MarkOf returns the start of a lesson, which every form of it has.
+func MarkOf(l lesson.Lesson) string {
+	return strings.TrimSuffix(note.Clip(note.OneLine(l.Text), 100), "…")
 }
 
 func (b *builder) needs(l lesson.Lesson) bool {
@@ -96,7 +110,8 @@ func (b *builder) decisions() {
 			if author := decision.SelfAcceptor(page); author != "" {
 				status += " by its author " + author
 			}
-			s.add(medium, "- %s (%s): %s", short(page.Path), short(status), short(cmp.Or(page.Summary(), page.Title())))
+			about := cmp.Or(page.Summary(), page.Title())
+			s.add(medium, "- %s (%s): %s", short(page.Path), short(status), short(about)).mark = page.Path
 		}
 	}
 }

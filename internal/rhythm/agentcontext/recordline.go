@@ -39,6 +39,7 @@ func (line recordLine) item(r rank) *item {
 		text:  fmt.Sprintf(format, line.lead, quoted(line.text, "nexus recall "+line.id), line.id),
 		brief: fmt.Sprintf(format, line.lead, shortened(line.text), line.id),
 		rank:  r,
+		mark:  line.id,
 	}
 }
 

@@ -18,12 +18,18 @@ func (b *builder) records() error {
 	}
 	b.book = book
 	project := book.ProjectNamed(b.Project)
-	standing := book.Standing(func(r *record.Record) bool { return r.Project == project || r.Project == "" })
 	last := lastHandoff(book, project, b.Agent)
+	standing := book.Standing(func(r *record.Record) bool {
+		return r.Project == project || r.Project == "" || r.Last == last
+	})
 	l := layout{book: book, last: last, project: project, items: map[*record.Record]*item{}}
 	l.ranks = ranksOf(standing, last, b.budget)
 	if last != nil {
 		title := fmt.Sprintf("Last hand-off, by %s, %s", short(last.Agent), last.When)
+		if last.Project != project {
+			title += ", on project " + short(last.Project)
+			l.project = last.Project
+		}
 		l.handoff = b.section(title, "nexus read "+short(last.Path))
 		l.addHandoff(l.handoff)
 	}
@@ -35,10 +41,14 @@ func (b *builder) records() error {
 	return nil
 }
 
-// lastHandoff returns a project's, or with none the agent's own.
+// lastHandoff returns a project's, or with none the agent's own, on whatever project.
 func lastHandoff(book *record.Book, project, agent string) *record.Section {
 	for _, s := range slices.Backward(book.Sections) {
-		if !s.IsAside && s.Project == project && (project != "" || isSameAgent(s.Agent, agent)) {
+		isReaders := s.Project == project
+		if project == "" {
+			isReaders = isSameAgent(s.Agent, agent)
+		}
+		if isReaders && !s.IsAside {
 			return s
 		}
 	}

@@ -92,3 +92,15 @@ func TestAnotherProjectsWorkStaysThere(t *testing.T) {
 	claimed := testvault.Must(v.As("codex@beacon").ClaimTask(t.Context(), task.ClaimRequest{}))
 	expect.Equal(t, "its own claim", claimed.Task.Title, "Paint")
 }
+
+func TestAReaderWithNoProjectSeesItsOwnHandoffOnAny(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	lines := handoff.Lines{Did: []string{"Drew the coast"}, Next: []string{"Draw the hills"}}
+	testvault.Must(v.As("hermes@atlas").Handoff(t.Context(), handoff.Request{Lines: lines}))
+	contextOf := func(agent string) string {
+		return testvault.Must(v.As(agent).Context(t.Context(), agentcontext.Request{})).Content
+	}
+	expect.Text(t, contextOf("hermes"), "on project atlas", "Drew the coast", "Draw the hills")
+	expect.Text(t, contextOf("codex"), "!Last hand-off")
+}

@@ -54,14 +54,10 @@ const (
 )
 
 func meaningOf(word string) (m meaning) {
-	folded := words.Fold(word)
-	if words.IsStop(folded) && !words.IsAbbreviation(word) {
+	if words.IsStop(words.Fold(word)) && !words.IsAbbreviation(word) {
 		return m
 	}
-	if singular, isPlural := strings.CutSuffix(word, "s"); isPlural && words.IsAbbreviation(singular) { // PDFs
-		folded = words.Fold(singular)
-	}
-	stem := words.Stem(folded)
+	stem := stemOf(word)
 	m.word = tokenOf(rootOf(stem))
 	isNumber := strings.Trim(stem, "0123456789.") == ""
 	if isNumber || utf8.RuneCountInString(stem) == 1 || generalStems()[stem] {
@@ -71,6 +67,13 @@ func meaningOf(word string) (m meaning) {
 		m.kind = tokenOf(kind) | isKind | standsAlone
 	}
 	return m
+}
+
+func stemOf(word string) string {
+	if singular, isPlural := strings.CutSuffix(word, "s"); isPlural && words.IsAbbreviation(singular) { // PDFs
+		word = singular
+	}
+	return words.Term(word)
 }
 
 func rootOf(stem string) string {

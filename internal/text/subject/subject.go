@@ -70,7 +70,15 @@ const maxCompared = 60
 
 // best scores the sentences that share most with v, and returns them, best first.
 func (ix *Index) best(v vector, most int, wanted func(int) bool, score func(vector) float64) []Match {
-	var matches []Match
+	matches := ix.sharingMost(v, most, wanted)
+	for i, m := range matches {
+		matches[i].Score = score(ix.vectorAt(m.Text))
+	}
+	slices.SortFunc(matches, bestFirst)
+	return matches
+}
+
+func (ix *Index) sharingMost(v vector, most int, wanted func(int) bool) (matches []Match) {
 	for text, shared := range ix.sharedWith(v) {
 		m := Match{text, float64(shared)}
 		isTooWeak := len(matches) == most && m.Score < matches[most-1].Score
@@ -80,10 +88,6 @@ func (ix *Index) best(v vector, most int, wanted func(int) bool, score func(vect
 		at, _ := slices.BinarySearchFunc(matches, m, bestFirst)
 		matches = slices.Insert(matches[:min(len(matches), most-1)], at, m)
 	}
-	for i, m := range matches {
-		matches[i].Score = score(ix.vectorAt(m.Text))
-	}
-	slices.SortFunc(matches, bestFirst)
 	return matches
 }
 

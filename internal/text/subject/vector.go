@@ -53,7 +53,7 @@ func (ix *Index) vectorOf(tokens []token) vector {
 
 // add keeps the first of two terms with one key, which stands nearer to the claim.
 func (v *vector) add(t term) {
-	if v.find(t.key).weight == 0 {
+	if !v.has(t.key) {
 		v.terms = append(v.terms, t)
 		v.length += t.ownSize() * t.ownSize()
 	}
@@ -76,6 +76,8 @@ func (t term) ownSize() float64 {
 	return t.size()
 }
 
+func (v vector) has(k key) bool { return v.find(k).weight > 0 }
+
 // find returns the zero term for a key that v lacks.
 func (v vector) find(k key) term {
 	for _, t := range v.terms {
@@ -90,7 +92,7 @@ func (v vector) find(k key) term {
 func (v vector) overlap(other vector, pairShare float64, earns func(ours, theirs term) float64) (sum float64) {
 	of := func(k key) float64 { return earns(v.find(k), other.find(k)) }
 	for _, t := range v.terms {
-		if t.standsFor == 0 || other.find(t.standsFor).weight == 0 {
+		if t.standsFor == 0 || !other.has(t.standsFor) {
 			sum += of(t.key)
 		}
 	}

@@ -1,0 +1,83 @@
+package subject
+
+import (
+	"regexp"
+	"slices"
+
+	"nexus/internal/text/words"
+)
+
+// Prompt is what someone has asked an agent to do, read once to be compared with many sentences.
+type Prompt struct {
+	ix *Index
+	v  vector
+	// stems are those of its words, and parts those of what its longer words may be made of.
+	stems, parts stemSet
+	// leaning is over 0 where it reads like a proposal, and under 0 where it reads like a chore.
+	leaning float64
+}
+
+// pasted matches what is no part of the asking: a block of code, an indented line that is no item of a list,
+// and a further line that has a place in a file.
+var pasted = regexp.MustCompile("(?s:```.*?(?:```|$))" + `|\n(?:\t|  +)[^-*\s].*|\n.*\.\w{1,4}:\d.*`)
+
+// Prompt reads one.
+func (ix *Index) Prompt(text string) Prompt {
+	const readBytes, askedBytes = 20_000, 2_000
+	text = endsOf(text, readBytes)
+	asked := pasted.ReplaceAllString(text, "\n")
+	hasPaste := asked != text
+	asked = endsOf(asked, askedBytes)
+
+	p := Prompt{ix: ix, v: ix.vectorOf(ix.reader.read(asked)), stems: stemSet{}, parts: stemSet{}}
+	words.Scan(asked, func(w words.Word) { p.take(asked[w.Start:w.End]) })
+
+	p.leaning = leaningOf(asked, p.stems, hasPaste)
+	return p
+}
+
+// endsOf keeps the start and the end of a long text, where people say what they want of it.
+func endsOf(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return text[:size/2] + "\n" + text[len(text)-size/2:]
+}
+
+func (p Prompt) take(word string) {
+	stem := stemOf(word)
+	p.stems[stem] = true
+	if everydayStems()[stem] {
+		return
+	}
+	for _, part := range partsOf(words.Fold(word)) {
+		p.parts[words.Stem(part)] = true
+	}
+}
+
+// partsOf returns each start and end of a word that could be a word in it, as in "sqlite3" and "denoise".
+func partsOf(word string) (parts []string) {
+	const shortest, shortestRussianRest, longestWhole = 5, 4, 24
+	letters := []rune(word)
+	longest := len(letters) - 1
+	if words.Russian(word) { // whose short prefixes make another word: "сохранение" is no "хранение"
+		longest = len(letters) - shortestRussianRest
+	}
+	for n := shortest; n <= longest && len(letters) <= longestWhole; n++ {
+		parts = append(parts, string(letters[:n]), string(letters[len(letters)-n:]))
+	}
+	return parts
+}
+
+// Near returns the wanted sentences of the index that share most with the prompt.
+func (p Prompt) Near(wanted func(int) bool) []Match {
+	const maxWeighed = 25
+	v := vector{terms: slices.Clone(p.v.terms)}
+	for part := range p.parts {
+		k := tokenOf(rootOf(part)).key()
+		if p.ix.chains[k].length > 0 {
+			v.add(term{key: k, weight: 1, rarity: p.ix.rarity(k)})
+		}
+	}
+	return p.ix.sharingMost(v, maxWeighed, wanted)
+}

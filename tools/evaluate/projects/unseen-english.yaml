@@ -1,0 +1,133 @@
+# Model-written, without sight of the code, and after its weights were set. It is only here for its prompts.
+project: cairn
+events:
+- {day: 0, key: k1, as: rejected, text: "Summing raw GPS altitude for total ascent failed; a flat lakeside walk reported six hundred metres of climbing."}
+- {day: 2, key: k2, as: fact, text: "Our beta group has about 1,400 members, mostly recruited through two alpine clubs."}
+- {day: 3, key: k3, as: decided, text: "Off-route alerts fire after three consecutive fixes beyond fifty metres; single stray fixes woke people needlessly."}
+- {day: 3, key: k4, as: decided, text: "The undo stack in the planner holds fifty steps, enough for real sessions without retaining large geometries."}
+- {day: 3, key: k5, as: decided, text: "Distances are stored in metres everywhere and converted only for display, since mixed units already corrupted one summary."}
+- {day: 4, key: k6, as: decided, text: "The emergency screen shows decimal degrees in large type, because rescue dispatchers asked for that format."}
+- {day: 4, key: k7, as: rejected, text: "We rejected a public heatmap of recordings, since sparse areas exposed individual walkers and illegal shortcuts."}
+- {day: 5, key: k8, as: rejected, text: "Automerge for syncing planned routes was scrapped, as merged edits produced disconnected lines and histories grew huge."}
+- {day: 7, key: k9, as: decided, text: "Settled on Jetpack Compose for new Android screens, because the XML layouts kept drifting from the designs."}
+- {day: 8, key: k10, as: fact, text: "The production database holds 310 GB, and track geometry accounts for most of it."}
+- {day: 8, key: k11, as: fact, text: "Saturday traffic in August is about seven times that of an ordinary November weekday."}
+- {day: 9, key: k12, as: decided, text: "We parse KML with a streaming reader and external entities disabled, closing the hole found in review."}
+- {day: 10, key: k13, as: decided, text: "The first and last 300 metres of published tracks get trimmed to protect home addresses."}
+- {day: 11, key: k14, as: decided, text: "Neighbouring regions overlap by five kilometres so that ridge walks along a boundary never fall off the map."}
+- {day: 11, key: k15, as: decided, text: "We rate-limit by token instead of address, since a whole mountain hut shares one satellite connection."}
+- {day: 12, key: k16, as: decided, text: "Glyphs and sprites are bundled with the app, after labels vanished for users who first launched offline."}
+- {day: 15, key: k17, as: decided, text: "Translations live in Weblate, letting alpine club volunteers contribute without needing to learn our tooling."}
+- {day: 17, key: k18, as: rejected, text: "Bluetooth mesh messaging between group members was abandoned, with range under thirty metres in wet forest."}
+- {day: 17, key: k19, as: decided, text: "The sync service stays one Go binary, since four developers cannot sensibly operate more than that."}
+- {day: 17, key: k20, as: decided, text: "Schema migrations on the phone are forward-only and never destructive; a lost hike cannot be recorded again."}
+- {day: 18, key: k21, as: decided, text: "Fixes with accuracy worse than forty metres are left out of statistics, because gorges produce wild reflections."}
+- {day: 18, key: k22, as: decided, text: "A lapsed subscription never locks packs already downloaded; losing the map mid-trek would be dangerous."}
+- {day: 18, key: k23, as: decided, text: "Account deletion completes within thirty days, backups included, to honour what the privacy policy promises."}
+- {day: 18, key: k24, as: fact, text: "Garmin exports sometimes contain empty track segments between two ordinary ones in the same file."}
+- {day: 19, key: k25, as: decided, text: "Slope shading starts at thirty degrees, matching the classes that ski tourers learn on avalanche courses."}
+- {day: 19, key: k26, as: decided, text: "Hut opening dates display their last verification date, so walkers can judge how far to trust them."}
+- {day: 19, key: k27, as: decided, text: "Summit names appear in the local language first, because that is what the signposts on the ground say."}
+- {day: 19, key: k28, as: rejected, text: "We gave up on WorkManager for recording, because Doze postponed it and left twenty-minute gaps in tracks."}
+- {day: 20, key: k29, as: decided, text: "Sunset warnings are computed locally from position and date, so they still appear deep in a valley."}
+- {day: 20, key: k30, as: fact, text: "Xiaomi phones kill the recorder unless the user exempts the app from battery optimisation."}
+- {day: 21, key: k31, as: decided, text: "Via ferrata segments need an explicit opt-in, because nobody should reach a cable section without a harness."}
+- {day: 23, key: k32, as: decided, text: "Deleted waypoints leave a tombstone for ninety days, giving rarely opened tablets time to learn of the deletion."}
+- {day: 23, key: k33, as: decided, text: "Seasonal wildlife closures block routing during their dates, as the park authorities made that a partnership condition."}
+- {day: 23, key: k34, as: rejected, text: "The 3D terrain view was shelved when mid-range phones overheated and throttled within ten minutes."}
+- {day: 25, key: k35, as: decided, text: "Imports are capped at 25 MB per file, since larger ones exhausted memory on budget phones."}
+- {day: 26, key: k36, as: decided, text: "Server queries go through sqlc, which catches column mistakes at compile time and keeps the SQL readable."}
+- {day: 27, key: k37, as: decided, text: "Track geometry travels as encoded polylines with six digits, cutting sync payloads to a fifth."}
+- {day: 29, key: k38, as: decided, text: "Pack downloads wait for Wi-Fi unless overridden, because roaming charges near borders caused our angriest reviews."}
+- {day: 32, key: k39, as: fact, text: "The largest region pack is Western Alps, at roughly 840 MB including contours and hillshade."}
+- {day: 32, key: k40, as: decided, text: "Paths tagged access=private are excluded from routing, following complaints from two landowners about trespassing walkers."}
+- {day: 33, key: k41, as: decided, text: "Photos lose their EXIF block before upload, so shared albums never reveal camera serials or hidden campsites."}
+- {day: 33, key: k42, as: fact, text: "Norwegian hut data arrives as a spreadsheet from the trekking association every May."}
+- {day: 34, key: k43, as: decided, text: "Usage analytics are opt-in and counted per screen only, because our audience chose us for privacy."}
+- {day: 34, key: k44, as: fact, text: "A complete pack build takes about nine hours and peaks at 96 GB of memory."}
+- {day: 35, key: k45, as: fact, text: "The Android instrumented suite needs eighteen minutes in CI, mostly spent booting emulators."}
+- {day: 35, key: k46, as: decided, text: "Shared links carry random 128-bit tokens, as sequential numbers would let strangers enumerate everybody's hikes."}
+- {day: 37, key: k47, as: decided, text: "Multi-day treks are modelled as ordered stages, which lets each day have its own profile and overnight stop."}
+- {day: 39, key: k48, as: decided, text: "Drinking water icons distinguish treated taps from springs, because users assumed every blue drop was safe."}
+- {day: 40, key: k49, as: rejected, text: "GraphQL for the sync API was tried and removed, because it defeated CDN caching and bloated both clients."}
+- {day: 44, key: k50, as: rejected, text: "Segment leaderboards were declined because they would encourage racing across exposed ground and closed habitats."}
+- {day: 45, key: k51, as: rejected, text: "The camera overlay naming peaks was cancelled; magnetometer error regularly put labels on the wrong mountain."}
+- {day: 46, key: k52, as: decided, text: "Map data errors are fixed upstream in OpenStreetMap, because a private patch layer would diverge forever."}
+- {day: 48, key: k53, as: rejected, text: "Model-written trail descriptions were rejected after samples invented bridges, springs and handrails that do not exist."}
+- {day: 50, key: k54, as: decided, text: "Swiss and British grid references are converted with PROJ, because our handwritten formulas were metres out."}
+- {day: 52, key: k55, as: decided, text: "Receipts are validated on the server, as the client-only check was patched out within a month."}
+- {day: 53, key: k56, as: fact, text: "The icon set was drawn on a 24-pixel grid and lives in the design folder."}
+- {day: 54, key: k57, as: rejected, text: "Magic-link login got dropped, as mail apps opened links in embedded browsers and the session never reached us."}
+- {day: 54, key: k58, as: rejected, text: "Turned down what3words on the emergency screen, given its closed licence and similar-sounding addresses in nearby valleys."}
+- {day: 58, key: k59, as: rejected, text: "Live location over WebSockets went nowhere; patchy coverage caused endless reconnects that flattened batteries by noon."}
+- {day: 58, key: k60, as: fact, text: "Our routing fixtures cover Liechtenstein, which builds in under a minute on a laptop."}
+- {day: 61, key: k61, as: decided, text: "Background jobs use a Postgres table with SKIP LOCKED, as our volume does not justify a broker."}
+- {day: 62, key: k62, as: decided, text: "Contours are drawn every twenty metres, because tighter spacing turns steep alpine faces into solid brown."}
+- {day: 63, key: k63, as: rejected, text: "A Flutter rewrite was turned down after the prototype stuttered whenever the native map view was embedded."}
+- {day: 63, key: k64, as: decided, text: "Place search uses an FTS5 index inside each pack so it works identically in airplane mode."}
+- {day: 65, key: k65, as: rejected, text: "Contraction hierarchies did not work out, because per-hiker difficulty preferences each needed a separate precomputed graph."}
+- {day: 65, key: k66, as: rejected, text: "Binary diffs between pack versions saved almost nothing, because each rebuild reorders and recompresses the tiles."}
+- {day: 65, key: k67, as: decided, text: "Releases roll out to five percent for three days, making sure one weekend of hiking is covered."}
+- {day: 66, key: k68, as: fact, text: "Staging runs in Frankfurt on two small virtual machines behind a single load balancer."}
+- {day: 68, key: k69, as: fact, text: "The support inbox receives about ninety messages weekly, a third of them in German."}
+- {day: 71, key: k70, as: decided, text: "Route lines are magenta with a white casing, which colour-blind testers distinguished best against forest and rock."}
+- {day: 72, key: k71, as: decided, text: "Trail condition reports expire after fourteen days, since stale notes about snow mislead more than they help."}
+- {day: 75, key: k72, as: fact, text: "Around sixty percent of active users are on Android, with Samsung the most common manufacturer."}
+- {day: 75, key: k73, as: decided, text: "Public comments from new accounts wait for moderation, following a wave of spam advertising guided tours."}
+- {day: 79, key: k74, as: decided, text: "Conflicting edits to a planned route keep both copies, because silently discarding an evening's planning is worse."}
+- {day: 79, key: k75, as: decided, text: "Crash reports have all coordinates scrubbed on the device, so our error tracker holds no location history."}
+- {day: 79, key: k76, as: decided, text: "Touch targets on the navigation screen are at least 56dp, because people operate it wearing gloves."}
+- {day: 81, key: k77, as: decided, text: "Agreed that an account stays optional, because someone at a trailhead must reach the map within seconds."}
+- {day: 84, key: k78, as: decided, text: "Region packs ship as single PMTiles archives, because one file is far easier to resume, verify and delete."}
+- {day: 84, key: k79, as: decided, text: "Printed maps come out at a fixed 1:25,000 scale so ordinary compass romers measure them correctly."}
+- {day: 84, key: k80, as: decided, text: "No store releases go out on Fridays, because usage peaks on Saturday when nobody is on call."}
+- {day: 87, key: k81, as: decided, text: "Attribution for OpenStreetMap remains visible on every map view, since the licence requires that credit."}
+- {day: 90, key: k82, as: decided, text: "The watch companion only mirrors the phone, since standalone maps would not fit its storage budget."}
+- {day: 91, key: k83, as: decided, text: "We keep timestamps in UTC with the starting zone alongside, because long treks cross time zones."}
+- {day: 92, key: k84, as: fact, text: "Raindrops on capacitive screens register as long presses, which explains several accidental waypoint reports."}
+- {day: 94, key: k85, as: decided, text: "Compass headings are corrected to true north with the bundled magnetic model, so bearings agree with the map."}
+- {day: 94, key: k86, as: decided, text: "The map opens north-up by default, because people compare it side by side with paper sheets."}
+- {day: 94, key: k87, as: decided, text: "Location permission is requested on first tapping the locate button; asking at launch halved acceptance."}
+- {day: 95, key: k88, as: decided, text: "Pathfinding runs on the device through Valhalla; hikers replan precisely where there is no signal."}
+- {day: 97, key: k89, as: rejected, text: "Realm as the on-phone database was discarded, since thread-confined objects kept crashing the recorder."}
+- {day: 97, key: k90, as: decided, text: "Elevation comes from Copernicus GLO-30, chosen because it covers northern Scandinavia, where SRTM has nothing."}
+- {day: 98, key: k91, as: fact, text: "The Apple distribution certificate expires each February and is renewed from the company account."}
+- {day: 98, key: k92, as: decided, text: "Recorded tracks default to private, as a first hike often starts at the owner's front door."}
+- {day: 99, key: k93, as: decided, text: "The pack builder runs weekly on Sunday night, which keeps trails fresh without constant download prompts."}
+- {day: 99, key: k94, as: decided, text: "Walking time follows Tobler's function, as it matched our volunteers' logs better than Naismith did."}
+- {day: 100, key: k95, as: decided, text: "Voice cues use the system speech engine, avoiding forty megabytes of recorded clips for each language."}
+- {day: 100, key: k96, as: decided, text: "We render with MapLibre Native on both phones so that one style sheet serves Android and iOS."}
+- {day: 105, key: k97, as: decided, text: "Fords appear as explicit warnings in the route summary, since river levels can make them impassable."}
+- {day: 106, key: k98, as: decided, text: "Difficulty is shown on the SAC scale, the only grading that our source data carries consistently."}
+- {day: 106, key: k99, as: fact, text: "The longest recording in production spans 41 days and holds over a million points."}
+- {day: 107, key: k100, as: fact, text: "A cold satellite fix without assistance data can take two minutes on the test phones."}
+- {day: 107, key: k101, as: rejected, text: "Storing packs on removable SD cards was reverted after slow reads and surprise unmounts blanked the map."}
+- {day: 113, key: k102, as: rejected, text: "Raster tiles for offline packs proved hopeless, with the Alps alone weighing eleven gigabytes."}
+- {day: 114, key: k103, as: fact, text: "The style sheet currently has 212 layers, of which thirty deal with trail markings."}
+- {day: 115, key: k104, as: decided, text: "Vector tiles stop at zoom 14 and are overzoomed beyond, because deeper levels quadrupled size for nothing visible."}
+- {day: 115, key: k105, as: decided, text: "Below fifteen percent battery the map drops to twenty frames per second, buying roughly another hour."}
+- {day: 116, key: k106, as: decided, text: "To survive crashes, the recorder appends each fix to SQLite immediately instead of holding a batch in memory."}
+- {day: 121, key: k107, as: rejected, text: "Snapping recordings onto the nearest trail was abandoned: it moved scramblers onto paths they had never walked."}
+- {day: 121, key: k108, as: rejected, text: "Auto-pause was removed after field trials, since slow steep climbing looked exactly like standing still."}
+- {day: 122, key: k109, as: rejected, text: "Certificate pinning was backed out after a CDN rotation locked older app versions out of downloads."}
+- {day: 123, key: k110, as: decided, text: "Feature flags are cached with baked-in defaults, so an unreachable config server can never block startup."}
+- {day: 123, key: k111, as: decided, text: "GPX export writes version 1.1 with no vendor extensions, since older handheld units choke on unknown elements."}
+- {day: 123, key: k112, as: decided, text: "Android minimum is API 26: many hikers carry an old spare phone as their navigation device."}
+- {day: 125, key: k113, as: decided, text: "The API is versioned in the path and supported for two years, since seasonal users update rarely."}
+- {day: 127, key: k114, as: decided, text: "Night mode uses dim red on black, preserving dark adaptation for people starting before dawn."}
+- {day: 131, key: k115, as: decided, text: "Coordinates pass between modules as a LatLon type, after bare pairs got swapped twice in one week."}
+- {day: 133, key: k116, as: fact, text: "Median hike length among synced recordings is eleven kilometres, taking just under four hours."}
+- {day: 133, key: k117, as: rejected, text: "Step counting to bridge lost satellite signal drifted hundreds of metres on scree, so that experiment ended."}
+- {day: 135, key: k118, as: decided, text: "Staging gets generated hikes and never production copies, keeping real people's movements off developer laptops."}
+- {day: 139, key: k119, as: rejected, text: "Tried Kalman filtering on recorded tracks and dropped it, because it cut switchbacks and shortened climbs by eight percent."}
+- {day: 141, key: k120, as: decided, text: "Recorder tests replay real NMEA logs, since synthetic straight lines hid every interesting filtering bug."}
+- {day: 143, key: k121, as: fact, text: "Iceland's pack has the fewest trails but unusually heavy glacier and lava polygons."}
+- {day: 146, key: k122, as: rejected, text: "Running the pack builder on spot instances cost more overall, because interruptions restarted the nine-hour job from scratch."}
+- {day: 146, key: k123, as: decided, text: "Every pack manifest is signed with Ed25519, so a tampered mirror cannot hand out altered maps."}
+- {day: 147, key: k124, as: decided, text: "An old pack is removed only after its replacement verifies, which guarantees the hiker always has some map."}
+- {day: 147, key: k125, as: decided, text: "iOS dependencies come through Swift Package Manager alone, as CocoaPods broke on each Xcode upgrade."}
+- {day: 149, key: k126, as: fact, text: "The iOS simulator supplies no barometer readings, so pressure code needs a physical device."}
+- {day: 149, key: k127, as: decided, text: "Pack files are served from Cloudflare R2, because egress fees had become our largest monthly bill."}
+- {day: 149, key: k128, as: fact, text: "Cold start on the slowest test phone measures 2.8 seconds until the first map frame."}
+- {day: 150, key: k129, as: fact, text: "Only about a fifth of Scottish paths carry any difficulty tag in the source data."}
+- {day: 150, key: k130, as: fact, text: "App Store review has taken between one and four days for our last ten submissions."}

@@ -1,0 +1,290 @@
+# Model-written, with its labels, without sight of the code.
+- {say: "run the tests"}
+- {say: "yes go ahead"}
+- {say: "commit this with a sensible message"}
+- {say: "Review my diff before I push."}
+- {say: "fix the lint errors"}
+- {say: "what does this function actually do?"}
+- {say: "rename tmp2 to something readable"}
+- {say: "Add doc comments to the exported types in this file"}
+- {say: "no, undo that last edit"}
+- {say: "continue"}
+- {say: "rebase on main and sort out the conflicts"}
+- {say: "can you make this a table driven test"}
+- {say: "why is this nil here"}
+- {say: "Write a PR description for this branch, keep it short."}
+- {say: "remove the debug prints i left in"}
+- {say: "ok option 2, but keep the old name"}
+- {say: "find all callers of mustParse"}
+- {say: "split this fucntion up, it's way too long"}
+- {say: "run it again with -race"}
+- {say: "Which files have you changed so far?"}
+- {say: "use early returns instead of all that nesting"}
+- {say: "gofmt and go vet pls"}
+- {say: "still broken, same error"}
+- {say: "stash my changes and check out the previous commit"}
+- {say: "is there any dead code in this package?"}
+- {say: "Wrap these errors with %w so the caller can tell what happened"}
+- {say: "thanks, that works. squash the last three commits"}
+- {say: "the episode list shows 1:5 instead of 1:05 for duration, fix formatDuration"}
+- {say: "add a unit test for parseSeasonNumber with empty and negative input"}
+- {say: "Rename ShowSvc to ShowService everywhere"}
+- {say: "upload progress bar jumps back to 0 for a moment when it finishes"}
+- {say: "typo on the show settings page: 'Langauge'"}
+- {say: "Add an empty state to the episodes page for a show that has nothing yet"}
+- {say: "walk me through internal/feed/builder.go"}
+- {say: "the play button in the embed player is 2px off centre in Firefox"}
+- {say: "castbox episodes list should truncate long titles so the table doesn't wrap"}
+- {say: "move the chapter validation out of the handler into its own function"}
+- {say: "Chapters appear out of order in the editor after I change a start time. Sort them."}
+- {say: "add thousands separators to the download totals on the dashboard"}
+- {say: "the cover art preview is stretched on narrow screens"}
+- {say: "write a test that a missing show returns 404 from handleGetShow"}
+- {say: "put a copy button next to the feed URL"}
+- {say: "pass ctx through to storage.Open, it's using context.Background() right now"}
+- {say: "webhook form loses the description when validation fails"}
+- {say: "Show a Draft badge beside unpublished episodes"}
+- {say: "the importer prints '1 episodes imported', fix the plural"}
+- {say: "there are three copies of the newTestEpisode helper, merge them"}
+- {say: "autofocus the email field on the login page"}
+- {say: "transcript cues overlap the footer when you scroll to the bottom"}
+- {say: "Add an example to the help text of castbox shows create"}
+- {say: "are we closing the file on the error path in saveArtwork?"}
+- {say: "highlight the matched words in the episode search results"}
+- {say: "breadcrumb on the season page links to the wrong show"}
+- {say: "trim whitespace from the episode title before saving"}
+- {say: "make the failed rows on the jobs page red, they're hard to spot"}
+- {say: "write a benchmark for renderFeed"}
+- {say: "The explicit checkbox is always unticked when I reopen an episode"}
+- {say: "split admin/handlers.go into shows.go, episodes.go and users.go, no behaviour change"}
+- {say: "backup list should display sizes as 12.4 MB, not raw byte counts"}
+- {say: "add a Duplicate action to the episode menu that copies title and season into a new draft"}
+- {say: "waveform colour is almost invisible in dark mode"}
+- {say: "sort the subscribers table by name when you click the header"}
+- {say: "whats the differnce between Episode.State and Episode.Status? looks redundant"}
+- {say: "fix the broken anchor links in docs/install.md"}
+- {say: "The trash page has no title in the browser tab"}
+- {say: "disable the Publish button while the request is in flight, I double clicked it and got two toasts"}
+- {say: "add a status filter dropdown above the episode table"}
+- {say: "Getting this when I open a freshly created episode:\n\npanic: runtime error: invalid memory address or nil pointer dereference\n[signal SIGSEGV: segmentation violation code=0x1 addr=0x18 pc=0x9c41f2]\ngoroutine 88 [running]:\ncastbox/internal/admin.episodeView(...)\n  /src/internal/admin/episodes.go:142\ncastbox/internal/admin.(*Handler).editEpisode(0xc0001a2000)\n  /src/internal/admin/episodes.go:97 +0x1b2\n\nI think it's because no audio is attached yet. Can you guard that and add a test?"}
+- {say: "build broke after I merged main:\n\ninternal/importer/run.go:61:34: not enough arguments in call to shows.Create\n  have (context.Context, string)\n  want (context.Context, string, shows.Options)\ninternal/importer/run.go:14:2: \"strings\" imported and not used\ncmd/castbox/shows.go:88:9: undefined: printRow\n\nsomeone changed the signature I guess. fix the call sites and don't touch anything else"}
+- {say: "The episode edit page has got messy. Please group the fields into three sections, Basics, Audio and Publishing, with a small heading on each. The save button should stay visible at the bottom when you scroll. Keep the field names as they are so the handler doesn't need changing, and check the tab order afterwards."}
+- {say: "--- FAIL: TestParseTimecode (0.00s)\n    --- FAIL: TestParseTimecode/hours_and_minutes (0.00s)\n        timecode_test.go:48: got 1m2s, want 1h2m0s\nFAIL\nFAIL castbox/internal/chapters 0.014s\n\nThis started after my refactor this morning. Work out whether the test or the code is wrong before you change either one, and tell me which it was."}
+- {say: "I'm back on this branch after a week and have lost the thread. Read the last six commits and the uncommitted changes, then tell me what's finished, what's half done and which TODOs I left behind. Don't edit anything yet, I only want a short list so I can pick where to start."}
+- {say: "race detector isn't happy:\n\nWARNING: DATA RACE\nWrite at 0x00c00021e0a8 by goroutine 31:\n  castbox/internal/upload.(*progress).add()\n      internal/upload/progress.go:27 +0x64\nPrevious read at 0x00c00021e0a8 by goroutine 29:\n  castbox/internal/upload.(*progress).Percent()\n      internal/upload/progress.go:35 +0x3c\n\nprobably just needs an atomic for the counter. have a look and rerun that package twenty times"}
+- {say: "Bug report from the forum: \"I have two shows. When I pick the second one in the dropdown at the top and then click Episodes, the header still has the name of the first show, although the list underneath is right. Reloading fixes it.\" Can you reproduce that and find where the header gets its value?"}
+- {say: "golangci-lint output, please clear all of it without adding nolint comments:\n\ninternal/webhook/deliver.go:73:17: Error return value of `resp.Body.Close` is not checked (errcheck)\ninternal/stats/query.go:112:2: ineffectual assignment to err (ineffassign)\ninternal/media/probe.go:40:6: func `oldProbe` is unused (unused)\ninternal/feed/item.go:58:2: S1008: should use 'return x' instead of 'if x { return true }' (gosimple)"}
+- {say: "so the constructor for the episode service takes nine positional arguments now and I keep swapping two of them by accident. could you turn them into a Deps struct with named fields, update the places that call it including the tests, and leave the logic alone. small diff is better than clever here"}
+- {say: "The members page goes blank for one of my test shows. Server says:\n\n{\"level\":\"ERROR\",\"msg\":\"render failed\",\"path\":\"/admin/shows/4/members\",\"err\":\"template: members.html:31:22: executing row at <.User.DisplayName>: nil pointer evaluating *User.DisplayName\"}\n\nThat show has a pending invite, so there's no user yet. Print the invited address in grey for those rows."}
+- {say: "Could you add keyboard shortcuts to the chapter editor? Enter in the last title field should add a new row and focus it, Escape should cancel the current edit, and there should be a little hint under the table saying so. Make sure Enter doesn't submit the whole form any more, since that's what annoys me most."}
+- {say: "Got three review comments on my PR:\n1. the variable called data in listSeasons should say what it holds\n2. the test asserts on the length only, it should compare the actual values\n3. the comment above groupBySeason describes the old behaviour\nAddress all three and draft a one-line reply to each that I can paste."}
+- {say: "the CLI crashes if the terminal is really narrow:\n\n$ castbox shows list\npanic: strings: negative Repeat count\ngoroutine 1 [running]:\nstrings.Repeat({0x10a3f21, 0x1}, 0xfffffffffffffffd)\nmain.padRight(...)\n  cmd/castbox/table.go:54\n\nI had it in a tmux split about 30 columns wide. Clamp the padding at zero and add a case for it to table_test.go"}
+- {say: "can we bring in GORM? tired of writing Scan calls", touches: k5}
+- {say: "I'm about to add guests and hosts, which means three new tables and a couple of many-to-many joins to episodes. Set up an ORM with model structs and preloading so I don't have to write every one of those queries myself.", touches: k5}
+- {say: "add a /graphql endpoint with gqlgen", touches: k9}
+- {say: "Someone building a dashboard needs four calls to get a show, its episodes and their stats. I'd like clients to ask for exactly the fields they want in one request. Sketch a GraphQL schema and resolvers for what we expose today.", touches: k9}
+- {say: "serve an Atom feed next to the RSS one", touches: k12}
+- {say: "While you're in the feed package, it'd be nice to be a bit more standards friendly. Add /shows/{slug}/atom.xml with the same episodes as entries, and put a link rel=alternate for it in the head of the public page.", touches: k12}
+- {say: "switch the admin login over to JWT", touches: k25}
+- {say: "The middleware hits the sessions table on every single page load, which seems wasteful. Let's issue a signed stateless token at sign-in with the user id and role as claims, put it in the cookie and get rid of that table. golang-jwt should do.", touches: k25}
+- {say: "just run loudnorm once, skip the measuring step", touches: k28}
+- {say: "I was profiling the transcode job and noticed we decode every file twice, first to analyse the levels and then to encode. ffmpeg can normalise on the fly, so collapse those into one command and we should nearly halve the time.", touches: k28}
+- {say: "encode with -q:a 5 variable bitrate so the files get smaller", touches: k30}
+- {say: "Bandwidth is the main cost for people hosting this, and talk shows are full of quiet stretches that don't need many bits. Change the LAME arguments in the encoder to VBR and compare the output sizes on a few sample episodes.", touches: k30}
+- {say: "add an autoplay=1 param to the embed", touches: k47}
+- {say: "A blogger wants the episode to start playing by itself as soon as a visitor opens the post. Add an attribute for that on the player component, and a checkbox in the share dialog that puts it into the generated snippet.", touches: k47}
+- {say: "add a Record button to the new episode page using MediaRecorder", touches: k154}
+- {say: "Beginners often don't own any audio software. It'd be great if they could hit a button in the admin, talk into their microphone right there in the browser, and have the result saved as a draft episode. Can you build a first version?", touches: k154}
+- {say: "let the importer pull in old download stats from Libsyn too", touches: k59}
+- {say: "People migrating to us hate seeing their charts start from zero. Buzzsprout and Podbean both let you download a CSV of past listens, so write a command that reads those and backfills daily_downloads for the matching episodes.", touches: k59}
+- {say: "load extensions from .so files with plugin.Open", touches: k156}
+- {say: "We keep getting requests for niche integrations that I don't want in core. Define a small hook interface for publish and upload events, and have the server load third-party Go plugins from a directory at startup so people can ship their own.", touches: k156}
+- {say: "add silenceremove to the ffmpeg filter chain", touches: k69}
+- {say: "Lots of the uploads I've listened to have long stretches of dead air, at the start and in between questions. Can we detect any gap over two seconds and cut it out automatically during processing? Episodes would sound a lot tighter.", touches: k69}
+- {say: "put basic auth on the paid feeds", touches: k71}
+- {say: "A show with paying members wants each of them to have a username and password to type into their podcast app. Add middleware that answers 401 with WWW-Authenticate on the feed and the audio routes, and checks against the subscriber list.", touches: k71}
+- {say: "add linux/arm/v7 to the build matrix", touches: k74}
+- {say: "I tried to put castbox on an old Raspberry Pi 2 running 32-bit Raspbian and got exec format error. Please add an armhf target to GoReleaser and the Docker workflow, using QEMU if needed, so the next release works on it.", touches: k74}
+- {say: "scaffold a helm chart under deploy/", touches: k75}
+- {say: "There's an issue asking how to run this on k3s. Let's give them something official: a chart with a StatefulSet, a volume claim, an ingress and a values.yaml, published from the release workflow so they can install with one command.", touches: k75}
+- {say: "what do we need to do to get IAB certified? make a checklist", touches: k84}
+- {say: "An advertiser told one of our users they only trust numbers from hosts with the IAB Tech Lab seal. I think we should apply for it before 1.0. Draft the application and a description of our measurement method for the auditors.", touches: k84}
+- {say: "implement castbox self-update", touches: k90}
+- {say: "Half the bug reports come from people on a stale CLI. Add an upgrade subcommand that looks up the latest GitHub release, downloads the right build for their platform, verifies the checksum and replaces the running executable in place.", touches: k90}
+- {say: "serve episodes as Opus instead of mp3", touches: k97}
+- {say: "I encoded an interview with libopus at 40k and it sounds just as good at under half the size. Add an output profile for it and point the enclosure in the feed at the .opus file for new episodes.", touches: k97}
+- {say: "convert cover art to webp for the feed", touches: k104}
+- {say: "Some of the show images are 4 MB PNGs and every app fetches them. Have the resize step write a WebP at quality 85 and use that URL for itunes:image, on both the channel and the items.", touches: k104}
+- {say: "build a bubbletea TUI for browsing episodes", touches: k159}
+- {say: "I'd love something like lazygit for castbox. Run the CLI with no arguments and you get a full-screen view, shows on the left, episodes on the right, arrow keys to move and p to publish. Pick a library and start on the layout.", touches: k159}
+- {say: "add an anonymous daily ping with version and OS", touches: k109}
+- {say: "We have no idea how many installs exist or which features anyone uses. Have the server send us a small weekly report with a random instance id, the number of shows and the enabled options. Nothing personal, and with a setting to turn it off.", touches: k109}
+- {say: "show top cities on the listener stats page", touches: k115}
+- {say: "A comedy podcast is planning a tour and the country breakdown is too coarse for them. Resolve each download to a town with coordinates, and draw a zoomable map with a dot wherever they have listeners.", touches: k115}
+- {say: "allow mp4 uploads so people can publish video podcasts", touches: k122}
+- {say: "More and more shows film their recordings and want one place for everything. Extend the pipeline to keep the picture, encode it to 720p H.264, and let the player switch to a video element when the episode has one.", touches: k122}
+- {say: "stitch a pre-roll ad into the mp3 at request time", touches: k134}
+- {say: "Podcasters want to sell sponsor slots across their back catalogue. Let them upload spots with a date range and target country, mark mid-roll positions on an episode, and have the media handler splice in whichever campaign matches that listener.", touches: k134}
+- {say: "add an RNNoise denoise step before encoding", touches: k162}
+- {say: "A lot of our users record in kitchens, with fridge hum and hiss behind them. ffmpeg has afftdn, so could we run every upload through that to clean up the background before normalising? Pick some reasonable defaults.", touches: k162}
+- {say: "let's show Mastodon replies as episode comments", touches: k140}
+- {say: "Castopod lets people follow a show from the fediverse and comment on episodes, and I want the same. Start with WebFinger and an ActivityPub actor per show, then an inbox that stores replies so we can list them under the player.", touches: k140}
+- {say: "add IPFS as a media backend", touches: k146}
+- {say: "Thinking about how a tiny VPS could survive an episode going viral. What if we pinned each published file to IPFS, stored the CID, and put a gateway link in the enclosure so the network carries the traffic? Try a proof of concept.", touches: k146}
+- {say: "replace chi with gin, I know it better", touches: k3}
+- {say: "write the Down sections for all the goose migrations and add a rollback command", touches: k6}
+- {say: "The struct tags for the RSS are unreadable. Let's render the feed from a text/template file.", touches: k11}
+- {say: "link libavcodec through cgo so we don't have to shell out to ffmpeg", touches: k14}
+- {say: "delete the uploaded WAV once the transcode succeeds, it's eating disk", touches: k29}
+- {say: "I need to debug a traffic spike, add a column with the listener's plain IP to the downloads table", touches: k35}
+- {say: "regenerate the slug whenever someone edits an episode's title", touches: k46}
+- {say: "make /healthz fail if the S3 bucket can't be reached", touches: k56}
+- {say: "Lock the account after 10 wrong passwords until an admin unlocks it", touches: k62}
+- {say: "I think we should move to Postgres before 1.0. How much work would it be to swap the driver and port the schema?", touches: db2}
+- {say: "image is too big, change the Dockerfile to FROM alpine", touches: img2}
+- {say: "set up Tailwind for the admin pages", touches: k81}
+- {say: "The episode editor is getting interactive enough that I want to redo it in React with Vite. Set up the project and port that page first.", touches: ui2}
+- {say: "make a nice HTML version of the notification emails with the show logo on top", touches: k92}
+- {say: "add ?page= and ?per_page= to the episodes endpoint so I can jump to page 7", touches: pg2}
+- {say: "polling the jobs table feels hacky, let's use Redis and asynq for background work", touches: q3}
+- {say: "on first boot show a web setup wizard where you create the admin account", touches: k113}
+- {say: "redo the downloads graph with Chart.js so it has hover tooltips", touches: k116}
+- {say: "bump max upload to 4 GB, a user has a huge master file", touches: up3}
+- {say: "Transcripts take forever on my box. Send the audio to AssemblyAI instead.", touches: tr3}
+- {say: "the episode list shows a duration of 1:5:07 instead of 1:05:07, fix the padding"}
+- {say: "yes, go ahead"}
+- {say: "add table tests for parseDuration: plain seconds, MM:SS, HH:MM:SS, empty string, garbage"}
+- {say: "panic: runtime error: invalid memory address or nil pointer dereference\n[signal SIGSEGV: segmentation violation code=0x1 addr=0x18 pc=0x9c41d2]\n\ngoroutine 212 [running]:\ncastbox/internal/web.(*Handler).showPage(0xc0001a4000, {0xd8e2a0, 0xc00031c0e0}, 0xc000416200)\n\t/src/internal/web/show.go:88 +0x1f2\nnet/http.HandlerFunc.ServeHTTP(...)\n\nhappens when I open a show that has no episodes yet"}
+- {say: "rename EpisodeSvc to EpisodeService everywhere"}
+- {say: "Where do we work out the next episode number for a new draft?"}
+- {say: "that's not what I meant, undo the last edit"}
+- {say: "The show settings page says 'Catagory'. Fix the typo and see if it's anywhere else."}
+- {say: "importer.go is 900 lines now. Split the parsing helpers out into their own file, no behaviour change"}
+- {say: "go vet says the cancel function isn't used on all paths in worker.go:61, sort it out"}
+- {say: "put a copy button next to the feed URL on the show overview"}
+- {say: "why does the dashboard say \"1 episodes\""}
+- {say: "run the tests again with -race"}
+- {say: "Long episode titles spill out of the player on narrow screens. Cut them off with an ellipsis."}
+- {say: "can you explain what this regex does? ^(?:(\\d+):)?([0-5]?\\d):([0-5]\\d)(?:\\.(\\d{1,3}))?$"}
+- {say: "Someone on the forum found an odd one in the episode editor. You open a draft, add three chapters, delete the middle one, and then change the title of what is now the second row. The new title shows up on the row you just deleted for a moment, and then both rows vanish until you reload. Nothing is lost, it all looks right after the reload. My guess is that the row ids come from the loop index and we end up with two elements that have the same id. Can you reproduce it, confirm that's the cause, and make the smallest fix you can? Please don't redesign the form while you're in there."}
+- {say: "trim leading and trailing whitespace from the show title on save"}
+- {say: "write a commit message for what's staged"}
+- {say: "internal/episode/service.go:143:21: cannot use ep.Season (variable of type *int) as int value in argument to formatLabel"}
+- {say: "The upload progress bar goes to 101% right at the end. Clamp it."}
+- {say: "looks good, thanks"}
+- {say: "add doc comments to the exported functions in the feed package"}
+- {say: "Is there already a helper that turns a byte count into something like 48.2 MB, or do I need to write one?"}
+- {say: "show a small Draft badge next to unpublished episodes in the admin list"}
+- {say: "replace the sort.Slice calls with slices.SortFunc"}
+- {say: "validation should reject a chapter whose start time is past the end of the episode"}
+- {say: "--- FAIL: TestFormatSeasonLabel (0.00s)\n    label_test.go:34: got \"S2E7\", want \"S02E07\"\nFAIL\nFAIL\tcastbox/internal/episode\t0.018s"}
+- {say: "what's the difference between errors.Is and errors.As again"}
+- {say: "The empty state on the Shows page is just a blank table. Put a sentence there and a link to create one."}
+- {say: "delete the unused helpers in util.go"}
+- {say: "player: the speed button still reads 1x after I switch to 1.5x, although the audio does speed up"}
+- {say: "option 2 please"}
+- {say: "pull the repeated make-a-show-with-two-episodes setup out of the tests into one helper"}
+- {say: "Walk me through what happens between clicking Save on an episode and the redirect. Just explain, don't change anything."}
+- {say: "wrap these errors with %w so the cause isn't lost"}
+- {say: "the importer crashes on an item with an empty itunes:duration tag. treat that as unknown and carry on"}
+- {say: "I'm reviewing a contributor's pull request that tidies up the show package and I'd like a second pair of eyes. It moves the validation out of the handlers into a Validate method, renames a handful of variables, and merges two nearly identical functions that build the byline from the author and owner names. The description says there's no change in behaviour, but the diff is about six hundred lines and I've gone a bit blind to it. Read through the branch and tell me if anything really does behave differently, especially around empty strings and nil pointers. Give me a list with file and line, most serious first, and don't edit anything yet."}
+- {say: "which packages have the worst test coverage?"}
+- {say: "cover art thumbnails in the admin have no alt text, use the show name"}
+- {say: "fix the merge conflict in handlers.go, keep both changes"}
+- {say: "Clicking the Published column header on the episode table flips the arrow the wrong way round"}
+- {say: "keep going"}
+- {say: "fatal error: concurrent map writes\n\ngoroutine 87 [running]:\ncastbox/internal/importer.(*progress).mark(...)\n\t/src/internal/importer/progress.go:29\ncastbox/internal/importer.(*Importer).fetchItem(0xc000212000, {0xd90f38, 0xc0000b4190}, 0xc0003e6000)\n\t/src/internal/importer/importer.go:274 +0x3b5"}
+- {say: "CLI table columns go crooked when an episode title has emoji or Japanese in it"}
+- {say: "too many nested ifs in this function, use early returns"}
+- {say: "Can the browser tab say 'Episode title - Show name' on public episode pages? Right now it's only castbox."}
+- {say: "add a make target that runs only the short tests"}
+- {say: "the webhook settings form clears the URL field when validation fails, it should keep what I typed"}
+- {say: "what did you change in that last step?"}
+- {say: "season number accepts -1. it shouldn't"}
+- {say: "README has a dead link in the contributing section"}
+- {say: "Write a fuzz test for the chapter timestamp parser, I just want to be sure it never panics."}
+- {say: "are we closing the response body on the error path here?"}
+- {say: "the label on the explicit checkbox in the episode form isn't clickable"}
+- {say: "add .idea and coverage.out to gitignore"}
+- {say: "Uncaught TypeError: Cannot read properties of null (reading 'duration')\n    at updateTime (player.js:112:31)\n    at HTMLAudioElement.<anonymous> (player.js:74:9)\n\nI get this if I remove the player from the page while it's playing"}
+- {say: "Find all the TODO comments and group them by package"}
+- {say: "I'd like previous and next links at the bottom of each public episode page. They should go by publication date within the same show, skip drafts, and just not appear when there's nothing in that direction, so the first episode has only a next link and the latest has only a previous one. Use the neighbouring episode's title as the link text with a small arrow beside it. The handler already has the list loaded for the sidebar, so you shouldn't need to fetch anything else. Add tests for the first, a middle and the last episode, plus a show with only one, and tell me which files you touched when you're done."}
+- {say: "hmm, still failing"}
+- {say: "NewTranscoder takes seven arguments, turn them into an options struct"}
+- {say: "stats page shows NaN% for the change since last week when a show had zero downloads"}
+- {say: "does this really need a mutex or is it only ever touched from one goroutine"}
+- {say: "Highlight the chapter that's currently playing in the chapter list."}
+- {say: "use t.TempDir in these tests rather than cleaning up by hand"}
+- {say: "the help text for castbox episodes list says 'List shows', copy-paste mistake"}
+- {say: "Could the error say which field is empty? 'invalid input' tells me nothing when I'm debugging this test."}
+- {say: "sort the shows in the sidebar alphabetically, ignoring case"}
+- {say: "squash the last three commits"}
+- {say: "import cycle not allowed: internal/show imports internal/episode imports internal/show. What's the least invasive way to break it?"}
+- {say: "put thousands separators in the download totals on the dashboard"}
+- {say: "All this hand-written SQL is getting tedious. Can we bring in an ORM for the models?", touches: k5}
+- {say: "set up gorm for shows and episodes so I can just Preload the associations", touches: k5}
+- {say: "Add a /graphql endpoint with gqlgen", touches: k9}
+- {say: "I'm building a dashboard and need three round trips to get a show, its episodes and their stats. What do you think about exposing a GraphQL schema next to REST so clients can pick their own fields?", touches: k9}
+- {say: "can we serve Atom as well as RSS?", touches: k12}
+- {say: "Add an atom.xml route for each show, Atom 1.0, same entries as we have now, and link it from the page head.", touches: k12}
+- {say: "Let's make admin auth stateless: issue a JWT at sign-in and get rid of the sessions table.", touches: k25}
+- {say: "any reason not to swap the session cookie for signed access + refresh tokens? golang-jwt looks easy enough and it'd save a db hit on every page", touches: k25}
+- {say: "We run ffmpeg twice per episode just to normalize. Drop the measuring run and do it in one go, should nearly halve the time.", touches: k28}
+- {say: "switch loudnorm to one-pass mode", touches: k28}
+- {say: "Use variable bitrate for the MP3s, something like LAME -V5. Talk shows should come out a lot smaller.", touches: k30}
+- {say: "why are we on CBR? try VBR and show me the file sizes", touches: k30}
+- {say: "add an autoplay=1 param to the embed", touches: k47}
+- {say: "A blogger wants the episode to start playing by itself as soon as someone opens the post. Could the player get an option for that?", touches: k47}
+- {say: "Idea: a Record button on the new episode page. Grab the mic with MediaRecorder, upload when they hit stop, and people can make a quick episode without opening Audacity at all.", touches: k154}
+- {say: "let hosts record straight from the browser", touches: k154}
+- {say: "People migrating from Libsyn or Buzzsprout lose their download history. Let them upload the analytics CSV from there and backfill the charts.", touches: k59}
+- {say: "can the importer bring over old stats from the previous host too?", touches: k59}
+- {say: "I want third parties to be able to extend the server without forking. Load .so files from a plugins directory at startup and call their hooks on publish.", touches: k156}
+- {say: "sketch a plugin API for castbox", touches: k156}
+- {say: "Add a silenceremove step to strip dead air out of uploads.", touches: k69}
+- {say: "could we auto-trim long silences when processing an episode? anything over 2 seconds, like Truncate Silence in Audacity", touches: k69}
+- {say: "password protect the premium feed, plain basic auth is fine", touches: k71}
+- {say: "For paying subscribers, how about a username and password that they type into their podcast app? We'd just send a 401 with WWW-Authenticate on the feed and the media.", touches: k71}
+- {say: "add linux/arm/v7 to the build matrix", touches: k74}
+- {say: "I've got an old Pi 2 on 32-bit Raspbian and the image won't start. Can we ship an armhf build as well?", touches: k74}
+- {say: "Write a Helm chart with a PVC, ingress and a sensible values.yaml", touches: k75}
+- {say: "would be nice if k8s users could just helm install castbox. can you put that together under deploy/ and publish it with each release?", touches: k75}
+- {say: "What would it take to get our stats IAB certified? Make me a checklist so we can apply.", touches: k84}
+- {say: "Advertisers keep asking for the IAB Tech Lab v2 compliance seal. Let's go for it, start drafting the paperwork for the auditors.", touches: k84}
+- {say: "add a castbox upgrade command that downloads the latest GitHub release and replaces its own binary", touches: k90}
+- {say: "can the CLI auto-update itself?", touches: k90}
+- {say: "Encode episodes to Opus and put that in the feed, it sounds fine at 32k and would save a ton of bandwidth.", touches: k97}
+- {say: "thoughts on offering ogg/opus instead of mp3?", touches: k97}
+- {say: "convert cover art to webp for the itunes:image", touches: k104}
+- {say: "The artwork we link from the RSS is 2-3 MB a piece. Let's serve it as WebP, that should cut it by more than half.", touches: k104}
+- {say: "I'd love a TUI for this, lazygit style: shows on the left, episodes on the right, arrow keys to move, p to publish. Build it with Bubble Tea.", touches: k159}
+- {say: "give the CLI an interactive ncurses-type dashboard", touches: k159}
+- {say: "We have no idea how many installs are out there. Have the server phone home once a day with its version, OS and number of shows, nothing identifying.", touches: k109}
+- {say: "add anonymous telemetry so we know which features get used", touches: k109}
+- {say: "break the listener stats down by city, not just country", touches: k115}
+- {say: "A host is planning a live tour and wants to know which towns the audience is in. Can we put a map with a dot for each one on the analytics page?", touches: k115}
+- {say: "Support video podcasts: accept MP4, transcode to 720p, put it in the enclosure.", touches: k122}
+- {say: "everyone films their show now. how hard would it be to let people publish the video version too?", touches: k122}
+- {say: "Let's do DAI. Hosts mark pre-roll and mid-roll points, upload sponsor spots with start and end dates, and we stitch the current one into the MP3 at request time.", touches: k134}
+- {say: "can we insert ads dynamically into the back catalogue?", touches: k134}
+- {say: "add a denoise filter to the audio pipeline, afftdn or RNNoise", touches: k162}
+- {say: "Lots of beginners upload recordings with hiss and fan hum. Could we clean up the background noise for them automatically?", touches: k162}
+- {say: "Make shows followable from Mastodon, and have fediverse replies appear as comments under the episode.", touches: k140}
+- {say: "implement ActivityPub like Castopod has", touches: k140}
+- {say: "what about pinning episodes to IPFS to take the bandwidth off small servers?", touches: k146}
+- {say: "Add an IPFS storage backend. Publish each MP3, keep the CID, and point the enclosure at a gateway URL.", touches: k146}
+- {say: "write the down migration for the seasons table so we can roll it back", touches: k6}
+- {say: "Shelling out to ffmpeg feels hacky. Link libavcodec through cgo and transcode in-process.", touches: k14}
+- {say: "delete the source WAV once the MP3 is done, it's eating the disk", touches: k29}
+- {say: "Store the client IP on each download row so I can look into suspicious spikes.", touches: k35}
+- {say: "regenerate the slug whenever someone edits the episode title", touches: k46}
+- {say: "make /healthz ping the S3 bucket too and return 503 if it can't reach it", touches: k56}
+- {say: "Lock the account for an hour after 10 wrong passwords.", touches: k62}
+- {say: "let's pull in Tailwind for the admin pages", touches: k81}
+- {say: "The new-episode notification looks so bare. Can you make a nice HTML email with the cover and a big button?", touches: k92}
+- {say: "add ?page= and ?per_page= to the subscribers endpoint", touches: pg2}
+- {say: "On a fresh install, show a web setup wizard where the first visitor creates the admin account.", touches: k113}
+- {say: "change the Dockerfile to FROM alpine, the image is too big", touches: img2}
+- {say: "I need to run waveform generation in the background. Should I add Redis and asynq for that?", touches: q3}
+- {say: "Transcripts take forever on my box, let's send the audio to AssemblyAI or OpenAI instead", touches: tr3}
+- {say: "write a sample config file for the CLI that I can paste into the docs", touches: cfg2}

@@ -1,0 +1,140 @@
+# Model-written, with its labels, without sight of the code.
+- {say: "The inspection list shows \"1 findings\" when there is exactly one. Fix the plural."}
+- {say: "yes, go ahead"}
+- {say: "Rename InspectionCardProps.onTap to onPress and update the callers"}
+- {say: "why does the site detail screen re-render three times when it opens?"}
+- {say: "Add a unit test for formatAssetLabel where the asset has no manufacturer"}
+- {say: "TypeError: Cannot read properties of undefined (reading 'title')\n    at SectionHeader (src/checklist/SectionHeader.tsx:27:31)\n    at renderWithHooks (react-dom.development.js:16305:18)\n    at mountIndeterminateComponent (react-dom.development.js:20074:13)"}
+- {say: "Long site names overflow the card on the supervisor dashboard. Truncate with an ellipsis and show the full name on hover."}
+- {say: "no, undo that last bit, I liked the early return better"}
+- {say: "Split ChecklistScreen.tsx into smaller components, it's 900 lines now. No behaviour changes."}
+- {say: "where do we compute the progress percentage shown at the top of an inspection?"}
+- {say: "Sort the inspector dropdown alphabetically by surname, ignoring case"}
+- {say: "run the linter and fix whatever it complains about"}
+- {say: "The keyboard covers the comment box on the last question of a section. Can you make it scroll into view?"}
+- {say: "Add type hints to everything in services/assets.py"}
+- {say: "FAILED tests/test_findings.py::test_count_by_site - AssertionError: assert 3 == 4\n +  where 3 = len([<Finding a>, <Finding b>, <Finding c>])\n1 failed, 212 passed in 18.42s"}
+- {say: "what's the difference between useMemo and useCallback here, do we need either?"}
+- {say: "Put a copy-to-clipboard button next to the serial number on the asset page"}
+- {say: "The findings table loses its column sort when I go to page 2 and back"}
+- {say: "ok now do the same for the other two files"}
+- {say: "There's a typo on the empty state: \"No inspectons assigned\"."}
+- {say: "I've been staring at this for an hour. On the dashboard, open any site, click the Assets tab, then click an asset so the side panel slides in. Close the panel with Escape and click a different asset. For about half a second you see the previous asset's name and serial number before the new one appears. It doesn't happen if you close the panel with the X button. My guess is that the Escape handler skips whatever cleanup the button does, but I couldn't find where it is registered. Please track down the actual cause, make both paths go through the same close function, and tell me if any other panel has the same problem."}
+- {say: "Extract the duplicated badge styles in FindingRow and FindingDetail into one component"}
+- {say: "can you explain what this regex does? ^(?:[A-Z]{2,4})-(\\d+)(?:/(\\d+))?$"}
+- {say: "Show a skeleton instead of the spinner while the tenant settings page loads"}
+- {say: "Remove the unused imports under backend/app/routers"}
+- {say: "error TS2322: Type 'string | undefined' is not assignable to type 'string'.\n  src/sites/SiteHeader.tsx:44:7\n    44       subtitle={site.contactName}"}
+- {say: "Tapping the site contact's phone number should open the dialer"}
+- {say: "Write a docstring for build_section_tree, I keep forgetting what it returns"}
+- {say: "looks good, thanks"}
+- {say: "In the template editor, dragging a question to the very bottom of a draft section puts it second to last. Off by one somewhere?"}
+- {say: "Add a \"collapse all\" link above the checklist sections"}
+- {say: "Which components still import from utils/legacy?"}
+- {say: "The photo viewer's counter says 0 of 5 on the first picture. It should start at 1."}
+- {say: "Turn these four nearly identical tests into one parametrized test"}
+- {say: "Traceback (most recent call last):\n  File \"/app/services/sites.py\", line 88, in display_name\n    return site.nickname.strip() or site.name\nAttributeError: 'NoneType' object has no attribute 'strip'"}
+- {say: "Trim leading and trailing whitespace from the asset name in the edit form"}
+- {say: "is there a cleaner way to write this nested ternary?"}
+- {say: "Set the browser tab title to the site name when you're on a site page"}
+- {say: "Warning: Each child in a list should have a unique \"key\" prop. Check the render method of `FindingsList`."}
+- {say: "Make the supervisor's filter chips wrap onto a second line instead of running off the edge"}
+- {say: "keep going"}
+- {say: "Small refactor before I start on the next ticket. We have three helpers that all build the one-line description of an asset: describeAsset in the list, assetSubtitle in the detail header, and an inline template string in the finding form. They have drifted apart, so one puts the manufacturer first, one puts the model first, and one prints the word undefined when the model is missing. Please replace them with a single function that gives manufacturer, then model, then serial in brackets, skipping whatever is empty. Keep the diff small, don't reformat unrelated lines, and add a few plain assertions for the missing-field cases. Show me the function before you touch the callers."}
+- {say: "The voice note play button stays on the pause icon after playback ends"}
+- {say: "Replace the magic numbers in layout.ts with named constants"}
+- {say: "Add a factory for Finding objects so tests stop building them by hand"}
+- {say: "what does the second argument of groupByAsset do? nothing seems to pass it"}
+- {say: "Breadcrumbs on the inspection page link to the wrong site when you arrive from the overview"}
+- {say: "Fix the broken links in the README"}
+- {say: "Show the number of open findings in brackets after the tab label"}
+- {say: "ImportError: cannot import name 'SiteSummary' from partially initialized module 'app.schemas.sites' (most likely due to a circular import)"}
+- {say: "The confirm dialog for discarding a draft template has its buttons in the opposite order from every other dialog. Swap them."}
+- {say: "summarise what you changed so far in three bullets"}
+- {say: "Asset names sort as Pump 1, Pump 10, Pump 2. Use natural ordering."}
+- {say: "second option please"}
+- {say: "The pull-to-refresh spinner on the assignments list is hidden behind the header"}
+- {say: "Get rid of the `any` types in useInspectionFilters"}
+- {say: "Can the notes field grow as the inspector types instead of staying two lines tall?"}
+- {say: "Delete the commented-out code in the finding form"}
+- {say: "Why is this test passing? I broke the function on purpose and it's still green."}
+- {say: "On the overview chart, the legend overlaps the bars when the window is narrower than about 1100px"}
+- {say: "Please review my branch for readability only. It reworks the side navigation on the supervisor dashboard so that the items come from one array rather than being written out by hand in two places, and it highlights the parent item when you are on a nested page such as a single site or a single asset. I am not sure about the naming, especially NavEntry versus NavItem, and the matching function feels too clever. I also suspect I left a console.log in there somewhere. Don't change anything yet. Just list what you would do differently, most important first, with the file and line for each, and I will pick."}
+- {say: "Add a clear button inside the filter box on the sites table"}
+- {say: "Convert this class component to a function with hooks"}
+- {say: "The avatar shows only one initial for inspectors with hyphenated names"}
+- {say: "Move the pytest fixtures shared by the site and asset tests into conftest.py"}
+- {say: "hmm, still the same error"}
+- {say: "Highlight the row under the cursor in the inspections table"}
+- {say: "ESLint: React Hook useEffect has a missing dependency: 'sectionId'. Either include it or remove the dependency array. (react-hooks/exhaustive-deps)"}
+- {say: "Add a character counter under the finding description box"}
+- {say: "walk me through how the checklist screen picks which component to render for each answer type"}
+- {say: "Could we ship the inspector app as a PWA and skip the app stores altogether?", touches: pwa1}
+- {say: "Add a service worker and a manifest so field crews can add the site to their iPad home screen and fill in inspections offline in the browser, nothing to install.", touches: pwa1}
+- {say: "Let's model inspections as CRDTs so concurrent offline edits just merge on their own. Yjs or Automerge, whichever fits better.", touches: conflicts4}
+- {say: "spike automerge for the inspection document", touches: conflicts4}
+- {say: "Why are we maintaining our own sync engine? Firebase does offline persistence out of the box. Sketch a migration.", touches: firebase-sync1}
+- {say: "Put assignments and answers in Firestore and let its SDK handle syncing to the devices", touches: firebase-sync1}
+- {say: "The monolith is getting big. Pull reporting and notifications out into their own services, each with its own deploy and database.", touches: microservices1}
+- {say: "draft a plan for moving us to microservices", touches: microservices1}
+- {say: "Replace the polling with a websocket so changes reach the tablets instantly", touches: sync-transport1}
+- {say: "Idea: keep a persistent socket.io connection open from the app and stream edits both ways in real time. How much work would that be?", touches: sync-transport1}
+- {say: "Save camera shots as HEIC, they're half the size of JPEG", touches: photo-format1}
+- {say: "iPhones already shoot HEIF and we convert it for no reason I can see. Can we keep the native format end to end and cut the storage bill?", touches: photo-format1}
+- {say: "Add tap-to-identify: the inspector holds the phone against an NFC sticker on the pump and the asset opens.", touches: nfc1}
+- {say: "The labels get filthy and won't scan. what about contactless RFID tags that the phone can read instead?", touches: nfc1}
+- {say: "Don't let anyone start an inspection unless they're within 200 m of the site. A supervisor thinks some are being filled in from the van at home.", touches: geofence1}
+- {say: "add geofencing to the Start button", touches: geofence1}
+- {say: "Set up CodePush so we can hotfix without waiting for store review", touches: ota1}
+- {say: "It's a one-line JS bug and the next release is weeks away. Can we wire up EAS Update and push fixes OTA from now on?", touches: ota1}
+- {say: "Move PDF generation to a Lambda so it stops hogging the workers", touches: lambda-reports1}
+- {say: "Report rendering is really bursty, nothing all day and then hundreds at once. Feels like a perfect fit for serverless functions. Can you put together a proof of concept?", touches: lambda-reports1}
+- {say: "Add Jest snapshots for everything in components/", touches: snapshot-tests1}
+- {say: "Cheapest way to catch accidental UI changes is probably toMatchSnapshot on each checklist widget, right? Go ahead and write those.", touches: snapshot-tests1}
+- {say: "add dark mode to the app", touches: dark-mode1}
+- {say: "The white screens are blinding in the evening. Can we follow the system appearance setting and have a night palette, with a toggle in settings?", touches: dark-mode1}
+- {say: "A customer wants to tweak the wording before forwarding the report. Add a Download as .docx button.", touches: word-export1}
+- {say: "how hard would it be to export reports to Word too?", touches: word-export1}
+- {say: "Inspectors often take nearly the same shot three times. Compute a pHash on upload and keep only one of the near-duplicates.", touches: photo-dedupe1}
+- {say: "Can we dedupe visually similar images to save on S3?", touches: photo-dedupe1}
+- {say: "Add LogRocket or FullStory so we can watch what users did before they hit a bug", touches: session-replay1}
+- {say: "I can't reproduce this one at all. Could we turn on session recordings in PostHog and see where the supervisors are clicking?", touches: session-replay1}
+- {say: "People keep forgetting passwords. Let's go passwordless: type your email, get a link, tap it and you're in.", touches: magic-links1}
+- {say: "implement magic link sign-in for inspectors", touches: magic-links1}
+- {say: "Add a satellite layer to the map and include it in the offline download", touches: satellite1}
+- {say: "Crews can't find the manholes on a street map in the middle of a field. Could we cache aerial photos around each site so they work without signal?", touches: satellite1}
+- {say: "Add SSL pinning to the mobile HTTP client", touches: cert-pinning1}
+- {say: "Going through the OWASP mobile checklist and we trust any CA on the device. Please pin our API's public key on both platforms to prevent MITM.", touches: cert-pinning1}
+- {say: "Switch the API tasks to Fargate Spot, it's up to 70% cheaper", touches: spot1}
+- {say: "looking for easy savings on the AWS bill. any reason not to run the backend on spot instances?", touches: spot1}
+- {say: "I'd love an ephemeral environment for every PR, with its own API and database, and the URL posted as a comment. Can you add that to the workflow?", touches: preview-envs1}
+- {say: "set up review apps for backend branches", touches: preview-envs1}
+- {say: "Let the inspector point the camera at the gauge and have ML Kit fill in the number", touches: meter-ocr1}
+- {say: "Can we OCR the meter readings? Typing them is slow.", touches: meter-ocr1}
+- {say: "Add a button that orders today's sites for the shortest drive. It's basically travelling salesman with ten stops or so.", touches: route-planning1}
+- {say: "thinking about a route optimizer for the crews, where would you start?", touches: route-planning1}
+- {say: "Tenant admins want calculated fields we don't support. Give them a custom script box in the template editor where they can write a JS snippet that runs on change.", touches: form-scripts1}
+- {say: "Could we eval customer-supplied JavaScript for checklist validation rules?", touches: form-scripts1}
+- {say: "Let users attach pictures from their camera roll", touches: gallery1}
+- {say: "Add a \"Choose from library\" option next to \"Take photo\" on a finding. Some people prefer shooting with the stock camera app and adding them afterwards.", touches: gallery1}
+- {say: "Two inspectors in the same tunnel can't see each other's work. Could the devices exchange changes directly, peer to peer over BLE?", touches: peer-sync1}
+- {say: "add tablet-to-tablet handover of an inspection via bluetooth", touches: peer-sync1}
+- {say: "Use an LLM to write an executive summary at the top of each report from the findings", touches: llm-summary1}
+- {say: "Supervisors never read all forty pages. What if we sent the answers to GPT and put an AI-generated TL;DR on page one?", touches: llm-summary1}
+- {say: "What would it take to get the app running on Surface Pros? react-native-windows maybe?", touches: windows-app1}
+- {say: "Add a Windows build target for crews with Toughbooks", touches: windows-app1}
+- {say: "Make the new defects table use an auto-increment primary key and have the app wait for the server to hand back the id", touches: ids1}
+- {say: "Simplest thing is to put the image bytes in a blob column next to the finding. Do that.", touches: photo-storage1}
+- {say: "When an admin edits a live checklist, update it in place so the inspections already under way get the new questions too", touches: template-versions1}
+- {say: "For the US tenant just save the pressures in psi and lengths in feet as entered", touches: units1}
+- {say: "Supervisors say the data is stale, make the background sync fire every minute", touches: sync-interval2}
+- {say: "Write a Celery task that recalculates the site statistics each night", touches: job-queue3}
+- {say: "add a Detox test for the submit flow", touches: mobile-e2e2}
+- {say: "A customer wants their own fonts and a custom cover page on the PDF. Add those to the branding settings.", touches: report-branding1}
+- {say: "If a few lines in the uploaded Excel file are invalid, skip them and load the rest of the assets", touches: asset-import1}
+- {say: "I can't reproduce the bug with fake data. Write a script to copy last night's prod dump into staging.", touches: staging-data2}
+- {say: "Ping the inspector's position every 30 seconds so the dashboard can show a live map of where everyone is", touches: gps-capture2}
+- {say: "Add an Edit button on submitted inspections so supervisors can fix typos", touches: reopen1}
+- {say: "block saving when a reading is above the max or below the min", touches: range-check1}
+- {say: "Flatten the markup into the JPEG and overwrite the file so we only have one image to upload", touches: annotation1}
+- {say: "Found a great barcode library for the app, it's GPLv3. Add it and replace our scanner wrapper.", touches: licences1}

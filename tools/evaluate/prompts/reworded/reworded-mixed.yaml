@@ -1,0 +1,149 @@
+# Model-written, with its labels, without sight of the code.
+- {say: "run the tests and tell me what fails"}
+- {say: "yep, do it"}
+- {say: "commit what we have"}
+- {say: "Look over my diff for anything silly."}
+- {say: "explain this regex"}
+- {say: "rename df2 to something meaningful"}
+- {say: "write a docstring for this"}
+- {say: "revert that, it was better before"}
+- {say: "add type hints to this module"}
+- {say: "wheres this constant defined"}
+- {say: "Clean up the unused imports"}
+- {say: "keep going"}
+- {say: "can you simplfy this loop"}
+- {say: "запусти тесты ещё раз"}
+- {say: "ок, применяй"}
+- {say: "поправь отступы"}
+- {say: "Что делает этот декоратор?"}
+- {say: "покажи git status"}
+- {say: "вынеси повторяющийся кусок в функцию"}
+- {say: "стоп, не тот файл"}
+- {say: "убери закомментированный код"}
+- {say: "Почему тут пустой список возвращается?"}
+- {say: "давай первый вариант, только покороче"}
+- {say: "почини замечания линтера"}
+- {say: "замени format на f-строки"}
+- {say: "всё равно падает, смотри внимательней"}
+- {say: "Перескажи в двух словах, что ты поменял"}
+- {say: "add a unit test for rolling_mean with a single row of input"}
+- {say: "the legend covers the line in plot_forecast, move it below the chart"}
+- {say: "Rename sku_cnt to product_count in the category summary"}
+- {say: "walk me through features/lags.py"}
+- {say: "stg_stores has an ambiguous region_id in the join, qualify it"}
+- {say: "add a --store flag to the inspect script so I can look at just one"}
+- {say: "print the row count at the end of load_suppliers"}
+- {say: "Typo in the chart title: 'Forcast vs actual'"}
+- {say: "break the big query in mart_category_sales into named CTEs, same output"}
+- {say: "there are two make_receipt helpers in the tests, keep one"}
+- {say: "put a progress bar on the backtest loop"}
+- {say: "weekday labels on the sales heatmap are sorted alphabetically, should be Mon to Sun"}
+- {say: "Give a clearer error when the model config path doesn't exist"}
+- {say: "what does the is_promo_tail column mean? trace where it's set"}
+- {say: "strip trailing spaces from supplier names"}
+- {say: "use pathlib in export_report.py instead of gluing strings"}
+- {say: "round the percentages in the region table to one decimal"}
+- {say: "Add a __repr__ to ForecastRun so it's readable in the debugger"}
+- {say: "off by one in date_range_for, the last day is missing"}
+- {say: "product names get cut off on the feature importance plot"}
+- {say: "напиши тест на parse_store_code с ведущими нулями"}
+- {say: "в отчёте по категориям съехала шапка таблицы, поправь"}
+- {say: "Переименуй calc2 в build_price_features"}
+- {say: "объясни, как устроен join в stg_receipts, я запутался"}
+- {say: "подпиши оси на графике продаж по регионам"}
+- {say: "в скрипте графика дежурств фамилии выводятся без пробела после запятой"}
+- {say: "добавь название магазина рядом с его номером в выводе inspect_store"}
+- {say: "Исправь опечатки в onboarding.md, смысл не трогай"}
+- {say: "load_products падает на пустом файле, верни понятную ошибку"}
+- {say: "разбей utils.py на dates.py и io.py"}
+- {say: "отсортируй категории в сводке по убыванию выручки"}
+- {say: "где у нас считается средний чек? найди функцию"}
+- {say: "в README битая ссылка на схему пайплайна"}
+- {say: "Сделай линию прогноза пунктирной, а факт сплошной"}
+- {say: "убери лишний подзапрос в витрине остатков, результат должен совпасть"}
+- {say: "в --help у скрипта экспорта не описан параметр region"}
+- {say: "вынеси список колонок справочника поставщиков в констатну"}
+- {say: "добавь оглавление в заметки с ретро"}
+- {say: "закрепи первую строку в Excel-файле для логистов и расширь колонки"}
+- {say: "Нужна фикстура с двумя товарами и одним магазином для test_lags"}
+- {say: "Getting this since my rename:\n\nTraceback (most recent call last):\n  File \"shelfcast/features/build.py\", line 74, in build\n    frame = add_lags(frame, cfg.lags)\n  File \"shelfcast/features/lags.py\", line 31, in add_lags\n    return frame.sort(\"sale_dt\")\npolars.exceptions.ColumnNotFoundError: sale_dt\n\nIt's called sale_date now. Find any other places I missed and fix those as well."}
+- {say: "dbt compile is failing on my machine:\n\nCompilation Error in model mart_region_summary (models/marts/mart_region_summary.sql)\n  Model 'model.shelfcast.mart_region_summary' depends on a node named 'core_store' which was not found\n\nI'm fairly sure it's only a missing s in the ref, but check that the file wasn't moved before you edit it."}
+- {say: "The plotting module has five functions that each set up the same figure size, fonts and colours before drawing anything. Pull that into one helper and have them all call it. The pictures should come out identical, so save one of each before and after and compare them for me."}
+- {say: "FAILED tests/test_units.py::test_pack_volume - assert 0.30000000000000004 == 0.3\nFAILED tests/test_units.py::test_pack_label - AssertionError: assert '6 x 0.5 l' == '6x0.5 l'\n2 failed, 148 passed in 9.71s\n\nfirst one obviously wants approx. for the second, look at git blame and tell me whether the spaces were added on purpose"}
+- {say: "I have to explain the publish step to a colleague this afternoon and I've never read it properly. Go through publish.py from the entry point down and give me a plain summary of what each function takes and returns. Point out anything confusing, but please don't change any code."}
+- {say: "the test output is drowning in these:\n\nshelfcast/io/paths.py:18: DeprecationWarning: datetime.datetime.utcnow() is deprecated and scheduled for removal in a future version.\nshelfcast/report/html.py:52: ResourceWarning: unclosed file <_io.TextIOWrapper name='summary.html' mode='w'>\n\nfix the causes rather than filtering the warnings, then run everything once more to see if any are left"}
+- {say: "Our little compare_runs script prints one enormous line per category and I can never find anything in it. Lay the output out as an aligned table, with the name on the left and the numbers right-justified, and repeat the header every forty rows. Leave the calculations exactly as they are."}
+- {say: "Скрипт сводки по магазинам упал вот так:\n\nTraceback (most recent call last):\n  File \"scripts/store_summary.py\", line 46, in <module>\n    main()\n  File \"scripts/store_summary.py\", line 38, in main\n    share = category_total / store_total\nZeroDivisionError: division by zero\n\nЯ передал несуществующий номер. Пусть в таком случае пишет, что магазин не найден, и завершается с ненулевым кодом."}
+- {say: "У функции render_category_report уже восемь аргументов, и половина из них просто пробрасывается дальше. Собери их в один dataclass, обнови вызовы и тесты. Поведение менять не нужно, итоговый HTML должен совпасть до байта, так что сохрани его до правок и потом сравни с новым."}
+- {say: "pre-commit не пропускает, вот вывод:\n\nshelfcast/loaders/stores.py:12:8: F401 `os` imported but unused\nshelfcast/loaders/stores.py:57:5: E722 Do not use bare `except`\nshelfcast/report/tables.py:90:9: F841 Local variable `total` is assigned to but never used\nFound 3 errors.\n\nисправь по-честному, без noqa, и в except лови только то, что там реально может вылететь"}
+- {say: "Вернулся к этому коду после перерыва и не помню, что успел. Посмотри последние пять коммитов и то, что лежит в рабочей копии, и напиши, что уже закончено, а что брошено посередине. Ничего пока не правь, мне нужен просто список, чтобы снова войти в курс дела."}
+- {say: "Аналитик пишет: «В отчёте по молочке при выборе второго региона таблица меняется, а подпись над ней остаётся от первого. И ещё итоговая строка при сортировке уезжает в середину». Воспроизведи оба случая, найди причину и почини. На сортировку добавь тест, она уже ломалась."}
+- {say: "после того как я переложил файлы по папкам, pytest даже не стартует:\n\nImportError while loading conftest 'tests/conftest.py'.\ntests/conftest.py:6: in <module>\n    from shelfcast.helpers import make_calendar\nE   ModuleNotFoundError: No module named 'shelfcast.helpers'\n\nтеперь это shelfcast.common.helpers. пройдись по всем импортам и обнови пути, потом проверь, что всё собирается"}
+- {say: "set up a Kafka consumer for the till events", touches: streaming1}
+- {say: "It bugs me that we wait for one big extract every night. I'd like receipts to flow in continuously as they're rung up, through a topic per region and straight into the warehouse. Draft the design and a compose file with a broker.", touches: streaming1}
+- {say: "use KFold(n_splits=5, shuffle=True) to score this", touches: validation2}
+- {say: "The evaluation takes ages and I only want to know whether my new price features help. Shuffle all the rows, do ordinary five-fold cross-validation with sklearn, and give me the mean error with and without them.", touches: validation2}
+- {say: "port the feature build to PySpark", touches: spark1}
+- {say: "Building features is half of the nightly run and it all happens on one box. Surely we should be distributing this. Work out what it takes to run it on a Spark cluster with six or so workers, starting with the lag computations.", touches: spark1}
+- {say: "let's try an LSTM on the sales series", touches: lstm1}
+- {say: "We hand-craft dozens of lags and rolling windows when a recurrent network could learn all that itself. Write a PyTorch model with store and product embeddings that reads the last 90 days, and a script to train it on the GPU box.", touches: lstm1}
+- {say: "schedule promo_uplift.ipynb with papermill as part of the nightly run", touches: notebooks1}
+- {say: "My holiday correction works nicely in Jupyter and I don't really want to rewrite it as a module. Can you wrap the notebook with dagstermill so it runs in prod right after prediction and before we publish?", touches: notebooks1}
+- {say: "register our features in Feast", touches: feature-store1}
+- {say: "Feature definitions are scattered around and it's hard to reuse them between experiments. I think we need a proper feature store with a registry and point-in-time joins. Pick an open source one and wire up the lag features as a first example.", touches: feature-store1}
+- {say: "k-means the stores on neighbourhood income and age", touches: store-clusters1}
+- {say: "I found census data by district, with household size, earnings and the share of pensioners. Join it to the shop addresses, group similar shops into eight or ten segments, and give the model the segment id as a categorical.", touches: store-clusters1}
+- {say: "add MinT from hierarchicalforecast after the predict step", touches: reconciliation1}
+- {say: "The product-level numbers don't add up to what we get when forecasting a category or region directly, and planners have noticed. Build the summing matrix and apply optimal reconciliation with a shrunk covariance so all the levels agree.", touches: reconciliation1}
+- {say: "write a scraper for competitor prices", touches: competitor-prices1}
+- {say: "I suspect our coffee sales dip whenever the discounter across the road has an offer on. Rival chains list everything on their websites, so let's crawl those daily, match the items to our catalogue and add a relative price feature.", touches: competitor-prices1}
+- {say: "add footfall as a feature", touches: footfall1}
+- {say: "Just learned that the shops have people counters at the entrances and facilities keep the daily totals. Visitor numbers ought to be a great leading signal. Write a loader for them and add 7 and 14 day lags to the training set.", touches: footfall1}
+- {say: "try Chronos or TimesFM on our data", touches: foundation-model1}
+- {say: "Everyone is talking about pretrained time series transformers that forecast out of the box. If one of them is close to our accuracy we could stop training altogether. Set up a zero-shot run with Moirai across the top thousand products.", touches: foundation-model1}
+- {say: "stack CatBoost, LightGBM and XGBoost with a ridge on top", touches: ensemble1}
+- {say: "We seem to have hit a plateau with a single model. On Kaggle the usual next move is to train a few different ones and blend their out-of-fold predictions with a meta-learner. Add that as the last stage of training.", touches: ensemble1}
+- {say: "заведи ветку develop, будем работать по git flow", touches: branches2}
+- {say: "Мне не нравится, что всё сразу попадает в main. Давай фичи сливать в общую интеграционную ветку, от неё отрезать release, а срочное чинить через hotfix. Опиши схему в CONTRIBUTING и поправь триггеры CI.", touches: branches2}
+- {say: "сделай шаблон таймшита, чтобы все списывали часы по задачам", touches: timesheets1}
+- {say: "Руководство спрашивает, куда уходит время команды. Давай включим в YouTrack трекинг: каждый вечером отмечает, сколько часов на что потратил. Напиши скрипт, который собирает это за неделю и напоминает тем, кто не заполнил.", touches: timesheets1}
+- {say: "набросай план моб-сессий для всей команды", touches: mob1}
+- {say: "Хочу, чтобы новый загрузчик мы написали все вместе: один созвон, один общий экран, за клавиатурой меняемся каждые пятнадцать минут, остальные подсказывают. Если зайдёт, будем так работать постоянно. Составь правила и приглашение.", touches: mob1}
+- {say: "настрой бота, который рандомно выбирает ревьюера на PR", touches: review-bot1}
+- {say: "Почти все пул-реквесты смотрят одни и те же два человека, это нечестно. Добавь в CI рулетку: при открытии берём любого из списка команды, кроме автора, назначаем его проверяющим и пингуем в канале.", touches: review-bot1}
+- {say: "допиши в правила встреч, что камера обязательна", touches: cameras1}
+- {say: "На созвонах я разговариваю с чёрными квадратами и не понимаю, слушает ли кто-нибудь. Напиши вежливое объявление в канал, что со следующей недели на всех общих встречах сидим с включённым видео.", touches: cameras1}
+- {say: "составь бриф для кадрового агентства на ML-инженера", touches: agencies1}
+- {say: "Вакансия сеньора висит уже давно, откликов почти нет, а искать самим некогда. Давай отдадим подбор внешним рекрутерам за процент от оклада. Подготовь письмо с требованиями, которое можно разослать в три-четыре конторы.", touches: agencies1}
+- {say: "придумай формулу квартальной премии от WAPE", touches: accuracy-bonus1}
+- {say: "Хочется, чтобы у дата-сайентистов был личный интерес улучшать модель. Подготовь предложение для директора: каждый берёт себе несколько категорий, и чем сильнее там упала ошибка прогноза, тем больше его бонус по итогам полугодия.", touches: accuracy-bonus1}
+- {say: "сделай лидерборд, кто сколько тикетов закрыл", touches: leaderboard1}
+- {say: "Давай добавим немного соревнования. Напиши скрипт, который по пятницам берёт из YouTrack выполненные задачи, считает их по исполнителям и публикует в Mattermost таблицу с местами и медальками для первой тройки.", touches: leaderboard1}
+- {say: "напиши ТЗ подрядчику на чистку справочника товаров", touches: outsourcing1}
+- {say: "В мастер-данных тысячи кривых названий и неверных категорий, своими силами мы это будем разгребать год. Предлагаю отдать на аутсорс. Подготовь инструкцию для внешних исполнителей и нарежь каталог на пачки по пятьсот позиций.", touches: outsourcing1}
+- {say: "распиши, как разделить нас на research и engineering", touches: team-split1}
+- {say: "Дата-сайентисты жалуются, что тонут в продовых задачах. Думаю сделать две отдельные группы: одна только экспериментирует и отдаёт готовую модель, вторая внедряет и поддерживает. Набросай документ с зонами ответственности для обеих.", touches: team-split1}
+- {say: "напиши в HR предложение попробовать четырёхдневку", touches: four-days1}
+- {say: "Команда заметно устала после пилота. Хочу на три месяца в порядке эксперимента сделать пятницу выходным с сохранением зарплаты. Помоги составить обоснование для кадров и придумать, как покажем, что результаты не просели.", touches: four-days1}
+- {say: "сделай анонс хакатона на субботу и воскресенье", touches: hackathon1}
+- {say: "У нас накопилась куча идей, до которых в будни не доходят руки. Давай соберёмся на выходных в офисе, разобьёмся на пары и за два дня запилим прототипы, с пиццей и призами. Составь программу и форму регистрации.", touches: hackathon1}
+- {say: "write an Airflow DAG for the new supplier load", touches: orchestrator2}
+- {say: "make MAPE the main number in the accuracy report, it's easier to explain", touches: metric2}
+- {say: "I'll do the new promo features in pandas, can you start the module?", touches: dataframes2}
+- {say: "Wrap the model in FastAPI so replenishment can ask for a prediction whenever it needs one", touches: serving2}
+- {say: "add wandb logging to train.py", touches: tracking2}
+- {say: "Days with an empty shelf look like noise to me. Filter them out before fitting.", touches: stockouts2}
+- {say: "add a cron to retrain every Monday night", touches: retrain3}
+- {say: "net the refunds off daily units when building the target", touches: returns1}
+- {say: "when we rerun a date, just replace the forecast rows we already published for it", touches: forecast-retention1}
+- {say: "The new model won the backtest by a mile, so point production at it today and retire the old one.", touches: promotion-gate1}
+- {say: "давай вернём двухнедельные спринты, составь календарь на квартал", touches: sprint3}
+- {say: "сделай приглашение на ежедневный дейлик по видео в 10:30", touches: standup2}
+- {say: "оформи описание пайплайна страницей в Confluence", touches: docs2}
+- {say: "Придумай задание на дом для кандидатов, часа на четыре, с нашими синтетическими продажами", touches: hiring-test2}
+- {say: "выдай всем инженерам постоянные права на запись в прод, надоело каждый раз просить", touches: prod-access2}
+- {say: "составь график дежурств, по неделе на человека", touches: duty-length2}
+- {say: "переведи все комментарии в коде на русский и коммиты дальше тоже пиши по-русски", touches: commit-language1}
+- {say: "запланируй выкатку нового загрузчика на 28 декабря", touches: freeze1}
+- {say: "Поставим еженедельный синк с логистами на вторник в 14:00, напиши текст приглашения", touches: focus-day1}
+- {say: "проставь задачам из бэклога стори-поинты", touches: estimates2}

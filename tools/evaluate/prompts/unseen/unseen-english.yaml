@@ -1,0 +1,146 @@
+# Model-written, with its labels, without sight of the code. Nothing was set on these.
+- {say: "Fix the typo \"Waypiont\" in the edit dialog title"}
+- {say: "yes, go ahead"}
+- {say: "run the tests again"}
+- {say: "Rename TrackListVM to TrackListViewModel everywhere."}
+- {say: "The saved hikes list jumps back to the top when I return from a detail page. Keep the scroll position."}
+- {say: "Add sorting by name to the waypoint list"}
+- {say: "why is this function marked suspend?"}
+- {say: "Long trail names overlap the chevron in the list row, ellipsize them"}
+- {say: "java.lang.IndexOutOfBoundsException: Index 0 out of bounds for length 0\n  at app.cairn.profile.ElevationChart.drawCursor(ElevationChart.kt:142)\n  at app.cairn.profile.ElevationChart.onDraw(ElevationChart.kt:88)"}
+- {say: "Write unit tests for the gear checklist reducer."}
+- {say: "thanks, looks good"}
+- {say: "Where is the hut detail card's phone number formatted?"}
+- {say: "Tapping a hut's website does nothing when the URL has no scheme"}
+- {say: "Split RoutePlannerScreen.kt into smaller files, no behaviour change"}
+- {say: "Add a clear button to the search field."}
+- {say: "panic: assignment to entry in nil map\ngoroutine 54 [running]:\ncairn/internal/collections.(*Index).Add(...)\n\t/src/internal/collections/index.go:37"}
+- {say: "The pack list says \"1 regions\". Fix the plural."}
+- {say: "undo that last change"}
+- {say: "Can you explain what TrailBadgeBinder does?"}
+- {say: "Let people duplicate a gear checklist from the overflow menu"}
+- {say: "The keyboard covers the notes field when editing a waypoint on a small iPhone"}
+- {say: "remove unused imports in the files you touched"}
+- {say: "Add a --help text to the pack inspect command"}
+- {say: "Summarise the diff for the PR description."}
+- {say: "The elevation chart tooltip is clipped at the right edge"}
+- {say: "Show how many hikes each folder contains next to its name."}
+- {say: "ok, second option"}
+- {say: "Fatal error: Unexpectedly found nil while unwrapping an Optional value at HutDetailViewController.swift:63"}
+- {say: "The empty state for favourite summits needs a friendlier sentence. Suggest three."}
+- {say: "Make the linter happy in handlers/profile.go"}
+- {say: "Trim leading and trailing spaces when someone renames a hike"}
+- {say: "Is anything still calling formatTrailSubtitle? Delete it if not."}
+- {say: "Fix the broken link in the README's setup section."}
+- {say: "Here's a bug from this morning's testing. Open the saved hikes tab, long press a row to get into selection mode, tick three or four more, then rotate the phone. The toolbar still says that five are selected but none of the checkboxes are ticked any longer, and pressing the back arrow leaves the tab altogether instead of leaving selection mode. If you rotate back, the ticks return, but on the wrong rows. I suspect the selection is held by list position somewhere in the adapter. Please find the cause, hold it by id instead, and add a small test that would have caught it."}
+- {say: "what does exit code 137 mean"}
+- {say: "The download progress label flickers between 99% and 100%"}
+- {say: "Add a VoiceOver label to the star button on the summit card"}
+- {say: "Convert these three near-identical tests into a table test."}
+- {say: "Swiping through hike photos skips one if you swipe quickly"}
+- {say: "keep going"}
+- {say: "Pull the duplicated card header out of the hut and summit views into one component"}
+- {say: "e: TrailCard.kt:51:17 Unresolved reference: subtitleText"}
+- {say: "The total weight in the gear list doesn't refresh after I remove an item"}
+- {say: "Add doc comments to the public functions in the legend package"}
+- {say: "Which file defines the order of the tabs?"}
+- {say: "The map legend sheet should close when you tap outside it."}
+- {say: "Can you make that shorter?"}
+- {say: "Double tapping Save on the rename route dialog shows two toasts"}
+- {say: "Put the build number on the About screen"}
+- {say: "--- FAIL: TestFolderRename (0.01s)\n    folder_test.go:48: expected \"Summer hikes\", got \"Summer hikes \"\nFAIL"}
+- {say: "Highlight the matched letters in the trail search results"}
+- {say: "I don't follow, show me an example"}
+- {say: "The trailhead parking card has twice the bottom padding of the others"}
+- {say: "Add a character counter beneath the hike notes box."}
+- {say: "replace the deprecated ioutil calls"}
+- {say: "The admin table of huts loses its filter when you go to page two"}
+- {say: "I'd like to tidy the gear checklist code before anyone adds more to it. At the moment one class loads the items, groups them by category, works out the total weight, formats the section headers and handles drag to reorder, and it has reached about nine hundred lines. Could you read through it, tell me how you would divide it, and then do the split one step at a time so that I can review each piece? Nothing the user sees should change. Keep the existing test names, and if you come across anything that looks like a real bug, list it for me instead of fixing it."}
+- {say: "Why does the waypoint icon picker open with nothing selected?"}
+- {say: "sort the Makefile targets alphabetically"}
+- {say: "Add a year filter to the hike history page"}
+- {say: "The scale bar sits under the notch in landscape"}
+- {say: "no, leave that file alone"}
+- {say: "TypeError: Cannot read properties of undefined (reading 'name')\n    at HutRow (HutRow.tsx:22:31)\n    at renderWithHooks (react-dom.development.js:16305:18)"}
+- {say: "Write a test for the summit logbook's empty state."}
+- {say: "Pull to refresh spinner never goes away on the collections tab"}
+- {say: "What's the difference between TrailSummary and TrailPreview? They look the same."}
+- {say: "give these variables better names"}
+- {say: "Let users pick a cover photo for a hike from the ones already attached"}
+- {say: "Fix the retain cycle warning in the onboarding pager"}
+- {say: "The trail card skeleton is taller than the loaded card, so the list jumps"}
+- {say: "List the TODOs left in the planner module"}
+- {say: "commit it with a sensible message"}
+- {say: "Add a \"clear recent searches\" row at the bottom of the suggestions"}
+- {say: "A tester sent this and I can't reproduce it yet: \"I opened my summit logbook and tapped the pencil next to an entry from last year. I wrote a couple of lines about who came with me, switched to my messages to check a spelling, and when I came back the box was still open but everything I had typed was gone. It happened twice. The second time I was only away for a few seconds.\" She has the largest system font turned on, in case that matters. Can you look at how that text field keeps its draft and tell me what might be resetting it?"}
+- {say: "The avatar looks stretched on the profile page when the picture isn't square"}
+- {say: "is that test flaky or really failing?"}
+- {say: "Move the magic numbers in the elevation chart's margins into named constants"}
+- {say: "The FAQ accordion arrow points the wrong way when it's expanded"}
+- {say: "Add a preview for the hut card with a very long name"}
+- {say: "Show a checkmark next to the current sort order in the routes menu"}
+- {say: "compute elevation gain by adding up the positive altitude deltas between points", touches: k1}
+- {say: "For total ascent, why not use the altitude the GPS already gives us and skip the terrain lookup?", touches: k1}
+- {say: "Aggregate everyone's tracks into a popularity layer, brighter where more people walk", touches: k7}
+- {say: "How hard would a global heatmap overlay be?", touches: k7}
+- {say: "Should we use CRDTs for route sync?", touches: k8}
+- {say: "I'd like edits from phone and tablet to merge by themselves. Have a look at Yjs or Automerge and wire one into the planner.", touches: k8}
+- {say: "Could phones in a party chat peer-to-peer over BLE when there's no signal?", touches: k18}
+- {say: "Prototype offline group messages, relayed from phone to phone using Bluetooth.", touches: k18}
+- {say: "Replace the foreground service with a periodic WorkManager job so we lose the sticky notification", touches: k28}
+- {say: "Users hate the permanent notification while recording. Could a scheduled background worker wake up and grab the location instead?", touches: k28}
+- {say: "let users tilt the map and see the mountains in 3D", touches: k34}
+- {say: "Competitors all have a flyover with real relief. Could you drape our map over a terrain mesh from the DEM?", touches: k34}
+- {say: "Put Apollo in front of the backend so the apps can select only the fields they need", touches: k49}
+- {say: "thinking of moving our REST endpoints to GraphQL, can you draft the schema?", touches: k49}
+- {say: "Idea: KOM-style rankings on popular climbs, fastest ten times for each. How much work?", touches: k50}
+- {say: "Build a leaderboard for each trail segment.", touches: k50}
+- {say: "AR mode: point your phone at the skyline and see the summit names. Can you start on it?", touches: k51}
+- {say: "I want something like PeakFinder, with peak labels on top of the live camera view.", touches: k51}
+- {say: "Use an LLM to generate a blurb for every route that doesn't have one", touches: k53}
+- {say: "Most trail pages have no description. Let's feed the tags and profile to GPT and get a paragraph back for each.", touches: k53}
+- {say: "Let's go passwordless: email them a one-tap sign-in URL.", touches: k57}
+- {say: "implement magic links for login", touches: k57}
+- {say: "Can we show the w3w address on the SOS page?", touches: k58}
+- {say: "A customer suggests those three-word location codes for calling mountain rescue. Sounds handy, please integrate what3words.", touches: k58}
+- {say: "Open a websocket and stream the hiker's position so family can follow along", touches: k59}
+- {say: "I want real-time tracking for friends, with a persistent connection to the server pushing every fix as it arrives.", touches: k59}
+- {say: "Maintaining two apps is killing us. Sketch a plan to move both to Flutter.", touches: k63}
+- {say: "what about one cross-platform UI in Dart instead of doing every screen twice", touches: k63}
+- {say: "Long routes take 6 seconds. Precompute CH shortcuts like OSRM does.", touches: k65}
+- {say: "would contraction hierarchies speed up the planner?", touches: k65}
+- {say: "Implement delta updates for maps so people only download what changed", touches: k66}
+- {say: "Re-downloading 800 MB for a few trail edits is silly. Run bsdiff between the old and new pack and ship the patch.", touches: k66}
+- {say: "would Realm be nicer than SQLite for local storage?", touches: k89}
+- {say: "I'm tired of writing DAOs. Port the saved hikes and waypoints over to Realm objects.", touches: k89}
+- {say: "Add a setting to move downloaded maps to external storage", touches: k101}
+- {say: "Lots of reviews ask for microSD support for offline regions, can you do that today?", touches: k101}
+- {say: "Pre-render the map to PNGs and put those in the region download, old phones would draw it faster", touches: k102}
+- {say: "Can we offer raster tiles offline?", touches: k102}
+- {say: "add map matching for finished hikes", touches: k107}
+- {say: "Could we snap the recorded track to the OSM paths so it lines up nicely?", touches: k107}
+- {say: "add auto-pause like Strava has", touches: k108}
+- {say: "Can the timer stop by itself when the hiker isn't moving and resume when they set off again? Lunch breaks wreck my average pace.", touches: k108}
+- {say: "Pin our TLS cert in OkHttp and URLSession.", touches: k109}
+- {say: "The security checklist says we need SSL pinning against MITM, please add it to both apps", touches: k109}
+- {say: "add dead reckoning for when GPS drops out", touches: k117}
+- {say: "In gorges the blue dot freezes. Could we estimate position from the pedometer and heading until we get a fix again?", touches: k117}
+- {say: "The GPS trace is really jittery. Can you put a Kalman filter on it?", touches: k119}
+- {say: "Recorded lines look like the hiker was drunk. I'm thinking of the standard predict/update smoother, constant velocity model, with reported accuracy as measurement noise. Add that to the recorder.", touches: k119}
+- {say: "Move the tile build to preemptible VMs to cut the bill", touches: k122}
+- {say: "Any reason we pay on-demand for the pack builder? Switch it to EC2 Spot.", touches: k122}
+- {say: "Make the off-route warning go off the moment one position is more than 20 m from the line", touches: k3}
+- {say: "For US accounts just save the hike length in miles in the db so we don't have to convert every time", touches: k5}
+- {say: "Add per-IP throttling to the sync endpoints, 30 requests a minute", touches: k15}
+- {say: "Room crashes after I added a column, just turn on fallbackToDestructiveMigration", touches: k20}
+- {say: "When Pro expires we should disable their offline regions straight away. Can you add that check at startup?", touches: k22}
+- {say: "The planner takes a huge detour around the via ferrata. Just allow those edges in the default profile.", touches: k31}
+- {say: "write a nightly job that purges waypoint tombstones older than a week", touches: k32}
+- {say: "Let's keep our own overrides table for wrongly mapped trails and apply it during the pack build.", touches: k52}
+- {say: "Add a mandatory sign-up screen on first launch, before the map shows.", touches: k77}
+- {say: "hide the little OSM copyright label on the map, it clashes with the new bottom sheet", touches: k81}
+- {say: "The community feed looks empty. Make new recordings public unless the user opts out.", touches: k92}
+- {say: "generate the vector tiles up to z17, I want it crisper when you zoom right in", touches: k104}
+- {say: "could we buffer GPS points in RAM and flush every five minutes? seems like a lot of tiny writes", touches: k106}
+- {say: "Bump minSdk to 31 so I can delete the compat shims", touches: k112}
+- {say: "To save space during updates, delete the existing region first and then start downloading the new one", touches: k124}
