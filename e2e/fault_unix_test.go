@@ -57,7 +57,10 @@ func TestReadOnlyVault(t *testing.T) {
 	}
 	o := v.unprivileged("edit", "tea", "--append", "More")
 	equal(t, o.code, 8)
-	has(t, o.err, "Nothing was changed", "hold on to it")
+	has(t, o.err, "Nothing was changed")
+	kept := first(`kept in (\S+)`, o.err)
+	defer os.RemoveAll(filepath.Dir(kept))
+	has(t, (&vault{T: t}).read(kept), "More")
 }
 
 // A limit on the size of files fails each write part-way, as a full disk does.

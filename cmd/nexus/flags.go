@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strconv"
+
 	"github.com/spf13/cobra"
 
 	"nexus/internal/change"
@@ -62,6 +64,15 @@ func (o optional) Set(text string) error {
 func (optional) String() string { return "" }
 
 func (optional) Type() string { return "string" }
+
+// optionalSwitch adds a switch whose being off differs from its absence.
+func optionalSwitch(cmd *cobra.Command, isOn **bool, name, usage string) {
+	cmd.Flags().BoolFunc(name, usage, func(text string) error {
+		value, err := strconv.ParseBool(text)
+		*isOn = &value
+		return err
+	})
+}
 
 // limitFlag adds -n, which is never negative.
 func limitFlag(cmd *cobra.Command, value uint, what string) func() int {

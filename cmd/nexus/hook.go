@@ -3,14 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 
 	"github.com/spf13/cobra"
 
 	"nexus/internal/door/hook"
+	"nexus/internal/door/present"
 	"nexus/internal/fault"
 	"nexus/internal/host"
 	"nexus/internal/model/discover"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -21,13 +22,16 @@ func (a *app) hook() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer a host's hook event from stdin",
-		Long: "Reads one event of " + oneOf(hooked) + ". It gives the context at the start, refuses a file tool's\n" +
-			"write that Nexus would refuse, records one that it allowed, and asks once for a hand-off.",
+		Long: "Reads one event of " + oneOf(hooked) + ".\n" +
+			"It gives the context at the start, adds what a prompt touches, refuses a file tool's write that Nexus\n" +
+			"would refuse, records one that it allowed, and asks once for a hand-off.",
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: hooked,
 	}
+	var options hook.Options
+	cmd.Flags().BoolVar(&options.NoRecall, "no-recall", false, "add nothing for what a prompt touches")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		reply, err := a.answerHook(cmd.Context(), args[0])
+		reply, err := a.answerHook(cmd.Context(), args[0], options)
 		if fault.Is(err, fault.Usage) { // to a host, exit code 2 means "block the tool"
 			return fault.New(fault.Invalid, "%v", err)
 		}
@@ -39,17 +43,26 @@ func (a *app) hook() *cobra.Command {
 	return cmd
 }
 
-func (a *app) answerHook(ctx context.Context, name string) (host.Reply, error) {
+func (a *app) answerHook(ctx context.Context, name string, options hook.Options) (host.Reply, error) {
 	h, hostErr := host.Find(name)
 	text, readErr := readText("-", note.MaxSourceBytes)
 	if err := cmp.Or(hostErr, readErr); err != nil {
 		return host.Reply{}, err
 	}
-	var event host.Event
-	if err := json.Unmarshal([]byte(text), &event); err != nil {
-		return host.Reply{}, fault.New(fault.Invalid, "stdin is not a hook event in JSON: %v", err)
+	event, err := h.Hooks.Read([]byte(text))
+	var reply host.Reply
+	if err == nil {
+		reply, err = a.answerInVault(ctx, h, event, options)
 	}
-	for _, dir := range hook.Places(h, &event) {
+	if err != nil && h.Hooks.MomentOf(event.Name) == host.Prompt { // which no fault of Nexus's may hold up
+		a.note(present.Refusal(err, message.Voice{}))
+		return host.Reply{}, nil
+	}
+	return reply, err
+}
+
+func (a *app) answerInVault(ctx context.Context, h *host.Host, event *host.Event, o hook.Options) (host.Reply, error) {
+	for _, dir := range hook.Places(h, event) {
 		found, err := discover.Vault(a.namedVault(), dir)
 		if fault.Is(err, fault.NotFound) && a.namedVault() == "" {
 			continue
@@ -64,7 +77,7 @@ func (a *app) answerHook(ctx context.Context, name string) (host.Reply, error) {
 		if here, err := discover.Vault("", cmp.Or(event.Cwd, dir)); err == nil && here.Vault == found.Vault {
 			s.Project = cmp.Or(s.Project, here.Project)
 		}
-		return hook.Answer(ctx, s, h, &event)
+		return hook.Answer(ctx, s, h, event, o)
 	}
 	return host.Reply{}, nil
 }

@@ -144,11 +144,10 @@ func (p *Plan) Rewrite(file string, data []byte) error {
 // MakeExecutable marks a file that the plan has put.
 func (p *Plan) MakeExecutable(file string) { p.byPath[file].executable = true }
 
-// AddWritten adds a change that is on disk already, as if it were still to be made.
+// AddWritten tells of a change that is on disk already, so that it can be put as if it were still to be made.
 // The plan's Before must hold the recorded bytes.
-func (p *Plan) AddWritten(file string, recorded, onDisk []byte) error {
+func (p *Plan) AddWritten(file string, recorded, onDisk []byte) {
 	p.addStep(&Step{Path: file, Old: recorded, New: recorded, written: true, onDisk: onDisk})
-	return p.Put(file, onDisk, Asked)
 }
 
 // Update changes a file through edit, which gets nil if there is none yet.

@@ -1,40 +1,92 @@
 package host
 
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
 // ClaudeCode is Anthropic's coding agent.
 var ClaudeCode = &Host{
-	Name:        "claude-code",
-	Advice:      "Claude Code asks once whether to trust the nexus server.",
-	Hooks:       claudeCodeHooks,
-	servers:     claudeCodeServers,
-	readServers: readJSONServers,
-	files:       claudeCodeFiles,
+	Name:       "claude-code",
+	Hooks:      claudeCodeHooks,
+	servers:    claudeCodeServers,
+	readServer: usualEntry.reader(inJSON),
+	files:      claudeCodeFiles,
+	grants:     func(s Setup) []string { return []string{toolsGrant, vaultGrant + s.Vault} },
 }
 
-const claudeCodeServers = ".mcp.json"
+const (
+	claudeCodeServers = ".mcp.json"
+	// claudeCodeLocal alone is read from a subfolder too, and grants with no need to trust the folder.
+	claudeCodeLocal  = ".claude/settings.local.json"
+	claudeCodeShared = ".claude/settings.json"
+)
 
 var claudeCodeHooks = &Hooks{
 	Events:    claudeCodeEvents,
 	FileTools: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"},
 	Tell:      tellInSpecificOutput,
 	Deny:      denyInSpecificOutput,
+	file:      claudeCodeLocal,
+	distrust:  claudeCodeDistrust,
 }
 
 var claudeCodeEvents = []Hook{
-	{"SessionStart", SessionStart},
-	{"PreToolUse", BeforeTool},
-	{"PostToolUse", AfterTool},
-	{"Stop", Stop},
+	{Name: "SessionStart", Moment: SessionStart},
+	{Name: "SubagentStart", Moment: HelperStart, IsOptional: true},
+	{Name: "UserPromptSubmit", Moment: Prompt, IsOptional: true},
+	{Name: "PreToolUse", Moment: BeforeTool},
+	{Name: "PostToolUse", Moment: AfterTool},
+	{Name: "Stop", Moment: Stop},
 }
 
 func claudeCodeFiles(s Setup, files Files) {
-	files[s.path(claudeCodeServers)] = jsonServer(s.server())
-	files[s.path(".claude/settings.json")] = jsonHooks(claudeCodeHooks, s.hookCommand())
+	hooks := s.hookCommand().inGroups(claudeCodeHooks, time.Second)
+	local := inJSON.file(
+		listedAt(serverName, "enabledMcpjsonServers"),
+		listedAt("mcp__"+serverName, "permissions", "allow"),
+		s.opening(claudeCodeGrant),
+		s.environmentAt("env"),
+		hooks,
+	)
+	local.IsLocal = true
+	files[s.path(claudeCodeLocal)] = local
+	files[s.path(".claude/.gitignore")] = block(beginComment, endComment, filepath.Base(claudeCodeLocal)+"\n")
+	files[s.path(claudeCodeShared)] = inJSON.file(hooks.absent()) // where the first release has them
+	files[s.path(claudeCodeServers)] = inJSON.file(usualEntry.running(s.server))
 	s.teach(files, ".claude", "CLAUDE.md")
-	// It does not read the vault's AGENTS.md by itself.
-	guide := s.path("CLAUDE.md")
-	if !s.isInCode() && !AreOneFile(guide, s.path("AGENTS.md")) {
-		files[guide] = markdownBlock("@AGENTS.md\n")
+}
+
+var globCharacters = regexp.MustCompile(`[*?\[\]()\\]`)
+
+// claudeCodeGrant writes the rule's path as a pattern from the root, where a drive is a folder.
+func claudeCodeGrant(vault string) setting {
+	path := filepath.ToSlash(vault)
+	if drive, isDrive := strings.CutSuffix(filepath.VolumeName(vault), ":"); isDrive {
+		path = "/" + strings.ToLower(drive) + path[len(drive+":"):]
 	}
+	rule := "Edit(/" + globCharacters.ReplaceAllString(path, `\$0`) + "/**)"
+	return together(listedAt(rule, "permissions", "allow"), listedAt(vault, "permissions", "additionalDirectories"))
+}
+
+// claudeCodeDistrust reads the settings from the one that counts most.
+func claudeCodeDistrust(c Connection, local []byte) string {
+	shared, _ := os.ReadFile(filepath.Join(c.Dir, claudeCodeShared))
+	users, _ := homeFile("CLAUDE_CONFIG_DIR", ".claude", "settings.json")
+	for _, settings := range [][]byte{local, shared, users} {
+		switch gjson.GetBytes(settings, "disableAllHooks").Type {
+		case gjson.True:
+			return "its settings have disableAllHooks"
+		case gjson.False:
+			return ""
+		}
+	}
+	return ""
 }
 
 func tellInSpecificOutput(event, text string) Reply {

@@ -1,22 +1,37 @@
 package host
 
 import (
-	"github.com/pelletier/go-toml/v2"
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
 
-	"nexus/internal/fault"
+	"github.com/tidwall/gjson"
+
+	"nexus/internal/text/jsonedit"
+	"nexus/internal/text/tomledit"
 )
 
 // Codex is OpenAI's coding agent.
 var Codex = &Host{
-	Name:        "codex",
-	Advice:      "Codex skips new hooks until you trust them in /hooks, and reads .codex only in a trusted project.",
-	Hooks:       codexHooks,
-	servers:     codexServers,
-	readServers: readTOMLServers,
-	files:       codexFiles,
+	Name: "codex",
+	Advice: "Codex reads .codex only in a trusted project, and skips new or changed hooks " +
+		"until you trust them in /hooks.",
+	Hooks:      codexHooks,
+	Client:     Client{RepeatsInstructions: true},
+	servers:    codexConfig,
+	readServer: codexEntry.reader(inTOML),
+	files:      codexFiles,
+	grants:     codexGrants,
 }
 
-const codexServers = ".codex/config.toml"
+const codexConfig, codexHooksFile = ".codex/config.toml", ".codex/hooks.json"
+
+var codexEntry = entry{"mcp_servers", serverName}
 
 // Its hooks are named and answered as Claude Code's are.
 var codexHooks = &Hooks{
@@ -24,35 +39,89 @@ var codexHooks = &Hooks{
 	FileTools: []string{"apply_patch", "Edit", "Write"},
 	Tell:      tellInSpecificOutput,
 	Deny:      denyInSpecificOutput,
+	file:      codexHooksFile,
+	distrust:  codexDistrust,
 }
 
 func codexFiles(s Setup, files Files) {
-	files[s.path(codexServers)] = tomlServer(s.server())
-	files[s.path(".codex/hooks.json")] = jsonHooks(codexHooks, s.hookCommand())
+	writableRoot := func(vault string) setting {
+		return listedAt(vault, "sandbox_workspace_write", "writable_roots").onlyIf(s.widensSandbox())
+	}
+	files[s.path(codexConfig)] = inTOML.file(
+		codexEntry.running(s.server, defaultAt("approve", under(codexEntry, "default_tools_approval_mode")...)),
+		s.environmentAt("shell_environment_policy", "set"),
+		s.opening(writableRoot),
+		setting{add: withoutMarkers, remove: withoutMarkers},
+	)
+	files[s.path(codexHooksFile)] = inJSON.file(s.hookCommand().inGroups(codexHooks, time.Second))
 	s.teach(files, ".agents", "AGENTS.md")
+	s.teachAlso(files, "AGENTS.override.md")
 }
 
-func readTOMLServers(data []byte) (map[string]Server, error) {
-	var config struct {
-		Servers map[string]Server `toml:"mcp_servers"`
+func (s Setup) widensSandbox() bool { return s.isInCode() && !s.KeepsSandbox }
+
+func codexGrants(s Setup) []string {
+	if !s.widensSandbox() {
+		return []string{toolsGrant}
 	}
-	err := toml.Unmarshal(data, &config)
-	return config.Servers, err
+	const sandbox = "a wider sandbox, in which any shell command can write the vault, zones or not " +
+		"(--keep-sandbox leaves this out): "
+	return []string{toolsGrant, sandbox + s.Vault}
 }
 
-func tomlServer(s Server) Editor {
-	entry, _ := toml.Marshal(s) // strings always fit
-	editor := block("# nexus connect: begin", "# nexus connect: end", "[mcp_servers.nexus]\n"+string(entry))
-	add := func(data []byte) ([]byte, error) {
-		data, err := editor.Add(data)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := readTOMLServers(withoutBOM(data)); err != nil {
-			return nil, fault.New(fault.Invalid,
-				"it would not be valid TOML; if it has a nexus server of its own, take that out: %v", err)
-		}
-		return data, nil
+var markerLines = regexp.MustCompile(`(?m)^(` + beginComment + `|` + endComment + `)(\r?\n|\z)`)
+
+// withoutMarkers drops the lines that the first release has around its entry.
+func withoutMarkers(_ format, text string) (string, error) {
+	return markerLines.ReplaceAllString(text, ""), nil
+}
+
+// codexDistrust says nothing where Codex has no settings, as when it runs on another machine.
+func codexDistrust(c Connection, hooks []byte) string {
+	config, exists := homeFile("CODEX_HOME", ".codex", "config.toml")
+	if !exists {
+		return ""
 	}
-	return Editor{Add: add, Remove: editor.Remove}
+	states := tomledit.Get(string(config), []string{"hooks", "state"}).Map()
+	var skipped []string
+	for _, hook := range claudeCodeEvents {
+		for _, at := range (hookCommand{host: c.Host}).handlersIn(string(hooks), hook) {
+			state := states[fmt.Sprintf("%s:%s:%d:%d",
+				filepath.Join(c.Dir, codexHooksFile), snakeCase(hook.Name), at.inEvent, at.inGroup)]
+			isTrusted := state.Get("trusted_hash").Str == codexHash(string(hooks), at)
+			if !isTrusted || state.Get("enabled").Type == gjson.False {
+				skipped = append(skipped, hook.Name)
+			}
+		}
+	}
+	if len(skipped) == 0 {
+		return ""
+	}
+	return "it skips " + strings.Join(skipped, ", ") + " until you trust them in /hooks"
+}
+
+var wordStart = regexp.MustCompile(`\B[A-Z]`)
+
+func snakeCase(name string) string { return strings.ToLower(wordStart.ReplaceAllString(name, "_$0")) }
+
+// codexHash is what Codex keeps of a handler that is trusted: a digest of its JSON, with the keys in order.
+func codexHash(hooks string, at handlerPlace) string {
+	type handler struct {
+		Async         bool   `json:"async"`
+		Command       string `json:"command"`
+		StatusMessage string `json:"statusMessage,omitempty"`
+		Timeout       int    `json:"timeout"`
+		Type          string `json:"type"`
+	}
+	identity := struct {
+		Event   string     `json:"event_name"`
+		Hooks   [1]handler `json:"hooks"`
+		Matcher string     `json:"matcher,omitempty"`
+	}{Event: snakeCase(at.event), Matcher: jsonedit.Get(hooks, under(at.group(), "matcher")).Str}
+	_ = json.Unmarshal([]byte(jsonedit.Get(hooks, at.handler()).Raw), &identity.Hooks[0]) // else it is not trusted
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(identity) // strings always fit
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
 }

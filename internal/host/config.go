@@ -15,7 +15,11 @@ import (
 type Rewrite func(data []byte) ([]byte, error)
 
 // Editor adds Nexus's part to a file, and takes it out again.
-type Editor struct{ Add, Remove Rewrite }
+type Editor struct {
+	Add, Remove Rewrite
+	// IsLocal marks a file that stays out of git, and HoldsSecrets one whose other lines are never shown.
+	IsLocal, HoldsSecrets bool
+}
 
 // wholeFile is for a file that is Nexus's alone.
 func wholeFile(text string) Editor {
@@ -28,6 +32,9 @@ func wholeFile(text string) Editor {
 func markdownBlock(text string) Editor {
 	return block("<!-- nexus connect: begin -->", "<!-- nexus connect: end -->", text)
 }
+
+// The lines around Nexus's part of a file whose comments start with a hash.
+const beginComment, endComment = "# nexus connect: begin", "# nexus connect: end"
 
 // block keeps text between two marker lines at the end of a file.
 func block(begin, end, text string) Editor {
@@ -66,24 +73,6 @@ func replaceBlock(data []byte, ours *regexp.Regexp, text string) ([]byte, error)
 	}
 	return data, nil
 }
-
-// serverName is that of Nexus's MCP entry.
-const serverName = "nexus"
-
-// Server is an MCP entry.
-type Server struct {
-	Command string   `json:"command" toml:"command" yaml:"command"`
-	Args    []string `json:"args" toml:"args" yaml:"args"`
-}
-
-// isForeign reports whether the entry is another program's that also goes by the name nexus.
-func (s Server) isForeign() bool { return len(s.Args) == 0 || s.Args[0] != "mcp" }
-
-func (s Server) equals(other Server) bool {
-	return s.Command == other.Command && slices.Equal(s.Args, other.Args)
-}
-
-var errNameTaken = fault.New(fault.Invalid, "it has another MCP server named nexus; rename that one")
 
 func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
 

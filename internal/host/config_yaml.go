@@ -1,17 +1,19 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
 
-func readYAMLServers(data []byte) (map[string]Server, error) {
+func readYAMLServer(data []byte) (Server, error) {
 	var config struct {
-		Servers map[string]Server `yaml:"mcp_servers"`
+		Servers map[string]yaml.Node `yaml:"mcp_servers"`
 	}
 	err := yaml.Unmarshal(data, &config)
-	return config.Servers, err
+	entry := config.Servers[serverName]
+	return serverIn(&entry), err
 }
 
 type yamlHandler struct {
@@ -40,7 +42,8 @@ func (c yamlConnection) add(root *yaml.Node) error {
 		return err
 	}
 	for _, hook := range c.hooks.Events {
-		handler := yamlHandler{Matcher: c.hooks.matcher(hook), Command: c.command.line, Timeout: hookTimeout}
+		seconds := int(hook.timeout().Seconds())
+		handler := yamlHandler{Matcher: c.hooks.matcher(hook), Command: c.command.line, Timeout: seconds}
 		put := func(list *yaml.Node) error { return c.command.putInYAML(list, handler) }
 		putHandler := yamlEdit{kind: yaml.SequenceNode, missing: makeMissing, edit: put}
 		if err := putHandler.at(root, []string{"hooks", hook.Name}); err != nil {
@@ -69,6 +72,7 @@ func serverIn(entry *yaml.Node) (s Server) {
 	return s
 }
 
+// putInYAML keeps what the user has added to an entry of an earlier connection.
 func (s Server) putInYAML(entry *yaml.Node) error {
 	have := serverIn(entry)
 	switch {
@@ -77,7 +81,15 @@ func (s Server) putInYAML(entry *yaml.Node) error {
 	case have.equals(s):
 		return nil
 	}
-	return entry.Encode(s)
+	return cmp.Or(setInYAML(entry, "command", s.Command), setInYAML(entry, "args", s.Args))
+}
+
+func setInYAML(mapping *yaml.Node, name string, value any) error {
+	key := indexOfKey(mapping, name)
+	if key == len(mapping.Content) {
+		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name}, &yaml.Node{})
+	}
+	return mapping.Content[key+1].Encode(value)
 }
 
 func clearOwnServer(entry *yaml.Node) error {
@@ -87,27 +99,35 @@ func clearOwnServer(entry *yaml.Node) error {
 	return nil
 }
 
-func commandIn(item *yaml.Node) string {
-	var handler yamlHandler
+func handlerIn(item *yaml.Node) (handler yamlHandler) {
 	_ = item.Decode(&handler) // another's entry may have any shape
-	return handler.Command
+	return handler
 }
 
-// putInYAML has a handler take the place of those of earlier connections.
+// putInYAML brings the handler of an earlier connection up to date where it stands, or else adds one.
 func (c hookCommand) putInYAML(list *yaml.Node, handler yamlHandler) error {
-	isCurrent := func(item *yaml.Node) bool { return commandIn(item) == c.line }
-	list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool {
-		return c.wasOurs(commandIn(item)) && !isCurrent(item)
-	})
-	if slices.ContainsFunc(list.Content, isCurrent) {
+	i := slices.IndexFunc(list.Content, c.wroteInYAML)
+	if i < 0 {
+		item := &yaml.Node{}
+		list.Content = append(list.Content, item)
+		return item.Encode(handler)
+	}
+	item := list.Content[i]
+	have := handlerIn(item)
+	if matcher := widened(have.Matcher, handler.Matcher); matcher != have.Matcher {
+		if err := setInYAML(item, "matcher", matcher); err != nil {
+			return err
+		}
+	}
+	if have.Command == c.line {
 		return nil
 	}
-	item := &yaml.Node{}
-	list.Content = append(list.Content, item)
-	return item.Encode(handler)
+	return setInYAML(item, "command", c.line)
 }
 
+func (c hookCommand) wroteInYAML(item *yaml.Node) bool { return c.wasOurs(handlerIn(item).Command) }
+
 func (c hookCommand) takeFromYAML(list *yaml.Node) error {
-	list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool { return c.wasOurs(commandIn(item)) })
+	list.Content = slices.DeleteFunc(list.Content, c.wroteInYAML)
 	return nil
 }

@@ -1,13 +1,16 @@
 package host
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
+	"runtime"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
 )
 
@@ -23,56 +26,53 @@ type Event struct {
 	Profile string `json:"profile"`
 	// Stopping is set while a stop hook has already held the agent back.
 	Stopping bool `json:"stop_hook_active"`
+	// Source tells how a session starts.
+	Source     Source `json:"source"`
+	Prompt     string `json:"prompt"`
+	Transcript string `json:"transcript_path"`
+	// Helper is set in a subagent.
+	Helper string `json:"agent_id"`
+
+	// HasFailed is set after a tool that was blocked, or did not succeed.
+	HasFailed bool `json:"-"`
+	// Written has the files that a tool changed, where the host names them.
+	Written []string `json:"-"`
+	// History is what the model is about to read, where the host shows that.
+	History *History `json:"-"`
 }
 
-// Edit is a change that a host's own file tool makes.
-type Edit struct {
-	// Path is absolute.
-	Path string
-	// Result returns the new bytes, or nil for a removal. It is false when they cannot be foreseen.
-	Result func(old []byte) (data []byte, known bool)
+// Source is how a session came to start.
+type Source string
+
+// The sources that differ from a fresh start.
+const (
+	Resumed   Source = "resume"
+	Compacted Source = "compact"
+)
+
+// History is the text of a conversation's earlier turns: the user's, with what hooks added to them, and all.
+type History struct{ Prompts, All string }
+
+// Read reads an event. What it can read of one that is not all well formed comes with the error.
+func (h *Hooks) Read(data []byte) (*Event, error) {
+	e := &Event{}
+	if err := json.Unmarshal(data, e); err != nil {
+		return e, fault.New(fault.Invalid, "stdin is not a hook event in JSON: %v", err)
+	}
+	if h.complete != nil {
+		h.complete(e, gjson.ParseBytes(data))
+	}
+	return e, nil
 }
 
-// toolInput has the arguments of all hosts' file tools.
-type toolInput struct {
-	replacement
-	FilePath string        `json:"file_path"`
-	Path     string        `json:"path"`
-	Notebook string        `json:"notebook_path"`
-	Content  *string       `json:"content"`
-	Edits    []replacement `json:"edits"`
-	Command  string        `json:"command"`
-	Patch    string        `json:"patch"`
-}
-
-type replacement struct {
-	Old *string `json:"old_string"`
-	New string  `json:"new_string"`
-	All bool    `json:"replace_all"`
-}
-
-// Edits returns what the event's tool changes, if it is one of the host's file tools.
-func (h *Hooks) Edits(e *Event) []Edit {
-	if !slices.Contains(h.FileTools, e.Tool) {
-		return nil
-	}
-	var in toolInput
-	if err := json.Unmarshal(e.Input, &in); err != nil {
-		return nil
-	}
-	if edits := parsePatch(cmp.Or(in.Patch, in.Command), e.Absolute); len(edits) > 0 {
-		return edits
-	}
-	path := cmp.Or(in.FilePath, in.Path, in.Notebook)
-	if path == "" {
-		return nil
-	}
-	return []Edit{{Path: e.Absolute(path), Result: in.result}}
+// IsOwnMemory reports whether a file is one of the notes that the host keeps for itself, beside its transcripts.
+func (e *Event) IsOwnMemory(file string) bool {
+	return e.Transcript != "" && IsWithin(filepath.Join(filepath.Dir(e.Transcript), "memory"), file)
 }
 
 // Absolute reads a path as the host's tool does.
 func (e *Event) Absolute(path string) string {
-	path = disk.FromTyped(path)
+	path = disk.FromTyped(fromGitBash(path))
 	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
 		home, _ := os.UserHomeDir()
 		path = filepath.Join(home, rest)
@@ -83,38 +83,16 @@ func (e *Event) Absolute(path string) string {
 	return path
 }
 
-func (in toolInput) result(old []byte) ([]byte, bool) {
-	if in.Content != nil {
-		return append([]byte{}, *in.Content...), true
+var gitBashDrive = regexp.MustCompile(`^/(?:cygdrive/|mnt/)?([A-Za-z])(?:/|$)`)
+
+// fromGitBash reads "/c/notes" as the tools that run through Git Bash do.
+func fromGitBash(path string) string {
+	if runtime.GOOS != "windows" {
+		return path
 	}
-	if in.Old != nil {
-		in.Edits = append(in.Edits, in.replacement)
-	}
-	text := string(old)
-	for _, r := range in.Edits {
-		replaced, fits := r.apply(text)
-		if !fits {
-			return nil, false
-		}
-		text = replaced
-	}
-	return append([]byte{}, text...), len(in.Edits) > 0
+	return gitBashDrive.ReplaceAllString(path, "$1:/")
 }
 
-func (r replacement) apply(text string) (replaced string, fits bool) {
-	if r.Old == nil {
-		return "", false
-	}
-	from, to := *r.Old, r.New
-	if !strings.Contains(text, from) { // hosts match across line endings
-		from = withCRLF(from)
-		to = withCRLF(to)
-	}
-	switch {
-	case from == "": // which only fills an empty file
-		return to, text == ""
-	case r.All:
-		return strings.ReplaceAll(text, from, to), strings.Contains(text, from)
-	}
-	return strings.Replace(text, from, to, 1), strings.Contains(text, from)
+func isRelative(path string) bool {
+	return !filepath.IsAbs(fromGitBash(path)) && !strings.HasPrefix(filepath.ToSlash(path), "~/")
 }

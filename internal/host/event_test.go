@@ -15,17 +15,21 @@ import (
 func TestMoments(t *testing.T) {
 	t.Parallel()
 	asInClaudeCode := map[string]host.Moment{
-		"SessionStart": host.SessionStart,
-		"PreToolUse":   host.BeforeTool,
-		"PostToolUse":  host.AfterTool,
-		"Stop":         host.Stop,
-		"pre_llm_call": host.Unknown,
+		"SessionStart":     host.SessionStart,
+		"UserPromptSubmit": host.Prompt,
+		"PreToolUse":       host.BeforeTool,
+		"PostToolUse":      host.AfterTool,
+		"Stop":             host.Stop,
+		"pre_llm_call":     host.Unknown,
 	}
 	for h, moments := range map[*host.Host]map[string]host.Moment{
 		host.ClaudeCode: asInClaudeCode,
 		host.Codex:      asInClaudeCode,
+		host.OpenCode:   asInClaudeCode,
+		host.Gemini:     {"SessionStart": host.SessionStart, "BeforeAgent": host.Prompt, "AfterAgent": host.Stop},
 		host.Hermes: {
-			"pre_llm_call":   host.BeforeTurn,
+			"pre_llm_call":   host.Prompt,
+			"pre_verify":     host.Stop,
 			"pre_tool_call":  host.BeforeTool,
 			"post_tool_call": host.AfterTool,
 			"Stop":           host.Unknown,
@@ -51,6 +55,7 @@ func TestReplies(t *testing.T) {
 	}{
 		{host.ClaudeCode, told, denied},
 		{host.Codex, told, denied},
+		{host.Gemini, told, `{"decision":"deny","reason":"text"}`},
 		{host.Hermes, `{"context":"text"}`, `{"decision":"block","reason":"text"}`},
 	} {
 		expect.Equal(t, row.host.Name+" is told", encode(row.host.Hooks.Tell("E", "text")), row.tell)
@@ -122,6 +127,21 @@ func TestFileTools(t *testing.T) {
 		{"a write", hermes, "write_file", `{"path":"sub/../b","content":"new"}`, outcomes{"b": "new"}},
 		{"a replacement", hermes, "patch", `{"path":"a",` + replace + `}`, outcomes{"a": "z\r\nx y"}},
 		{"a patch", hermes, "patch", `{"patch":"*** Delete File: a"}`, outcomes{"a": removed}},
+		{
+			"a switch as a text", hermes, "patch",
+			`{"path":"a","replace_all":"true",` + replace + `}`, outcomes{"a": "z\r\nz y"},
+		},
+		{"a number for a text", hermes, "write_file", `{"path":7,"content":8}`, outcomes{"7": "8"}},
+		{
+			"a replacement beside a patch", hermes, "patch",
+			`{"path":"a","patch":"*** Delete File: b",` + replace + `}`, outcomes{"a": "z\r\nx y", "b": removed},
+		},
+		{"a patch with no space", hermes, "patch", `{"patch":"***Delete File: a"}`, outcomes{"a": removed}},
+		{"nor after the colon", hermes, "patch", `{"patch":"*** Delete File:a"}`, outcomes{"a": removed}},
+		{
+			"of all", host.Gemini, "replace",
+			`{"file_path":"a","allow_multiple":true,` + replace + `}`, outcomes{"a": "z\r\nz y"},
+		},
 		{"another host's tool", hermes, "Write", `{"file_path":"b","content":"new"}`, outcomes{}},
 	} {
 		t.Run(row.host.Name+": "+row.name, func(t *testing.T) {

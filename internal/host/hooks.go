@@ -1,15 +1,22 @@
 package host
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
 
 // Moment is the point in a conversation at which a hook runs.
 type Moment uint8
 
-// The moments. A host that has no hook for a session's start or its end has one BeforeTurn.
+// The moments.
 const (
 	Unknown Moment = iota
 	SessionStart
-	BeforeTurn
+	HelperStart
+	Prompt
 	BeforeTool
 	AfterTool
 	Stop
@@ -19,6 +26,16 @@ const (
 type Hook struct {
 	Name   string
 	Moment Moment
+	// IsOptional is set where doctor should not wait to see it fire.
+	IsOptional bool
+}
+
+// timeout outlasts a wait for the vault's lock, which a prompt never waits for.
+func (h Hook) timeout() time.Duration {
+	if h.Moment == Prompt {
+		return 10 * time.Second
+	}
+	return time.Minute
 }
 
 // Hooks is how a host calls Nexus, and how it wants to be answered.
@@ -30,11 +47,30 @@ type Hooks struct {
 	Tell, Deny func(event, text string) Reply
 	// DeafAfterTool is set for a host that reads no answer there.
 	DeafAfterTool bool
+	// Terminal is the tool whose folder the file tools follow, unknown to the hooks.
+	Terminal string
+
+	// SummaryMark is in the transcript once it is compacted, for a host that has no other sign of that.
+	SummaryMark string
+
+	// notSetUp are answered too, though connect leaves them out.
+	notSetUp []Hook
+	// complete fills in what the host's events have in a place of their own.
+	complete func(e *Event, sent gjson.Result)
+	// file has the hooks, from the folder that the host is connected in.
+	file string
+	// distrust says why the host would skip the hooks of a connection, as far as its own files tell.
+	distrust func(c Connection, hooks []byte) string
+}
+
+// Has reports whether the host has a hook for a moment.
+func (h *Hooks) Has(m Moment) bool {
+	return slices.ContainsFunc(h.Events, func(hook Hook) bool { return hook.Moment == m })
 }
 
 // MomentOf returns the moment that an event's name stands for.
 func (h *Hooks) MomentOf(event string) Moment {
-	for _, hook := range h.Events {
+	for _, hook := range slices.Concat(h.Events, h.notSetUp) {
 		if hook.Name == event {
 			return hook.Moment
 		}
@@ -44,10 +80,23 @@ func (h *Hooks) MomentOf(event string) Moment {
 
 // matcher returns the pattern of the tools that a hook is for, or "" for one that has to do with none.
 func (h *Hooks) matcher(hook Hook) string {
-	if hook.Moment != BeforeTool && hook.Moment != AfterTool {
-		return ""
+	switch {
+	case hook.Moment == BeforeTool && h.Terminal != "":
+		return strings.Join(h.FileTools, "|") + "|" + h.Terminal
+	case hook.Moment == BeforeTool, hook.Moment == AfterTool:
+		return strings.Join(h.FileTools, "|")
 	}
-	return strings.Join(h.FileTools, "|")
+	return ""
+}
+
+// widened returns a matcher with the tools of another too. An empty one takes all tools.
+func widened(matcher, other string) string {
+	for tool := range strings.SplitSeq(other, "|") {
+		if matcher != "" && tool != "" && !slices.Contains(strings.Split(matcher, "|"), tool) {
+			matcher += "|" + tool
+		}
+	}
+	return matcher
 }
 
 // Reply is a hook's answer. Hosts reject keys that they do not know, and an empty one is not printed.
@@ -68,14 +117,3 @@ type SpecificOutput struct {
 
 // Block holds back what the agent was about to do, and tells it why.
 func Block(reason string) Reply { return Reply{Decision: "block", Reason: reason} }
-
-// hookTimeout, in seconds, outlasts a wait for the vault's lock.
-const hookTimeout = 60
-
-// hookCommand is the line that a host runs for each of its hooks.
-type hookCommand struct{ host, line string }
-
-// wasOurs reports whether a line in a host's file was written by a connect, this one or an earlier.
-func (c hookCommand) wasOurs(line string) bool {
-	return strings.Contains(line, " hook "+c.host+" --agent ")
-}

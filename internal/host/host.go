@@ -22,26 +22,46 @@ type Host struct {
 	// Home is set for a host that reads its servers and hooks only from the user's home folder.
 	Home *Home
 
+	// Client is what its MCP client needs.
+	Client Client
+	// JoinsTeam is set for a host that a new vault has no agent for.
+	JoinsTeam bool
+
 	// servers is the file with its MCP entries, from the folder that it is connected in.
 	servers string
-	// readServers reads them from that file.
-	readServers func(data []byte) (map[string]Server, error)
-	// files adds the editor of each file that a connection needs.
-	files func(Setup, Files)
+	// readServer reads Nexus's from that file.
+	readServer func(data []byte) (Server, error)
+	// files adds the editor of each file that a connection needs, and grants says what they allow.
+	files  func(Setup, Files)
+	grants func(Setup) []string
+}
+
+// Client is how a host's MCP client must be answered. The zero value suits one that follows the protocol.
+type Client struct {
+	// PausesOnErrors is set for one that takes a few tool errors in a row for a broken server.
+	PausesOnErrors bool
+	// RepeatsInstructions is set for one that puts the server's into the description of each tool.
+	RepeatsInstructions bool
 }
 
 // Home is a host's configuration in the home folder.
 type Home struct {
-	// Config returns the file of a profile, or with "" the default one's.
-	Config func(profile string) (string, error)
-	// Agent returns the agent that a profile stands for, or "".
-	Agent func(profile string) string
+	// Profile returns the one with a name, or with "" the one that the host would start in.
+	Profile func(name string) (Profile, error)
 	// Advice leads the entry that a user is asked to add there.
 	Advice string
 }
 
+// Profile is one of a host's configurations.
+type Profile struct {
+	// Name is empty for the default one.
+	Name, Config string
+	// Missing is the refusal to connect one that the host does not have.
+	Missing error
+}
+
 // All lists the hosts.
-var All = []*Host{ClaudeCode, Codex, Hermes, Antigravity}
+var All = []*Host{ClaudeCode, Codex, Hermes, Antigravity, Gemini, OpenCode}
 
 // Find returns the host with a name.
 func Find(name string) (*Host, error) {
@@ -51,6 +71,18 @@ func Find(name string) (*Host, error) {
 		}
 	}
 	return nil, fault.New(fault.Usage, "the host %q is none of %s", name, strings.Join(Names(), ", "))
+}
+
+// ClientOf returns the MCP client of the host with a name, or with "" one that follows the protocol.
+func ClientOf(name string) (Client, error) {
+	if name == "" {
+		return Client{}, nil
+	}
+	h, err := Find(name)
+	if err != nil {
+		return Client{}, err
+	}
+	return h.Client, nil
 }
 
 // Names lists the hosts.
@@ -82,12 +114,12 @@ func (h *Host) ServerCommand(c Connection) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	servers, err := h.readServers(withoutBOM(data))
-	if ours := servers[serverName]; ours.Command != "" { // another's entry may be of a shape that gives an error
-		return append([]string{ours.Command}, ours.Args...), nil
-	}
-	if err != nil {
+	ours, err := h.readServer(withoutBOM(data))
+	switch {
+	case err != nil:
 		return nil, err
+	case ours.Command == "":
+		return nil, fault.New(fault.NotFound, "%s has no nexus server", file)
 	}
-	return nil, fault.New(fault.NotFound, "%s has no nexus server", file)
+	return ours.words(), nil
 }

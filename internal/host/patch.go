@@ -2,6 +2,7 @@ package host
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -38,8 +39,9 @@ func parsePatch(text string, absolute func(string) string) (edits []Edit) {
 			current = &filePatch{verb: verb, path: absolute(strings.TrimSpace(path))}
 			files = append(files, current)
 		case verb == moveFile:
-			from, to, _ := strings.Cut(path, " -> ")
-			current = &filePatch{verb: updateFile, path: absolute(from), movedTo: absolute(to)}
+			from, to, _ := strings.Cut(path, "->")
+			current = &filePatch{verb: updateFile, path: absolute(strings.TrimSpace(from))}
+			current.movedTo = absolute(strings.TrimSpace(to))
 			files = append(files, current)
 		case verb == moveTo:
 			current.movedTo = absolute(strings.TrimSpace(path))
@@ -51,12 +53,17 @@ func parsePatch(text string, absolute func(string) string) (edits []Edit) {
 	return edits
 }
 
+// patchHeader takes the spacing that Hermes does, which is more than Codex.
+var patchHeader = regexp.MustCompile(`^\*\*\*\s*(\w+)\s+(\w+)(?::\s*(.*))?`)
+
 // header reads a line that follows f's. In an update, one that is indented is a line of context, whatever it says.
 func (f *filePatch) header(line string) (verb patchVerb, path string, isHeader bool) {
-	text, isHeader := strings.CutPrefix(strings.TrimSpace(line), "*** ")
-	name, path, _ := strings.Cut(text, ": ")
+	m := patchHeader.FindStringSubmatch(strings.TrimSpace(line))
 	isContext := f.verb == updateFile && !strings.HasPrefix(line, "*")
-	return patchVerb(name), path, isHeader && !isContext
+	if m == nil || isContext {
+		return "", "", false
+	}
+	return patchVerb(m[1] + " " + m[2]), m[3], true
 }
 
 func (f *filePatch) edits() []Edit {
@@ -65,7 +72,7 @@ func (f *filePatch) edits() []Edit {
 	case f.verb == deleteFile:
 		return []Edit{removal}
 	case f.movedTo == "":
-		return []Edit{{Path: f.path, Result: f.apply}}
+		return []Edit{{Path: f.path, Result: f.apply, IsWhole: f.verb == addFile}}
 	}
 	arrival := func([]byte) ([]byte, bool) {
 		old, _ := os.ReadFile(f.path) // if it is not there, the patch does not fit

@@ -1,7 +1,6 @@
 package host_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -10,10 +9,25 @@ import (
 	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/host"
+	"nexus/internal/storage/disk"
 )
 
-// hermesConfig stands for Hermes's file in the home folder.
-const hermesConfig = "home/config.yaml"
+// These stand for Hermes's files in the home folder.
+const hermesConfig, hermesSecrets, hermesSkill = "home/config.yaml", "home/.env", "home/skills/nexus/SKILL.md"
+
+func save(t *testing.T, file, text string) {
+	t.Helper()
+	expect.Refusal(t, disk.Write(file, []byte(text), 0o666), "")
+}
+
+// connectTo writes a connection's files.
+func connectTo(t *testing.T, h *host.Host, s host.Setup) {
+	t.Helper()
+	for file, editor := range h.Files(s) {
+		old, _, _ := disk.Read(file)
+		save(t, file, string(testvault.Must(editor.Add(old))))
+	}
+}
 
 // inRepository sets a host up in a temporary folder that is not the vault.
 func inRepository(t *testing.T, h *host.Host) host.Setup {
@@ -41,6 +55,8 @@ const (
 	claudeSkill = ".claude/skills/nexus/SKILL.md"
 	sharedSkill = ".agents/skills/nexus/SKILL.md"
 	pointer     = ".nexus-vault"
+	claudeLocal = ".claude/settings.local.json"
+	codexConfig = ".codex/config.toml"
 )
 
 func TestWhichFilesAConnectionHas(t *testing.T) {
@@ -50,9 +66,23 @@ func TestWhichFilesAConnectionHas(t *testing.T) {
 		// A repository has the files of a vault, and more.
 		inVault, more []string
 	}{
-		{host.ClaudeCode, []string{".claude/settings.json", claudeSkill, ".mcp.json", "CLAUDE.md"}, []string{pointer}},
+		{
+			host.ClaudeCode,
+			[]string{".claude/.gitignore", ".claude/settings.json", claudeLocal, claudeSkill, ".mcp.json", "CLAUDE.md"},
+			[]string{pointer},
+		},
 		{host.Codex, []string{sharedSkill, ".codex/config.toml", ".codex/hooks.json"}, []string{pointer, "AGENTS.md"}},
-		{host.Hermes, []string{sharedSkill, hermesConfig}, []string{pointer, "AGENTS.md"}},
+		{host.Hermes, []string{sharedSkill, hermesSecrets, hermesConfig, hermesSkill}, []string{pointer, "AGENTS.md"}},
+		{
+			host.Gemini,
+			[]string{sharedSkill, ".gemini/nexus-policy.toml", ".gemini/settings.json", "GEMINI.md"},
+			[]string{pointer},
+		},
+		{
+			host.OpenCode,
+			[]string{sharedSkill, ".opencode/plugins/nexus.js", "opencode.json"},
+			[]string{pointer, "AGENTS.md"},
+		},
 		{host.Antigravity, []string{".agents/mcp_config.json", sharedSkill}, []string{pointer, "AGENTS.md"}},
 	} {
 		t.Run(row.host.Name, func(t *testing.T) {
@@ -74,11 +104,12 @@ func TestAConnectionCanBeReadBackAndLeavesNoFile(t *testing.T) {
 			s := inRepository(t, h)
 			for file, editor := range h.Files(s) {
 				added := testvault.Must(editor.Add(nil))
-				expect.Refusal(t, os.MkdirAll(filepath.Dir(file), 0o777), "")
-				expect.Refusal(t, os.WriteFile(file, added, 0o666), "")
+				save(t, file, string(added))
 				expect.Equal(t, "what is left of "+file, testvault.Must(editor.Remove(added)), nil)
 			}
-			expect.Equal(t, "the server's command", testvault.Must(h.ServerCommand(s.Connection)), want)
+			command := testvault.Must(h.ServerCommand(s.Connection))
+			expect.Equal(t, "the server's command", command[:len(want)], want)
+			expect.Equal(t, "it names the client", len(command) > len(want), h == host.Hermes || h == host.Codex)
 		})
 	}
 }
@@ -100,7 +131,10 @@ func TestTheUsersOwnSettingsSurvive(t *testing.T) {
 	}{
 		{"servers", host.ClaudeCode, ".mcp.json", servers, []string{"\t\t\"nexus\": {"}},
 		{"a BOM", host.ClaudeCode, ".mcp.json", "\uFEFF" + servers, []string{"\uFEFF{", `"nexus"`}},
-		{"hooks", host.ClaudeCode, ".claude/settings.json", hooks, []string{
+		{"grants", host.ClaudeCode, claudeLocal, `{"permissions":{"allow":["Read"]},"env":{"A":"b"}}`, []string{
+			`"mcp__nexus"`, `"Edit(//my vault/**)"`, `"additionalDirectories"`, `"NEXUS_AGENT"`, "!Bash",
+		}},
+		{"hooks", host.ClaudeCode, claudeLocal, hooks, []string{
 			`"SessionStart"`, `"PreToolUse"`, `"PostToolUse"`, `"beep"`, `"timeout": 60`,
 			`"matcher": "Write|Edit|MultiEdit|NotebookEdit"`, "/bin/nexus hook claude-code" + flags,
 		}},
@@ -110,6 +144,11 @@ func TestTheUsersOwnSettingsSurvive(t *testing.T) {
 		{"servers", host.Codex, ".codex/config.toml", "# Mine\n[mcp_servers.mine]\ncommand = 'x'\n", []string{
 			"[mcp_servers.nexus]\ncommand = '/bin/nexus'",
 		}},
+		{
+			"a sandbox, inline and with CRLF", host.Codex, codexConfig,
+			"sandbox_workspace_write = { writable_roots = ['/mine'] }\r\nshell_environment_policy.set.A = 'b'\r\n",
+			[]string{"['/my vault', '/mine']", "NEXUS_AGENT = 'scout'\r\n", "default_tools_approval_mode = 'approve'"},
+		},
 		{"hooks", host.Codex, ".codex/hooks.json", hooks, []string{
 			`"matcher": "apply_patch|Edit|Write"`, "/bin/nexus hook codex" + flags,
 		}},
@@ -118,6 +157,17 @@ func TestTheUsersOwnSettingsSurvive(t *testing.T) {
 			"matcher: write_file|patch", "/bin/nexus hook hermes" + flags,
 		}},
 		{"only comments", host.Hermes, hermesConfig, "# Mine\n", []string{"# Mine\nmcp_servers:"}},
+		{"secrets", host.Hermes, hermesSecrets, "KEY=mine", []string{"KEY=mine\n#", `NEXUS_VAULT="/my vault"`}},
+		{"comments", host.Gemini, ".gemini/settings.json", "// Mine\n{\n  \"ui\": {} /* too */\n}\n", []string{
+			"// Mine", "/* too */", `"trust": true`, `"BeforeAgent"`, `"timeout": 60000`, "!SessionStart",
+		}},
+		{"policies", host.Gemini, ".gemini/settings.json", `{"policyPaths": ["~/.gemini/policies", "x"]}`, []string{
+			"nexus-policy.toml",
+		}},
+		{"only one", host.Gemini, ".gemini/settings.json", `{"policyPaths": ["x"]}`, []string{"!~/.gemini"}},
+		{"permissions", host.OpenCode, "opencode.json", `{"permission": {"bash": "ask"}}`, []string{
+			`"bash": "ask"`, `"/my vault/**"`, `"local"`,
+		}},
 		{"servers", host.Antigravity, ".agents/mcp_config.json", servers, []string{`"nexus"`, `"/my vault"`}},
 	} {
 		t.Run(row.host.Name+": "+row.name, func(t *testing.T) {
@@ -163,9 +213,10 @@ func TestAFileThatCannotTakeTheConnectionIsRefused(t *testing.T) {
 		{"YAML of another shape", host.Hermes, hermesConfig, "hooks: off\n", "line 1: hooks has a shape"},
 		{"a YAML list", host.Hermes, hermesConfig, "- a\n", "line 1 is not the mapping"},
 		{"a guide that is no text", host.Codex, "AGENTS.md", "\xff\xfe", "UTF"},
+		{"broken TOML", host.Codex, codexConfig, "[a\n", "it is not valid TOML"},
 		{"the name in JSON", host.ClaudeCode, ".mcp.json", `{"mcpServers":{"nexus":{"command":"x"}}}`, taken},
 		{"the name in YAML", host.Hermes, hermesConfig, "mcp_servers:\n  nexus:\n    url: x\n", taken},
-		{"the name in TOML", host.Codex, ".codex/config.toml", "[mcp_servers.nexus]\n", "a nexus server of its own"},
+		{"the name in TOML", host.Codex, ".codex/config.toml", "[mcp_servers.nexus]\n", taken},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			editor := editorOf(row.host, inRepository(t, row.host), row.file)
@@ -183,5 +234,6 @@ func TestFind(t *testing.T) {
 	expect.Equal(t, "codex", testvault.Must(host.Find("codex")), host.Codex)
 	_, err := host.Find("vim")
 	expect.Refusal(t, err, fault.Usage, `"vim" is none of claude-code, codex, hermes, antigravity`)
-	expect.Equal(t, "with hooks", host.NamesWhere((*host.Host).HasHooks), []string{"claude-code", "codex", "hermes"})
+	hooked := []string{"claude-code", "codex", "hermes", "gemini", "opencode"}
+	expect.Equal(t, "with hooks", host.NamesWhere((*host.Host).HasHooks), hooked)
 }

@@ -16,6 +16,7 @@ import (
 	"nexus/internal/reading/check"
 	"nexus/internal/reading/query"
 	"nexus/internal/storage/action"
+	"nexus/internal/storage/store"
 	"nexus/internal/team/decision"
 	"nexus/internal/team/opsnote"
 	"nexus/internal/team/proposal"
@@ -175,6 +176,9 @@ func (s *Service) keep(r change.Request, refusal error) error {
 		return refusal
 	}
 	file, err := s.writer().Store().KeepRefused(text.Name, []byte(text.Content))
+	if err != nil && s.Door != HTTP { // as in a sandbox that makes the whole vault read-only
+		file, err = store.KeepElsewhere(text.Name, []byte(text.Content))
+	}
 	switch {
 	case err != nil:
 		return fault.From(refusal).WithHint("Your text could not be kept, so hold on to it.")

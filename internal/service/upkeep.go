@@ -151,8 +151,18 @@ func (s *Service) MergeFile(ctx context.Context, r replica.DriverRequest) (repli
 
 // Connect sets a host up.
 func (s *Service) Connect(ctx context.Context, r connect.Request) (connect.Outcome, error) {
-	admit := func(caller change.Caller) error { return s.As(caller).Admit(ctx) }
-	return r.Connect(ctx, s.writer(), s.Project, admit)
+	return r.Connect(ctx, s.writer(), s.Project, s.admitting(ctx))
+}
+
+// ServerEntry returns the MCP entry for a client that Connect does not know.
+func (s *Service) ServerEntry(ctx context.Context, r connect.EntryRequest) (connect.Entry, error) {
+	return opening(ctx, s, func(v *vault.Vault) (connect.Entry, error) {
+		return r.Entry(v, s.Project, s.admitting(ctx))
+	})
+}
+
+func (s *Service) admitting(ctx context.Context) connect.Admit {
+	return func(caller change.Caller) error { return s.As(caller).Admit(ctx) }
 }
 
 // Disconnect takes back what Connect wrote.

@@ -150,6 +150,7 @@ func (b *bench) commands() {
 	b.time("`edit`", *rounds, edit, "`git add`, `git commit`", peer("git", b.editByGit), 2)
 	b.time("`sync`, nothing to do", *rounds/5, b.job("sync"), "", nil, 0)
 	b.time("`hook`, a write outside the vault", *rounds, b.hookOutsideTheVault, "", nil, 0)
+	b.time("`hook`, a prompt", *rounds, b.hookOnPrompt(synth.Name(b.Pages[1])), "", nil, 0)
 }
 
 func (b *bench) indexBySQLite() sample {
@@ -176,6 +177,16 @@ func (b *bench) hookOutsideTheVault() sample {
 	hook := command(b.dir, b.nexus, "hook", "claude-code")
 	hook.Stdin = strings.NewReader(fmt.Sprintf(event, b.dir+".go"))
 	return run(hook)
+}
+
+// hookOnPrompt sends a new prompt of some forty words each time.
+func (b *bench) hookOnPrompt(project string) job {
+	return func() sample {
+		const event = `{"hook_event_name": "UserPromptSubmit", "session_id": "1", "prompt": %q}`
+		hook := command(b.dir, b.nexus, "hook", "claude-code", "--project", project)
+		hook.Stdin = strings.NewReader(fmt.Sprintf(event, "Let's try "+b.Prose(40)))
+		return run(hook)
+	}
 }
 
 func (b *bench) server() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,8 @@ import (
 func (b *bench) records(n int) {
 	const recall, remember = "`recall`, many records", "`remember`, many records"
 	const search, context = "`search`, many records", "`context`, many records"
-	if !wanted(recall) && !wanted(remember) && !wanted(search) && !wanted(context) {
+	const prompt = "`hook`, a prompt, many records"
+	if !slices.ContainsFunc([]string{recall, remember, search, context, prompt}, wanted) {
 		return
 	}
 	project := synth.Name(b.Pages[1])
@@ -26,6 +28,7 @@ func (b *bench) records(n int) {
 	b.time(recall, *rounds, b.job("recall", question, "--project", project), rg, b.rg(), 1)
 	b.time(search, *rounds, b.job("search", question), rg, b.rg(), 2)
 	b.time(context, *rounds, b.job("context", "--project", project), rg, b.rg(), 2)
+	b.time(prompt, *rounds, b.hookOnPrompt(project), "", nil, 0)
 	write := func() sample { return b.do("remember", b.sentence(), "--as", "decided", "--project", project) }
 	edit := b.job("edit", synth.Name(b.Pages[77]), "--append", "One more line.")
 	b.time(remember, *rounds, write, "`edit`", edit, 1.5)

@@ -9,7 +9,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"nexus/internal/door/hook"
 	"nexus/internal/host"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
@@ -74,14 +73,20 @@ func (d *doctor) hooks(h *host.Host, c host.Connection) {
 	if !h.HasHooks() {
 		return
 	}
-	silent, err := hook.NeverFired(d.s.Root, h, c.Agent)
+	silent, err := connect.NeverFired(d.s.Root, h, c.Agent)
 	if d.failed("hooks", err) {
 		return
 	}
-	if len(silent) > 0 {
-		d.say("hooks", Warning, "%s as %s: never fired: %s; the host may wait for you to trust them",
-			c.Host, c.Agent, strings.Join(silent, ", "))
-	} else {
-		d.say("hooks", OK, "%s as %s: each has fired", c.Host, c.Agent)
+	who := c.Host + " as " + c.Agent
+	switch distrust := h.Distrust(c); {
+	case h.IsOutdated(host.Setup{Connection: c, Vault: d.s.Root}):
+		d.say("hooks", Warning, "%s: %s lacks some of them; run nexus connect again", who, h.HooksFile(c))
+	case distrust != "":
+		d.say("hooks", Warning, "%s: %s", who, distrust)
+	case len(silent) > 0:
+		d.say("hooks", Warning, "%s: never fired: %s; the host may wait for you to trust them",
+			who, strings.Join(silent, ", "))
+	default:
+		d.say("hooks", OK, "%s: each has fired", who)
 	}
 }

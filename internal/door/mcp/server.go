@@ -10,19 +10,23 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"nexus/internal/door/present"
+	"nexus/internal/host"
 	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/service"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
-// New returns the server of one agent.
-func New(ctx context.Context, s *service.Service, version string) *sdk.Server {
-	options := &sdk.ServerOptions{Instructions: instructions(ctx, s)}
+// New returns the server of one agent, for one kind of client.
+func New(ctx context.Context, s *service.Service, version string, client host.Client) *sdk.Server {
+	options := &sdk.ServerOptions{Instructions: "Nexus, your team's shared memory."}
+	if !client.RepeatsInstructions {
+		options.Instructions = instructions(ctx, s)
+	}
 	server := sdk.NewServer(&sdk.Implementation{Name: "nexus", Version: version}, options)
 	for _, t := range tools {
 		server.AddTool(t.definition(), func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return t.answer(ctx, s, r.Params.Arguments), nil
+			return t.answer(ctx, s, r.Params.Arguments, client), nil
 		})
 	}
 	for _, p := range prompts {
@@ -46,11 +50,16 @@ func instructions(ctx context.Context, s *service.Service) string {
 	return text
 }
 
-// answer makes a refusal a tool error. Messages for the agent ride on any result.
-func (t *tool) answer(ctx context.Context, s *service.Service, object json.RawMessage) *sdk.CallToolResult {
+// answer makes a refusal a tool error, or else says that it is one. Messages for the agent ride on any result.
+func (t *tool) answer(
+	ctx context.Context, s *service.Service, object json.RawMessage, client host.Client,
+) *sdk.CallToolResult {
 	r, err := t.call(ctx, s, object)
 	if err != nil {
 		r.result, r.remarks = cutShort(present.Refusal(err, t.voice()))
+	}
+	if err != nil && client.PausesOnErrors {
+		r.result = "This call failed. " + r.result
 	}
 	messages, _ := s.Inbox(ctx, agentcontext.InboxRequest{}) // they wait for the next call
 	for _, said := range messages {
@@ -58,7 +67,7 @@ func (t *tool) answer(ctx context.Context, s *service.Service, object json.RawMe
 			r.remarks += "Message for you, " + said + "\n"
 		}
 	}
-	answer := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{}}
+	answer := &sdk.CallToolResult{IsError: err != nil && !client.PausesOnErrors, Content: []sdk.Content{}}
 	for _, text := range []string{r.result, r.remarks} {
 		if text != "" {
 			answer.Content = append(answer.Content, &sdk.TextContent{Text: text})

@@ -13,15 +13,24 @@ import (
 	"nexus/internal/door/mcp"
 	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
+	"nexus/internal/host"
 )
 
 // call runs a tool as an agent, and returns all the text of its answer.
 func call(t *testing.T, v *testvault.Vault, agent, tool, arguments string) (text string, isError bool) {
 	t.Helper()
+	return callIn(t, open(t, v, agent, host.Client{}), tool, arguments)
+}
+
+func open(t *testing.T, v *testvault.Vault, agent string, client host.Client) *sdk.ClientSession {
 	near, far := sdk.NewInMemoryTransports()
-	testvault.Must(mcp.New(t.Context(), v.As(agent), "test").Connect(t.Context(), far, nil))
+	testvault.Must(mcp.New(t.Context(), v.As(agent), "test", client).Connect(t.Context(), far, nil))
 	session := testvault.Must(sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil))
-	defer session.Close()
+	t.Cleanup(func() { session.Close() })
+	return session
+}
+
+func callIn(t *testing.T, session *sdk.ClientSession, tool, arguments string) (text string, isError bool) {
 	params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
 	result := testvault.Must(session.CallTool(t.Context(), params))
 	for _, content := range result.Content {
@@ -103,7 +112,7 @@ func TestALongResultComesInPagesThatMakeTheWhole(t *testing.T) {
 
 func TestALineThatIsNoMessageGetsAnErrorAndTheServerGoesOn(t *testing.T) {
 	t.Parallel()
-	server := mcp.New(t.Context(), testvault.English(t).As("hermes"), "test")
+	server := mcp.New(t.Context(), testvault.English(t).As("hermes"), "test", host.Client{})
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
 	ended := make(chan error)
@@ -124,4 +133,23 @@ func TestALineThatIsNoMessageGetsAnErrorAndTheServerGoesOn(t *testing.T) {
 	}
 	toServer.Close()
 	expect.Refusal(t, <-ended, "")
+}
+
+func TestAClientIsAnsweredAsItNeeds(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	for _, c := range []struct {
+		host                  *host.Host
+		refusal, instructions string
+	}{
+		{host.ClaudeCode, "!This call failed", "Search first"},
+		{host.Hermes, "This call failed", "Search first"},
+		{host.Codex, "!This call failed", "!Search first"},
+	} {
+		session := open(t, v, c.host.Name, c.host.Client)
+		text, isError := callIn(t, session, "read", `{"page": "missing"}`)
+		expect.Equal(t, c.host.Name+" gets a tool error", isError, c.host != host.Hermes)
+		expect.Text(t, text, "missing", c.refusal)
+		expect.Text(t, session.InitializeResult().Instructions, c.instructions)
+	}
 }

@@ -1,7 +1,6 @@
 package present
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/adopt"
-	"nexus/internal/upkeep/connect"
 	"nexus/internal/upkeep/outside"
 )
 
@@ -161,13 +159,4 @@ func exchange(r outside.SyncResult) string {
 		return "Pushed to"
 	}
 	return "Level with"
-}
-
-// Connection says what connect or disconnect changed, and what is left to do.
-func Connection(o connect.Outcome) Text {
-	text := o.Diff
-	if text == "" && len(o.Files) > 0 {
-		text = "changed " + strings.Join(o.Files, "\nchanged ") + "\n"
-	}
-	return Verbatim(cmp.Or(text, "Nothing changed.\n") + strings.Join(append(o.Notes, ""), "\n"))
 }

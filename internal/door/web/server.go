@@ -12,6 +12,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/door/mcp"
+	"nexus/internal/host"
 	"nexus/internal/service"
 	"nexus/internal/team/token"
 	"nexus/internal/text/note"
@@ -112,7 +113,14 @@ func (srv *Server) mcp(w http.ResponseWriter, r *http.Request) {
 		askForToken(w, "Send a token from nexus token add, as Authorization: Bearer TOKEN.")
 		return
 	}
-	server := sync.OnceValue(func() *sdk.Server { return mcp.New(r.Context(), srv.owner.As(holder), srv.Version) })
+	client, err := host.ClientOf(r.URL.Query().Get("client"))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	server := sync.OnceValue(func() *sdk.Server {
+		return mcp.New(r.Context(), srv.owner.As(holder), srv.Version, client)
+	})
 	options := &sdk.StreamableHTTPOptions{
 		Stateless:                  true,
 		JSONResponse:               true,

@@ -183,10 +183,10 @@ func TestTally(t *testing.T) {
 		since       time.Time
 		want        activity.Tally
 	}{
-		{"a helper's entry counts", "hermes", start, activity.Tally{Entries: 1, OwesHandoff: true}},
-		{"an earlier one does not", "hermes", start.Add(time.Second), activity.Tally{OwesHandoff: true}},
-		{"a hand-off was left", "codex", start, activity.Tally{Entries: 1}},
-		{"a paused agent could leave none", "antigravity", start, activity.Tally{}},
+		{"a helper's entry counts", "hermes", start, activity.Tally{Entries: 1}},
+		{"an earlier one does not", "hermes", start.Add(time.Second), activity.Tally{}},
+		{"a hand-off was left", "codex", start, activity.Tally{Entries: 1, Handoffs: 1}},
+		{"a paused agent could leave none", "antigravity", start, activity.Tally{IsExcused: true}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := testvault.Must(v.As(c.agent).Tally(t.Context(), activity.TallyRequest{Since: c.since}))

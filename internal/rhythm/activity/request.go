@@ -16,26 +16,27 @@ type TallyRequest struct{ Since time.Time }
 
 // Tally is the answer.
 type Tally struct {
-	Entries int
-	// OwesHandoff is false once there is a hand-off among them, and for an agent that could not leave one.
-	OwesHandoff bool
+	Entries  int `json:"entries"`
+	Handoffs int `json:"handoffs"`
+	// IsExcused is set for an agent that could not leave a hand-off.
+	IsExcused bool `json:"-"`
 }
 
 // Count reads the log for it.
 func (r TallyRequest) Count(v *vault.Vault, agent string) (Tally, error) {
 	if _, err := v.Team.Active(agent); fault.Is(err, fault.Denied) {
-		return Tally{}, nil
+		return Tally{IsExcused: true}, nil
 	}
 	history, err := v.History(r.Since)
 	since := r.Since.Truncate(time.Second) // as the log keeps time
-	tally := Tally{OwesHandoff: true}
+	var tally Tally
 	for _, e := range history {
 		if e.Time.Before(since) || policy.Base(e.Agent) != policy.Base(agent) {
 			continue
 		}
 		tally.Entries++
 		if action.Handoff.Is(e.Action) {
-			tally.OwesHandoff = false
+			tally.Handoffs++
 		}
 	}
 	return tally, err

@@ -6,6 +6,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
 
 	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
@@ -42,6 +45,9 @@ func (f File[T]) Update(root string, edit func(*T) error) error {
 	if err := (store.Store{Root: root}).Prepare(); err != nil {
 		return err
 	}
+	if err := os.MkdirAll(filepath.Dir(f.path(root)), 0o777); err != nil {
+		return err
+	}
 	// Each holder has it for one small write, so the wait needs no way out.
 	unlock, err := disk.Lock(context.Background(), f.path(root)+".lock", store.LockWait)
 	if err != nil {
@@ -68,4 +74,17 @@ func Put[M ~map[string]V, V any](m *M, key string, value V) {
 		*m = M{}
 	}
 	(*m)[key] = value
+}
+
+// Sweep removes the files of a folder that have not changed for some time, with their locks. It may fail.
+func Sweep(root, folder string, idle time.Duration) {
+	dir := store.Store{Root: root}.StatePath(folder)
+	for _, name := range disk.List(dir) {
+		file := filepath.Join(dir, name)
+		info, err := os.Stat(file)
+		if err == nil && filepath.Ext(name) == ".json" && time.Since(info.ModTime()) > idle {
+			_ = os.Remove(file)
+			_ = os.Remove(file + ".lock")
+		}
+	}
 }

@@ -9,8 +9,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/fixture/expect"
+	"nexus/internal/storage/disk"
 	"nexus/internal/storage/local"
 )
 
@@ -132,4 +135,15 @@ func TestADamagedFileIsNamedAndLeftAsItIs(t *testing.T) {
 			t.Errorf("%q became %q", damaged, got)
 		}
 	}
+}
+
+func TestASweepTakesOnlyWhatIsIdle(t *testing.T) {
+	root := t.TempDir()
+	const idle, busy = local.File[counts]("visits/idle"), local.File[counts]("visits/busy")
+	check(t, idle.Update(root, visit))
+	check(t, busy.Update(root, visit))
+	folder := filepath.Join(root, ".nexus", "state", "visits")
+	check(t, os.Chtimes(filepath.Join(folder, "idle.json"), time.Time{}, time.Now().Add(-2*time.Hour)))
+	local.Sweep(root, "visits", time.Hour)
+	expect.Text(t, strings.Join(disk.List(folder), " "), "busy.json", "!idle")
 }

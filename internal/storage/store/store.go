@@ -59,6 +59,16 @@ func (s Store) KeepRefused(name string, text []byte) (string, error) {
 	return file, disk.Write(file, text, 0o600)
 }
 
+// KeepElsewhere is KeepRefused for a vault that cannot be written. The file is in the system's temporary folder.
+func KeepElsewhere(name string, text []byte) (string, error) {
+	folder, err := os.MkdirTemp("", "nexus-refused-")
+	if err != nil {
+		return "", err
+	}
+	file := filepath.Join(folder, filename.Mend(path.Base(name)))
+	return file, disk.Write(file, text, 0o600)
+}
+
 // Tx is a turn at writing the vault. It may write several entries.
 type Tx struct {
 	Store

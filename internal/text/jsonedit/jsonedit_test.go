@@ -6,10 +6,11 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/fixture/expect"
+	"nexus/internal/fixture/testvault"
 	"nexus/internal/text/jsonedit"
 )
 
-func TestPutKeepsEveryOtherByteAndRemoveTakesItBack(t *testing.T) {
+func TestSetKeepsEveryOtherByteAndRemoveTakesItBack(t *testing.T) {
 	t.Parallel()
 	for _, row := range []struct{ name, text, path, want string }{
 		{"an empty object", "{}\n", "", "{\n  \"k\": \"<v>\"\n}\n"},
@@ -18,17 +19,20 @@ func TestPutKeepsEveryOtherByteAndRemoveTakesItBack(t *testing.T) {
 		{"with its line endings", "{\r\n  \"z\": 1\r\n}", "", "{\r\n  \"z\": 1,\r\n  \"k\": \"<v>\"\r\n}"},
 		{"after leading space", "\n {\"z\":1}", "", "\n {\"z\":1,\n  \"k\": \"<v>\"}"},
 		{"in an object that is there", `{"a":{"z":1}}`, "a", "{\"a\":{\"z\":1,\n    \"k\": \"<v>\"}}"},
+		{"after a comment", "{\n  \"z\": 1 // a, b\n}", "", "{\n  \"z\": 1, // a, b\n  \"k\": \"<v>\"\n}"},
+		{"after a trailing comma", "{\n  \"z\": 1,\n}", "", "{\n  \"z\": 1,\n  \"k\": \"<v>\",\n}"},
+		{"beside only comments", "/* { */ {\n  // a\n}", "", "/* { */ {\n  // a\n  \"k\": \"<v>\"\n}"},
+		{"under a key like a pattern", `{"*.a":{"z":1}}`, "*.a", "{\"*.a\":{\"z\":1,\n    \"k\": \"<v>\"}}"},
 		{"in one that is not", `{"z":1}`, "a", "{\"z\":1,\n  \"a\": {\n    \"k\": \"<v>\"\n  }}"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
-			path := strings.Fields(row.path)
-			got, err := jsonedit.Put(row.text, path, "k", "<v>")
-			expect.Refusal(t, err, "")
-			expect.Equal(t, "put", got, row.want)
+			path := append(strings.Fields(row.path), "k")
+			got := testvault.Must(jsonedit.Set(row.text, path, "old"))
+			got = testvault.Must(jsonedit.Set(got, path, "<v>"))
+			expect.Equal(t, "set", got, row.want)
 
-			got, err = jsonedit.Remove(got, append(path, "k")...)
-			expect.Refusal(t, err, "")
-			if row.text == "{}\n" { // which keeps the line break that Put gave it
+			got = jsonedit.Remove(got, path)
+			if row.text == "{}\n" { // which keeps the line break that Set gave it
 				got = strings.Replace(got, "\n", "", 1)
 			}
 			expect.Equal(t, "removed", got, row.text)
@@ -61,10 +65,11 @@ func TestRemove(t *testing.T) {
 	for _, row := range []struct{ name, text, path, want string }{
 		{"one item of two", `{"a":[1,2]}`, "a 0", `{"a":[2]}`},
 		{"each container that is left empty", `{"z":1,"a":{"b":[1]}}`, "a b 0", `{"z":1}`},
+		{"one between two", `{"a": 1, "b": 2, "c": 3}`, "b", `{"a": 1, "c": 3}`},
+		{"but not a comment", `{"a":{/* x */"b":1}}`, "a b", `{"a":{/* x */}}`},
+		{"nor the line break after one", "{\"a\":1, // x\n\"b\":2}", "b", "{\"a\":1 // x\n}"},
 		{"what is not there", `{"z":1}`, "a b", `{"z":1}`},
 	} {
-		got, err := jsonedit.Remove(row.text, strings.Fields(row.path)...)
-		expect.Refusal(t, err, "")
-		expect.Equal(t, row.name, got, row.want)
+		expect.Equal(t, row.name, jsonedit.Remove(row.text, strings.Fields(row.path)), row.want)
 	}
 }

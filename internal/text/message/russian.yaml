@@ -327,6 +327,7 @@
 "if the owner stands by that, run %s": "если владелец согласен, выполните %s"
 "indent with spaces, not tabs": "делайте отступы пробелами, а не табуляцией"
 "ingest it first, or give a URL": "сначала загрузите его или укажите URL"
+"it cannot take %s: %v": "в него нельзя записать %s: %v"
 "it comes after the cancelled task, so it cannot become ready; change that with %s": "она идёт после отменённой задачи и не станет готовой; изменить это можно через %s"
 "it holds %s, so it is moved but not committed": "в файле %s, поэтому он перемещён, но не зафиксирован"
 "it holds %s, so it is saved but not committed; the version before is in %s": "в файле %s, поэтому он сохранён, но не зафиксирован; прежняя версия лежит в %s"

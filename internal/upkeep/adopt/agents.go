@@ -11,7 +11,8 @@ import (
 
 // firstTeam returns the agents that a vault starts with, in zones that fit its layout.
 func firstTeam(l lang.Lang, layout *schema.Layout) []policy.Policy {
-	return []policy.Policy{hermes(l, layout), claudeCode(l, layout), codex(l, layout), antigravity(l, layout)}
+	claudeCode := CodingAgent("claude-code", l, layout)
+	return []policy.Policy{hermes(l, layout), claudeCode, codex(l, layout), antigravity(l, layout)}
 }
 
 // allIn returns a glob for each folder.
@@ -46,9 +47,10 @@ func hermes(l lang.Lang, layout *schema.Layout) policy.Policy {
 	}
 }
 
-func claudeCode(l lang.Lang, layout *schema.Layout) policy.Policy {
+// CodingAgent returns the policy of one that works on a project's code.
+func CodingAgent(name string, l lang.Lang, layout *schema.Layout) policy.Policy {
 	return policy.Policy{
-		Name: "claude-code",
+		Name: name,
 		Role: l.Say(
 			"Keeps the wiki pages of the project it works on",
 			"Ведёт страницы проекта, над которым работает"),

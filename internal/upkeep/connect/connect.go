@@ -5,15 +5,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"nexus/internal/change"
-	"nexus/internal/fault"
 	"nexus/internal/host"
-	"nexus/internal/model/discover"
 	"nexus/internal/storage/action"
-	"nexus/internal/storage/disk"
 	"nexus/internal/storage/local"
 )
 
@@ -23,7 +21,7 @@ const Connections = local.File[[]host.Connection]("connections")
 // Request is what connect and disconnect are given.
 type Request struct {
 	Host string
-	// Agent, if empty, is the profile's, or else the host's own name.
+	// Agent, if empty, is that of an earlier connection, the profile's, or else the host's own name.
 	Agent string
 	// Dir is the folder in which the host runs. If empty, it is the vault.
 	Dir string
@@ -33,6 +31,10 @@ type Request struct {
 	Home    bool
 	Profile string
 	DryRun  bool
+	// By is who is at the terminal, if they have a name.
+	By string
+	// NoRecall and KeepSandbox, where they are not given, stay as an earlier connection had them.
+	NoRecall, KeepSandbox *bool
 }
 
 // Outcome is what connect or disconnect changed, and what is left for the user to do.
@@ -40,81 +42,43 @@ type Outcome struct {
 	host.Connection
 	Files []string `json:"files"`
 	Diff  string   `json:"diff,omitempty"`
-	Notes []string `json:"notes"`
+	// Granted says what the host may now do without asking.
+	Granted []string `json:"granted,omitempty"`
+	Notes   []string `json:"notes"`
 }
-
-// job is one connect or disconnect.
-type job struct {
-	Request
-	Outcome
-	writer change.Writer
-	host   *host.Host
-	files  host.Files
-}
-
-func (r Request) start(w change.Writer, project string) (*job, error) {
-	h, err := host.Find(r.Host)
-	if err != nil {
-		return nil, err
-	}
-	c, err := r.connection(h, w.Root)
-	if err != nil {
-		return nil, err
-	}
-	c.Project = project
-	return &job{
-		Request: r,
-		Outcome: Outcome{Connection: c, Files: []string{}, Notes: []string{}},
-		writer:  w,
-		host:    h,
-		files:   h.Files(host.Setup{Connection: c, Vault: w.Root, Program: r.Program}),
-	}, nil
-}
-
-func (r Request) connection(h *host.Host, vault string) (c host.Connection, err error) {
-	c = host.Connection{Host: h.Name, Dir: vault, Agent: strings.ToLower(r.Agent)}
-	editsHome := r.Home || r.Profile != ""
-	if editsHome && !hasHome(h) {
-		withHome := strings.Join(host.NamesWhere(hasHome), ", ")
-		return c, fault.New(fault.Usage, "only %s keeps its configuration in the home folder", withHome)
-	}
-	if r.Dir != "" {
-		if c.Dir, err = discover.Root(disk.FromTyped(r.Dir)); err != nil {
-			return c, fault.New(fault.NotFound, "there is no folder %s", r.Dir)
-		}
-	}
-	if editsHome {
-		c.Agent = cmp.Or(c.Agent, h.Home.Agent(r.Profile))
-		c.Config, err = h.Home.Config(r.Profile)
-	}
-	c.Agent = cmp.Or(c.Agent, h.Name)
-	return c, err
-}
-
-func hasHome(h *host.Host) bool { return h.Home != nil }
 
 // Connect sets a host up on a project, once admit has let its agent in.
-func (r Request) Connect(
-	ctx context.Context, w change.Writer, project string, admit func(change.Caller) error,
-) (Outcome, error) {
-	j, err := r.start(w, project)
-	if err != nil {
+func (r Request) Connect(ctx context.Context, w change.Writer, project string, admit Admit) (Outcome, error) {
+	j := &job{asked: r, writer: w}
+	if err := j.start(ctx, project); err != nil {
 		return Outcome{}, err
 	}
-	if err := admit(change.Caller{Agent: j.Connection.Agent, Project: project}); err != nil {
-		return j.Outcome, err
+	caller := change.Caller{Agent: j.Agent, Project: j.Project}
+	if j.joins() {
+		admit = change.Caller.Check
 	}
-	if _, err := Connections.Read(w.Root); err != nil { // which would else fail with the files written
+	if err := cmp.Or(admit(caller), j.profile.Missing); err != nil {
 		return j.Outcome, err
 	}
 	if home, isLeftToUser := j.files[homeLeftToUser]; isLeftToUser {
 		entry, _ := home.Add(nil) // an empty file takes any entry
 		j.Notes = append(j.Notes, j.host.Home.Advice+"\n\n"+string(entry))
 	}
-	if err := j.write(ctx, action.Connect, adding); err != nil || r.DryRun {
+	changes, err := j.workOut(adding)
+	if err != nil {
 		return j.Outcome, err
 	}
-	j.advise(ctx)
+	j.Granted = j.host.Grants(j.setup)
+	if j.joins() {
+		if err := j.join(ctx); err != nil {
+			return j.Outcome, err
+		}
+	}
+	if err := j.write(ctx, action.Connect, changes); err != nil || r.DryRun {
+		return j.Outcome, err
+	}
+	j.forgetFired()
+	j.advise()
 	return j.Outcome, Connections.Update(w.Root, j.remember)
 }
 
@@ -126,7 +90,7 @@ func (j *job) remember(all *[]host.Connection) error {
 	c := j.Connection
 	*all = slices.DeleteFunc(*all, func(other host.Connection) bool {
 		leftHomeToUser := other.Host == c.Host && other.Dir == c.Dir && other.Config == ""
-		return j.isSame(other) || leftHomeToUser
+		return j.isEarlier(other) || leftHomeToUser
 	})
 	*all = append(*all, c)
 	return nil
@@ -134,40 +98,47 @@ func (j *job) remember(all *[]host.Connection) error {
 
 // Disconnect takes back what Connect wrote, but for the files that another host still needs.
 func (r Request) Disconnect(ctx context.Context, w change.Writer, project string) (Outcome, error) {
-	j, err := r.start(w, project)
-	if err != nil {
+	j := &job{asked: r, writer: w, isRemoval: true}
+	if err := j.start(ctx, project); err != nil {
 		return Outcome{}, err
 	}
-	all, err := Connections.Read(w.Root)
+	others := slices.DeleteFunc(j.known, j.isEarlier)
+	j.spareFilesOf(others)
+	changes, err := j.workOut(removing)
 	if err != nil {
 		return j.Outcome, err
 	}
-	j.spareFilesOf(slices.DeleteFunc(all, j.isSame))
-	if err := j.write(ctx, action.Disconnect, removing); err != nil || r.DryRun {
+	if err := j.write(ctx, action.Disconnect, changes); err != nil || r.DryRun {
 		return j.Outcome, err
 	}
-	j.removeEmptyFolders()
+	j.removeEmptyFolders(j.Dir)
+	if j.Config != "" {
+		j.removeEmptyFolders(filepath.Dir(j.Config))
+	}
+	j.noteWhatStays(others)
 	return j.Outcome, Connections.Update(w.Root, j.forget)
 }
 
-func (j *job) forget(all *[]host.Connection) error {
-	*all = slices.DeleteFunc(*all, j.isSame)
-	return nil
+func (j *job) noteWhatStays(others []host.Connection) {
+	if _, isKnown := j.team.Find(j.host.Name); isKnown && j.host.JoinsTeam {
+		j.Notes = append(j.Notes, "The agent "+j.host.Name+" stays in the team until nexus agent retire.")
+	}
+	for _, other := range others {
+		if other.Host == j.Host && other.Config != "" && j.Config == "" {
+			j.Notes = append(j.Notes, other.Config+" stays connected. Pass --home or --profile to edit it.")
+		}
+	}
 }
 
-// isSame goes by the file in the home folder where there is one, since that can hold only one connection.
-func (j *job) isSame(other host.Connection) bool {
-	c := j.Connection
-	if other.Host != c.Host || other.Config != c.Config {
-		return false
-	}
-	return c.Config != "" || other.Dir == c.Dir
+func (j *job) forget(all *[]host.Connection) error {
+	*all = slices.DeleteFunc(*all, j.isEarlier)
+	return nil
 }
 
 // spareFilesOf also spares those of a host that another clone connected in the same folder.
 func (j *job) spareFilesOf(others []host.Connection) {
 	for _, h := range host.All {
-		here := host.Connection{Host: h.Name, Dir: j.Connection.Dir}
+		here := host.Connection{Host: h.Name, Dir: j.Dir}
 		if command, _ := h.ServerCommand(here); command != nil && h != j.host {
 			others = append(others, here)
 		}
@@ -183,21 +154,13 @@ func (j *job) spareFilesOf(others []host.Connection) {
 	}
 }
 
-func (j *job) advise(ctx context.Context) {
+func (j *job) advise() {
 	if j.host.Advice != "" {
 		j.Notes = append(j.Notes, j.host.Advice)
 	}
-	if j.Project == "" && j.zonesNameProject(ctx) {
+	agent, _ := j.team.Find(j.Agent)
+	if j.Project == "" && strings.Contains(agent.Describe(""), "{project}") {
 		j.Notes = append(j.Notes, "With no --project, zones that name {project} allow nothing.")
 	}
 	j.Notes = append(j.Notes, "nexus doctor checks the connection.")
-}
-
-func (j *job) zonesNameProject(ctx context.Context) bool {
-	v, err := j.writer.Open(ctx)
-	if err != nil { // the connection is made, and only a piece of advice is lost
-		return false
-	}
-	agent, _ := v.Team.Find(j.Connection.Agent)
-	return strings.Contains(agent.Describe(""), "{project}")
 }

@@ -2,6 +2,7 @@ package connect_test
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,6 +40,9 @@ func TestWhoIsConnected(t *testing.T) {
 		v.Save(policyfile.Path(name), string(policyfile.Text(policy.Policy{Name: name})))
 	}
 	v.Sync()
+	for _, name := range []string{"mydefault", "office"} {
+		v.Check(os.MkdirAll(filepath.Join(home, ".hermes", "profiles", name), 0o777))
+	}
 	for _, c := range []struct {
 		name          string
 		request       connect.Request
@@ -69,7 +73,7 @@ func TestWhoIsConnected(t *testing.T) {
 			expect.Equal(t, "file in the home folder", filepath.ToSlash(config), c.config)
 		})
 	}
-	expect.Equal(t, "files that the dry runs left at home", len(disk.List(home)), 0)
+	expect.Equal(t, "what the dry runs left at home", disk.List(filepath.Join(home, ".hermes")), []string{"profiles"})
 }
 
 func TestRefusalsChangeNothing(t *testing.T) {
@@ -91,6 +95,11 @@ func TestRefusalsChangeNothing(t *testing.T) {
 			"a folder that is not there",
 			connect.Request{Host: "codex", Dir: filepath.Join(code.Root, "gone")},
 			fault.NotFound, "there is no folder",
+		},
+		{
+			"a profile that is not there",
+			connect.Request{Host: "hermes", Profile: "office", Agent: "hermes"},
+			fault.NotFound, "hermes profile create office",
 		},
 		{"a torn file", connect.Request{Host: "claude-code", Dir: code.Root}, fault.Invalid, "Nothing was changed."},
 	} {
@@ -161,4 +170,105 @@ func TestConnectingInTheVault(t *testing.T) {
 			expect.Equal(t, "what is uncommitted", v.Git("status", "--porcelain"), "")
 		})
 	}
+}
+
+func TestOptionsLastUntilTheyAreGivenAgain(t *testing.T) {
+	tempHome(t)
+	v := testvault.English(t)
+	code := codeFolder(t)
+	for _, c := range []struct {
+		given           *bool
+		hooks, settings string
+	}{
+		{nil, "!--no-recall", "writable_roots"},
+		{new(true), "--no-recall", "!writable_roots"},
+		{nil, "--no-recall", "!writable_roots"},
+		{new(false), "!--no-recall", "writable_roots"},
+	} {
+		request := connect.Request{Host: "codex", Dir: code.Root, NoRecall: c.given, KeepSandbox: c.given}
+		got := testvault.Must(v.As("").Connect(t.Context(), request))
+		expect.Text(t, code.Read(".codex/hooks.json"), c.hooks)
+		expect.Text(t, code.Read(".codex/config.toml"), c.settings)
+		expect.Text(t, strings.Join(got.Granted, "\n"), strings.Replace(c.settings, "writable_roots", "sandbox", 1))
+	}
+}
+
+func TestANewHostJoinsTheTeamOnce(t *testing.T) {
+	tempHome(t)
+	v := testvault.English(t)
+	request := connect.Request{Host: "gemini", Dir: codeFolder(t).Root, DryRun: true}
+	granted := func() string {
+		return strings.Join(testvault.Must(v.As("@atlas").Connect(t.Context(), request)).Granted, "\n")
+	}
+	expect.Text(t, granted(), "a place in the team", "wiki/projects/atlas/**")
+	expect.Equal(t, "the policy after a dry run", v.Read(policyfile.Path("gemini")), "")
+
+	request.DryRun, request.By = false, "codex"
+	_, err := v.As("@atlas").Connect(t.Context(), request)
+	expect.Refusal(t, err, fault.Denied, "only the owner can add gemini", "!propose")
+	expect.Equal(t, "files after a refusal", len(disk.List(request.Dir)), 0)
+
+	request.By = ""
+	expect.Text(t, granted(), "a place in the team")
+	expect.Text(t, granted(), "!a place in the team")
+	v.Page("gemini@atlas", "wiki/projects/atlas/notes.md", "# Notes\n")
+}
+
+func TestADryRunShowsNoneOfHermessSecrets(t *testing.T) {
+	home := &testvault.Vault{T: t, Root: tempHome(t)}
+	home.Save(".hermes/.env", "API_KEY=mine\n")
+	request := connect.Request{Host: "hermes", Home: true, DryRun: true}
+	got := testvault.Must(testvault.English(t).As("").Connect(t.Context(), request))
+	expect.Text(t, got.Diff, `+NEXUS_AGENT="hermes"`, "!API_KEY")
+}
+
+func TestHooksThatChangeHaveNeverFired(t *testing.T) {
+	tempHome(t)
+	v := testvault.English(t)
+	silentAfter := func(request connect.Request) []string {
+		connect.NoteFired(v.Root, host.Codex, "codex", "Stop", v.Now)
+		testvault.Must(v.As("").Connect(t.Context(), request))
+		return testvault.Must(connect.NeverFired(v.Root, host.Codex, "codex"))
+	}
+	silentAfter(connect.Request{Host: "codex", Program: "old"})
+	expect.Equal(t, "silent, unchanged", len(silentAfter(connect.Request{Host: "codex", Program: "old"})), 3)
+	expect.Equal(t, "silent, changed", len(silentAfter(connect.Request{Host: "codex", Program: "new"})), 4)
+}
+
+func TestConnectingAgainKeepsTheAgentAndTheProject(t *testing.T) {
+	tempHome(t)
+	v := testvault.English(t)
+	code := codeFolder(t)
+	again := connect.Request{Host: "codex", Dir: code.Root, Program: "nexus"}
+	first := again
+	first.Agent = "antigravity"
+	first.KeepSandbox = new(true)
+	want := testvault.Must(v.As("@atlas").Connect(t.Context(), first)).Connection
+	testvault.Must(v.As("").Connect(t.Context(), again))
+	expect.Equal(t, "connections", connections(v), []host.Connection{want})
+
+	want.Dir = filepath.Join(codeFolder(t).Root, "moved")
+	v.Check(os.Rename(code.Root, want.Dir))
+	again.Dir = want.Dir
+	testvault.Must(v.As("").Connect(t.Context(), again))
+	expect.Equal(t, "connections after a move", connections(v), []host.Connection{want})
+
+	code.Root = want.Dir
+	testvault.Must(v.As("").Connect(t.Context(), connect.Request{Host: "claude-code", Dir: code.Root}))
+	expect.Text(t, code.Read(discover.PointerFile), `"atlas"`)
+
+	v.Check(os.RemoveAll(code.Root))
+	testvault.Must(v.As("").Disconnect(t.Context(), connect.Request{Host: "codex", Dir: code.Root}))
+	expect.Equal(t, "connections once the folder is gone", len(connections(v)), 1)
+}
+
+func TestDisconnectingHermesTakesBackItsRepositoryToo(t *testing.T) {
+	home := tempHome(t)
+	v := testvault.English(t)
+	code := codeFolder(t)
+	testvault.Must(v.As("").Connect(t.Context(), connect.Request{Host: "hermes", Home: true, Dir: code.Root}))
+	got := testvault.Must(v.As("").Disconnect(t.Context(), connect.Request{Host: "hermes"}))
+	expect.Text(t, strings.Join(got.Notes, "\n"), "config.yaml stays connected")
+	testvault.Must(v.As("").Disconnect(t.Context(), connect.Request{Host: "hermes", Home: true}))
+	expect.Equal(t, "files left", len(disk.List(code.Root))+len(disk.List(filepath.Join(home, ".hermes"))), 0)
 }

@@ -3,6 +3,7 @@ package connect
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 type pending struct {
 	path          string
 	before, after []byte
+	editor        host.Editor
 	rewrite       host.Rewrite
 }
 
@@ -29,20 +31,16 @@ type direction func(host.Editor) host.Rewrite
 func adding(e host.Editor) host.Rewrite   { return e.Add }
 func removing(e host.Editor) host.Rewrite { return e.Remove }
 
-// write works out every file before it writes any. Those in the vault go in as one entry.
-func (j *job) write(ctx context.Context, a action.Action, choose direction) error {
-	changes, err := j.workOut(choose)
-	if err != nil {
-		return err
-	}
+// write puts the files that are the vault's into one entry.
+func (j *job) write(ctx context.Context, a action.Action, changes []pending) error {
 	var inside, outside []pending
 	for _, c := range changes {
 		j.Files = append(j.Files, c.path)
 		switch {
-		case j.DryRun:
-			name := filepath.ToSlash(strings.TrimPrefix(c.path, j.Connection.Dir+string(filepath.Separator)))
-			j.Diff += change.Diff(name, name, c.before, c.after)
-		case host.IsWithin(j.writer.Root, host.RealPath(c.path)):
+		case j.asked.DryRun:
+			name := filepath.ToSlash(strings.TrimPrefix(c.path, j.Dir+string(filepath.Separator)))
+			j.Diff += c.diff(name)
+		case !c.editor.IsLocal && host.IsWithin(j.writer.Root, host.RealPath(c.path)):
 			inside = append(inside, c)
 		default:
 			outside = append(outside, c)
@@ -59,6 +57,20 @@ func (j *job) write(ctx context.Context, a action.Action, choose direction) erro
 	return nil
 }
 
+// diff shows only Nexus's own lines of a file that holds secrets.
+func (c pending) diff(name string) string {
+	if !c.editor.HoldsSecrets {
+		return change.Diff(name, name, c.before, c.after)
+	}
+	ours, _ := c.editor.Add(nil) // an empty file takes them
+	wanted, _ := c.rewrite(ours)
+	if wanted == nil {
+		return change.Diff(name, name, ours, []byte{})
+	}
+	return change.Diff(name, name, []byte{}, ours)
+}
+
+// workOut plans every file before any is written.
 func (j *job) workOut(choose direction) (changes []pending, err error) {
 	delete(j.files, homeLeftToUser)
 	for _, file := range slices.Sorted(maps.Keys(j.files)) {
@@ -66,14 +78,15 @@ func (j *job) workOut(choose direction) (changes []pending, err error) {
 		if err != nil {
 			return nil, err
 		}
-		rewrite := choose(j.files[file])
+		editor := j.files[file]
+		rewrite := choose(editor)
 		after, err := rewrite(before)
 		if err != nil {
 			return nil, fault.New(fault.Invalid, "cannot edit %s: %v", file, err).WithHint("Nothing was changed.")
 		}
 		isNew := !exists && after != nil
 		if isNew || !bytes.Equal(before, after) {
-			changes = append(changes, pending{path: file, before: before, after: after, rewrite: rewrite})
+			changes = append(changes, pending{file, before, after, editor, rewrite})
 		}
 	}
 	return changes, nil
@@ -111,11 +124,14 @@ func (c pending) write() error {
 	if c.after == nil {
 		return disk.Remove(host.RealPath(c.path))
 	}
-	return disk.Write(host.RealPath(c.path), c.after, 0o666)
+	mode := fs.FileMode(0o666)
+	if c.editor.HoldsSecrets {
+		mode = 0o600
+	}
+	return disk.Write(host.RealPath(c.path), c.after, mode)
 }
 
-func (j *job) removeEmptyFolders() {
-	top := j.Connection.Dir
+func (j *job) removeEmptyFolders(top string) {
 	isBelowTop := func(dir string) bool { return len(dir) > len(top) && strings.HasPrefix(dir, top) }
 	for _, file := range j.Files {
 		for dir := filepath.Dir(file); isBelowTop(dir); dir = filepath.Dir(dir) {

@@ -7,25 +7,34 @@ import (
 	"slices"
 
 	"nexus/internal/change"
+	"nexus/internal/host"
 	"nexus/internal/storage/action"
 	"nexus/internal/upkeep/outside"
 )
 
 // AfterRequest names the files that a tool has written, and whether as a write or as an edit.
 type AfterRequest struct {
-	Paths  []string
+	Edits  []host.Edit
 	Action action.Action
+	// HasFailed is set where the tool wrote nothing, so that whatever is new in the files is someone else's.
+	HasFailed bool
 }
 
 // written holds by path the files that a tool has written.
 type written map[string]versions
 
-type versions struct{ recorded, current []byte }
+type versions struct {
+	recorded, current []byte
+	isWhole           bool
+}
 
 // Record logs and commits what the tool wrote. What Nexus would have refused is left for sync to find.
 func (r AfterRequest) Record(ctx context.Context, w change.Writer, by change.Caller) (change.Result, error) {
 	if err := by.Check(); err != nil {
 		return change.Result{}, err
+	}
+	if r.HasFailed {
+		return change.Result{}, r.release(w, by.Agent)
 	}
 	t, err := w.Lock(ctx, change.Options{})
 	if err != nil {
@@ -42,6 +51,18 @@ func (r AfterRequest) Record(ctx context.Context, w change.Writer, by change.Cal
 	return result, cmp.Or(refusal, err)
 }
 
+// release gives the files back to sync.
+func (r AfterRequest) release(w change.Writer, agent string) error {
+	isOfCall := func(file string, intent outside.Intent) bool {
+		isThatFile := func(edit host.Edit) bool { return host.AreOneFile(edit.Path, w.Store().Path(file)) }
+		return intent.Agent == agent && slices.ContainsFunc(r.Edits, isThatFile)
+	}
+	return outside.Intents.Update(w.Root, func(intents *map[string]outside.Intent) error {
+		maps.DeleteFunc(*intents, isOfCall)
+		return nil
+	})
+}
+
 // rewind has the turn start from the files as they were before the tool ran.
 func (r AfterRequest) rewind(ctx context.Context, t *change.Turn) (written, error) {
 	snap, err := t.Snapshot(ctx)
@@ -51,8 +72,8 @@ func (r AfterRequest) rewind(ctx context.Context, t *change.Turn) (written, erro
 	base := t.Tx.Baseline()
 	earlier := snap.Draft()
 	files := written{}
-	for _, path := range r.Paths {
-		file, err := snap.Locate(path)
+	for _, edit := range r.Edits {
+		file, err := snap.Locate(edit.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +85,7 @@ func (r AfterRequest) rewind(ctx context.Context, t *change.Turn) (written, erro
 		if id, _ := base.ID(file); base.Matches(file, id, current) {
 			recorded = current
 		}
-		files[file] = versions{recorded: recorded, current: current}
+		files[file] = versions{recorded: recorded, current: current, isWhole: edit.IsWhole}
 		earlier.Put(file, recorded)
 	}
 	t.StartFrom(earlier.Snapshot)
@@ -73,7 +94,9 @@ func (r AfterRequest) rewind(ctx context.Context, t *change.Turn) (written, erro
 
 func (files written) plan(p *change.Plan) error {
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		if err := p.AddWritten(file, files[file].recorded, files[file].current); err != nil {
+		v := files[file]
+		p.AddWritten(file, v.recorded, v.current)
+		if err := put(p, file, v.current, v.isWhole); err != nil {
 			return err
 		}
 	}

@@ -87,6 +87,14 @@ func foresee(p *change.Plan, file string, edit host.Edit) error {
 		}
 		return remove.Request{Page: file}.Plan(p)
 	}
+	return put(p, file, data, edit.IsWhole)
+}
+
+// put lets a page that is written anew leave out the fields that Nexus filled in.
+func put(p *change.Plan, file string, data []byte, isWhole bool) error {
+	if isWhole {
+		return p.Rewrite(file, data)
+	}
 	return p.Put(file, data, change.Asked)
 }
 

@@ -27,8 +27,11 @@ func before(v *testvault.Vault, agent, file string, result func([]byte) ([]byte,
 	return err
 }
 
-func after(v *testvault.Vault, agent, file string) error {
-	request := tooledit.AfterRequest{Paths: []string{filepath.Join(v.Root, file)}, Action: action.Write}
+func after(v *testvault.Vault, agent, file string) error { return report(v, agent, file, false) }
+
+func report(v *testvault.Vault, agent, file string, hasFailed bool) error {
+	edits := []host.Edit{{Path: filepath.Join(v.Root, file)}}
+	request := tooledit.AfterRequest{Edits: edits, Action: action.Write, HasFailed: hasFailed}
 	_, err := v.As(agent).AfterTool(context.Background(), request)
 	return err
 }
@@ -112,6 +115,16 @@ func TestWhoseEditItIs(t *testing.T) {
 			[]string{"hermes"},
 		},
 		{
+			"what a person typed while the tool failed is theirs",
+			func(v *testvault.Vault) {
+				v.Check(before(v, "hermes", file, writing("tea\n")))
+				v.Save(file, "by hand\n")
+				v.Check(report(v, "hermes", file, true))
+				v.Sync()
+			},
+			[]string{"external"},
+		},
+		{
 			"sync takes over when the tool never reports",
 			func(v *testvault.Vault) {
 				start(v, "tea\n")
@@ -137,4 +150,19 @@ func TestWhoseEditItIs(t *testing.T) {
 		v.Sync()
 		expect.Equal(t, "who wrote it", writers(v, file), []string{"external"})
 	})
+}
+
+func TestAPageWrittenAnewKeepsTheFieldsThatNexusFilledIn(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	const file = "wiki/concepts/tea.md"
+	for _, body := range []string{"Green.\n", "Black.\n"} {
+		text := "---\nsummary: Tea\n---\n# Tea\n" + body
+		edits := []host.Edit{{Path: filepath.Join(v.Root, file), Result: writing(text), IsWhole: true}}
+		testvault.Must(v.As("hermes").BeforeTool(t.Context(), tooledit.BeforeRequest{Edits: edits}))
+		v.Save(file, text)
+		testvault.Must(v.As("hermes").AfterTool(t.Context(), tooledit.AfterRequest{Edits: edits, Action: action.Write}))
+		expect.Text(t, v.Read(file), "created: 2026-03-02", "type: concept", body)
+		v.Now = v.Now.AddDate(0, 0, 1)
+	}
 }
