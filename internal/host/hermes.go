@@ -51,7 +51,7 @@ func hermesFiles(s Setup, files Files) {
 	files[s.Config] = yamlServerAndHooks(s.server, hermesHooks, s.hookCommand())
 	if s.Config != "" {
 		profile := filepath.Dir(s.Config)
-		files[filepath.Join(profile, skillFile)] = wholeFile(skill)
+		files[filepath.Join(profile, skillFile)] = skill()
 		files[filepath.Join(profile, ".env")] = hermesEnvironment(s)
 	}
 	s.teach(files, ".agents", "AGENTS.md")

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	_ "embed"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -102,11 +101,6 @@ func (s Setup) opening(grant func(vault string) setting) setting {
 	return together(grant(s.Vault), grant(s.formerVault).absent())
 }
 
-//go:embed skill.md
-var skill string
-
-const skillFile = "skills/nexus/SKILL.md"
-
 const instructions = "## Shared memory\n" +
 	"The team's memory is a Nexus vault. Use the tools of the `nexus` MCP server, or the `nexus` command.\n" +
 	"Start with `context`. Before you decide or investigate something, `recall` or `search` for it: " +
@@ -116,7 +110,7 @@ const instructions = "## Shared memory\n" +
 
 // teach adds the skill under a folder, and in a code repository the instructions to a guide. A vault has its own.
 func (s Setup) teach(files Files, skillsIn, guide string) {
-	files[s.path(skillsIn+"/"+skillFile)] = wholeFile(skill)
+	files[s.path(skillsIn+"/"+skillFile)] = skill()
 	switch {
 	case s.isInCode():
 		files[s.path(guide)] = markdownBlock(instructions)
