@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -69,12 +70,15 @@ func TestTheWaitForALockEndsWithItsContext(t *testing.T) {
 	t.Parallel()
 	for name, take := range locks {
 		file := filepath.Join(t.TempDir(), "lock")
-		unlock, err := Lock(t.Context(), file, 0)
-		check(t, err)
-		if _, err := take(newCancelledOnWait(t), file, time.Hour); !errors.Is(err, context.Canceled) {
-			t.Errorf("%s: got %v, want context.Canceled", name, err)
-		}
-		unlock()
+		// The wait that was given up still has the file open, so the bubble waits for it before the folder goes.
+		synctest.Test(t, func(t *testing.T) {
+			unlock, err := Lock(t.Context(), file, 0)
+			check(t, err)
+			defer unlock()
+			if _, err := take(newCancelledOnWait(t), file, time.Hour); !errors.Is(err, context.Canceled) {
+				t.Errorf("%s: got %v, want context.Canceled", name, err)
+			}
+		})
 		wantFree(t, file)
 	}
 }
