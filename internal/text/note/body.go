@@ -105,6 +105,8 @@ func tooDeep(data []byte) int {
 func nesting(line []byte) (depth, indent int) {
 	for i, c := range line {
 		switch {
+		case i > 0 && isDigit(line[i-1]) && !isDigit(c) && c != '.' && c != ')': // a number that opens no list
+			return depth, indent
 		case c == '>':
 			depth++
 		case c == ' ':

@@ -24,13 +24,13 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expr + ")") })
 }
 
-const googleKey = "a Google API key"
+const googleKey, privateKeyKind = "a Google API key", "a private key"
 
 // privateKey is the rest of a PEM block's first line, any headers, and the start of the key itself.
 const privateKey = `[A-Z ]*PRIVATE KEY[A-Z ]*-----` + `(?:\s|\\n|>|[\w-]+: [^\n]*\n)*` + `[A-Za-z0-9+/]{16,}`
 
 var credentials = []credential{
-	{kind: "a private key", prefix: "-----BEGIN ", rest: pattern(privateKey), inWord: true},
+	{kind: privateKeyKind, prefix: "-----BEGIN ", rest: pattern(privateKey), inWord: true},
 	{kind: "an AWS access key", prefix: "AKIA", rest: pattern(`[A-Z0-9]{16}\b`)},
 	{kind: "a GitHub token", prefix: "ghp_", rest: pattern(`[A-Za-z0-9]{36,}`)},
 	{kind: "a GitHub token", prefix: "gho_", rest: pattern(`[A-Za-z0-9]{36,}`)},

@@ -119,8 +119,10 @@ func isMarkup(text string, i int) bool {
 	switch c := text[i]; c {
 	case '\\', '`', '*', '[', ']', '<', '$':
 		return true
-	case '#', '^':
+	case '#':
 		return before == ' ' || before == '\t'
+	case '^':
+		return before == ' ' || before == '\t' || before == ']'
 	case '~':
 		return strings.IndexByte(text, c) != strings.LastIndexByte(text, c)
 	case '%', '=':
