@@ -21,7 +21,7 @@ func (p *page) events(entries []*vault.Entry, most int) (lines []string) {
 		if action.Handoff.Is(e.Action) && !hasHandoff {
 			lines = slices.Insert(lines, 0, p.handoff(e))
 			hasHandoff = true
-		} else if line := p.event(e); line != "" {
+		} else if line := p.event(e); line != "" && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
@@ -84,7 +84,7 @@ func (p *page) handoff(e *vault.Entry) string {
 	}
 	parts := []string{quote(e.Subject())} // for a section that is gone
 	for _, s := range p.book.Sections {
-		if s.Path == f.Path && s.Agent == e.Agent && s.When == p.minuteOf(e) && !s.IsAside {
+		if s.Path == f.Path && s.Agent == e.Agent && s.When == p.minuteOf(e) && s.IsHandoff() {
 			parts = p.gist(s)
 		}
 	}

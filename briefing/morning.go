@@ -69,6 +69,7 @@ func Morning(d Day, h Health) (string, error) {
 
 	p.heading = workHeading
 	p.work(entries, since, morningRoom)
+	p.spending(since)
 
 	p.section("Worth a look", "Стоит посмотреть")
 	p.nudges(<-nudges)

@@ -70,6 +70,9 @@ func workWithNexus(s *hostSession) {
 	equal(s, len(r.inputs), len(script)) // so it was not asked again
 	has(s, r.out, "As I said")
 	has(s, s.nexus("doctor"), "ok      hooks", "!warning h")
+	has(s, s.nexus("import", s.name), "!Skipped")
+	has(s, s.conversations(), "Memcached in front", "It is done.", "write: "+byServer,
+		"!"+contextWords, "!"+reminderWords, "!"+requestWords, "!Its tusk is a tooth.", "!Nexus refuses")
 }
 
 func TestHostsResumeWithWhatIsNew(t *testing.T) {
@@ -97,6 +100,8 @@ func TestHostsGetTheContextAgainAfterCompaction(t *testing.T) {
 				has(s, compacted, "!Run the tests")
 				equal(s, strings.Count(compacted, contextWords), 1)
 			}
+			has(s, s.nexus("import", s.name), "(10 turns)", "New: 1 conversation.", "!Skipped")
+			has(s, s.conversations(), "Run the tests", "And again", "!> \\<state_snapshot")
 		})
 	}
 }
@@ -110,7 +115,7 @@ func TestHostsNameTheirShells(t *testing.T) {
 			s := startHost(t, d, inCode)
 			r := s.run(s.start, "Note it", s.shell("nexus remember 'Orders ship on Fridays'"), says("Noted."))
 			has(s, s.nexus("recall", "orders", "--project", "shop")+r.after(0), "Orders ship on Fridays")
-			equal(s, s.vault.last().Agent, s.name)
+			equal(s, s.agentsOf("remember"), []string{s.name})
 		})
 	}
 }

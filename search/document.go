@@ -10,6 +10,7 @@ import (
 	index "github.com/blevesearch/bleve_index_api"
 
 	"nexus/internal/memory/handoffnote"
+	"nexus/internal/model/chatnote"
 	"nexus/internal/model/succession"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
@@ -40,6 +41,9 @@ func weighted(f *vault.File, data []byte) []string {
 		parts = append(parts, stem)
 	}
 	_, generated := note.Region(data)
+	if chatnote.Is(f) { // whose other fields and whose headings say only where, who and when
+		return parts
+	}
 	for _, h := range f.Note().Headings {
 		if h.Text != f.Title() && !generated && !handoffnote.IsHeading(h.Text) {
 			parts = append(parts, h.Text)

@@ -8,6 +8,7 @@ import (
 
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/memory/record"
+	"nexus/internal/model/chatnote"
 	"nexus/internal/model/notekind"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
@@ -47,6 +48,8 @@ func withoutParts(snap *vault.Snapshot, f *vault.File, data []byte) []byte {
 		return nil
 	case notekind.IsHandoffs(snap, f.Path):
 		return handoffnote.WithoutItems(data)
+	case chatnote.Is(f):
+		return chatnote.Plain(data)
 	}
 	return data
 }
@@ -109,7 +112,7 @@ func (all items) at(f *vault.File, line int) *item {
 	switch {
 	case l == nil:
 		return nil
-	case l.Kind != handoffnote.Did:
+	case l.Kind.MakesRecord():
 		return all.ofRecord(book.ByID(l.ID))
 	}
 	return &item{

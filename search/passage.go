@@ -32,7 +32,8 @@ type hit struct {
 	file                      *vault.File
 	score, prior, lengthRatio float64
 	// item is set for a hit of one part of the file.
-	item *item
+	item   *item
+	isChat bool
 	// rejected ones are no result by themselves, and banned ones not even as a successor.
 	rejected, isBanned bool
 

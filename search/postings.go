@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	index "github.com/blevesearch/bleve_index_api"
+
+	"nexus/internal/model/chatnote"
 )
 
 // BM25's usual constants. bleve's own scorer takes a wrong average length, so
@@ -209,6 +211,7 @@ type candidates struct {
 	// scored is a heap of the notes that have not been looked up.
 	scored tallies
 	ready  []*hit // worst first
+	chats  chatQueue
 }
 
 func (ix *Index) candidates(p *parsed, keep func(*hit) bool) (*candidates, error) {
@@ -232,6 +235,9 @@ func (c *candidates) next() (*hit, error) {
 			return nil, err
 		}
 	}
+	if c.chats.bid() > c.bidOfReady() {
+		return c.chats.take(), nil
+	}
 	if len(c.ready) == 0 {
 		return nil, nil
 	}
@@ -246,7 +252,14 @@ func (c *candidates) topCouldBeNext() bool {
 	if len(c.scored) == 0 {
 		return false
 	}
-	return len(c.ready) == 0 || c.scored[0].score > c.ready[len(c.ready)-1].firstScore()
+	return c.scored[0].score > max(c.bidOfReady(), c.chats.bid())
+}
+
+func (c *candidates) bidOfReady() float64 {
+	if len(c.ready) == 0 {
+		return math.Inf(-1)
+	}
+	return c.ready[len(c.ready)-1].firstScore()
 }
 
 func (c *candidates) lookUpTop() error {
@@ -261,6 +274,10 @@ func (c *candidates) lookUpTop() error {
 		return nil
 	}
 	h.score, h.lengthRatio = top.score, top.length/c.ix.averageLength
+	if h.isChat {
+		c.chats.waiting = append(c.chats.waiting, h)
+		return nil
+	}
 	at, _ := slices.BinarySearchFunc(c.ready, h, func(a, b *hit) int {
 		return cmp.Compare(a.firstScore(), b.firstScore())
 	})
@@ -278,6 +295,9 @@ func (ix *Index) hitOf(id docID) *hit {
 	f := ix.snap.File(id.path)
 	if f == nil {
 		return nil
+	}
+	if chatnote.Is(f) {
+		return &hit{file: f, prior: chatPrior, isChat: true}
 	}
 	if id.line == 0 {
 		return &hit{file: f, prior: ix.prior(f)}

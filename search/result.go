@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"nexus/internal/model/chatnote"
 	"nexus/internal/team/decision"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
@@ -21,6 +23,11 @@ func (ix *Index) result(h *hit, p *parsed) Result {
 	}
 	h.tellOfPassage(&r, p)
 	r.Date = h.date().Format(time.DateOnly)
+	if chatnote.Is(h.file) {
+		r.Date = cmp.Or(chatnote.DateIn(h.headingAt(r.Line)), r.Date)
+		r.Project, r.Chat = h.file.Text("project"), true
+		return r
+	}
 	fate := ix.succession.FateAsWritten(h.file)
 	r.Status, r.Ended = note.Clip(note.OneLine(fate.Status), 40), fate.HasEnded
 	if !fate.HasEnded {
@@ -30,6 +37,15 @@ func (ix *Index) result(h *hit, p *parsed) Result {
 		r.ReplacedBy = fate.Successors[0].Path
 	}
 	return r
+}
+
+func (h *hit) headingAt(line int) (text string) {
+	for _, heading := range h.file.Note().Headings {
+		if heading.Line <= line {
+			text = heading.Text
+		}
+	}
+	return text
 }
 
 var dateLine = regexp.MustCompile(`(?im)^[-*>| ]*(?:date|дата)\** *[:|][*| ]*([\d./-]{8,10})`)

@@ -66,6 +66,8 @@ type Result struct {
 	ID      string `json:"id,omitempty"`
 	Entry   string `json:"entry,omitempty"`
 	Project string `json:"project,omitempty"`
+	// Chat is set for a turn of an imported conversation, which also has a Project.
+	Chat bool `json:"chat,omitempty"`
 }
 
 // Correction is a word with a typo mended.
@@ -167,6 +169,7 @@ func (ix *Index) rank(p *parsed, q Query) ([]*hit, error) {
 	}
 	if len(p.terms) > 0 {
 		slices.SortFunc(hits, bestFirst)
+		fadeChats(hits)
 	}
 	return ix.arrange(hits, p, keep, q.Limit), nil
 }

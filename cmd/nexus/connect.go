@@ -31,6 +31,7 @@ func (a *app) connect() *cobra.Command {
 	optionalSwitch(cmd, &r.NoRecall, "no-recall", "add nothing to prompts; this lasts until --no-recall=false")
 	optionalSwitch(cmd, &r.KeepSandbox, "keep-sandbox",
 		"do not open the vault to Codex's shell; this lasts until --keep-sandbox=false")
+	optionalSwitch(cmd, &r.Capture, "capture", "import each conversation as it ends; this lasts until --capture=false")
 	prints := cmd.Flags().Bool("print", false, "only print an MCP entry, for any client; HOST may be left out")
 	needsHost, connects := cmd.Args, cmd.RunE
 	cmd.Args = func(cmd *cobra.Command, args []string) error {

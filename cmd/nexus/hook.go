@@ -24,7 +24,8 @@ func (a *app) hook() *cobra.Command {
 		Short: "Answer a host's hook event from stdin",
 		Long: "Reads one event of " + oneOf(hooked) + ".\n" +
 			"It gives the context at the start, adds what a prompt touches, refuses a file tool's write that Nexus\n" +
-			"would refuse, records one that it allowed, and asks once for a hand-off.",
+			"would refuse, records one that it allowed, and asks once for a hand-off. At the end it records the\n" +
+			"tokens spent, and leaves an automatic hand-off for work that has none.",
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: hooked,
 	}

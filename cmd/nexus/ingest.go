@@ -26,6 +26,7 @@ func (a *app) ingest() *cobra.Command {
 	r := ingest.Request{Stdin: os.Stdin}
 	zonedFlags(cmd, &r.ZonedOptions)
 	cmd.Flags().StringVar(&r.Name, "name", "", "what to call a single source")
+	cmd.Flags().BoolVar(&r.Force, "force", false, "store an export of conversations as it is; import reads it")
 	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
 		r.Sources = args
 		return show(a, present.Ingest)(s.Ingest(ctx, r))

@@ -14,6 +14,7 @@ import (
 var ClaudeCode = &Host{
 	Name:       "claude-code",
 	Hooks:      claudeCodeHooks,
+	Stores:     func() []string { return []string{inHome("CLAUDE_CONFIG_DIR", ".claude", "projects")} },
 	servers:    claudeCodeServers,
 	readServer: usualEntry.reader(inJSON),
 	files:      claudeCodeFiles,
@@ -43,6 +44,8 @@ var claudeCodeEvents = []Hook{
 	{Name: "PreToolUse", Moment: BeforeTool},
 	{Name: "PostToolUse", Moment: AfterTool},
 	{Name: "Stop", Moment: Stop},
+	{Name: "PreCompact", Moment: Compaction, IsOptional: true},
+	{Name: "SessionEnd", Moment: End, IsOptional: true},
 }
 
 func claudeCodeFiles(s Setup, files Files) {

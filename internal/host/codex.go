@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ var Codex = &Host{
 		"until you trust them in /hooks.",
 	Hooks:      codexHooks,
 	Client:     Client{RepeatsInstructions: true},
+	Stores:     codexStores,
 	servers:    codexConfig,
 	readServer: codexEntry.reader(inTOML),
 	files:      codexFiles,
@@ -35,12 +37,23 @@ var codexEntry = entry{"mcp_servers", serverName}
 
 // Its hooks are named and answered as Claude Code's are.
 var codexHooks = &Hooks{
-	Events:    claudeCodeEvents,
+	Events:    codexEvents(),
 	FileTools: []string{"apply_patch", "Edit", "Write"},
 	Tell:      tellInSpecificOutput,
 	Deny:      denyInSpecificOutput,
 	file:      codexHooksFile,
 	distrust:  codexDistrust,
+}
+
+func codexEvents() []Hook {
+	events := slices.Clone(claudeCodeEvents)
+	end := slices.IndexFunc(events, func(h Hook) bool { return h.Moment == End })
+	events[end].longest = 3 * time.Second
+	return events
+}
+
+func codexStores() []string {
+	return []string{inHome("CODEX_HOME", ".codex", "sessions"), inHome("CODEX_HOME", ".codex", "archived_sessions")}
 }
 
 func codexFiles(s Setup, files Files) {

@@ -17,6 +17,7 @@ var Gemini = &Host{
 	Advice:     "Gemini CLI reads .gemini only in a folder that you trust, and only when it is started right there.",
 	Hooks:      geminiHooks,
 	JoinsTeam:  true,
+	Stores:     func() []string { return []string{inHome("GEMINI_CLI_HOME", "", ".gemini/tmp")} },
 	servers:    geminiSettings,
 	readServer: usualEntry.reader(inJSONWithComments),
 	files:      geminiFiles,
@@ -31,6 +32,7 @@ var geminiHooks = &Hooks{
 		{Name: "BeforeTool", Moment: BeforeTool},
 		{Name: "AfterTool", Moment: AfterTool},
 		{Name: "AfterAgent", Moment: Stop},
+		{Name: "SessionEnd", Moment: End, IsOptional: true},
 	},
 	FileTools: []string{"write_file", "replace"},
 	Tell:      tellInSpecificOutput,
@@ -38,8 +40,12 @@ var geminiHooks = &Hooks{
 	complete:  func(e *Event, sent gjson.Result) { e.HasFailed = sent.Get("tool_response.error").Value() != nil },
 	file:      geminiSettings,
 
-	// A headless run puts this hook's answer before its prompt, and a resume then drops both.
-	notSetUp:    []Hook{{Name: "SessionStart", Moment: SessionStart}},
+	notSetUp: []Hook{
+		// A headless run puts this hook's answer before its prompt, and a resume then drops both.
+		{Name: "SessionStart", Moment: SessionStart},
+		// This one fires at each step, whether the chat is then compressed or not.
+		{Name: "PreCompress", Moment: Compaction},
+	},
 	SummaryMark: "<state_snapshot>",
 }
 

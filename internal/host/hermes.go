@@ -23,6 +23,7 @@ var Hermes = &Host{
 		Profile: hermesProfile,
 		Advice:  "Hermes reads its servers and hooks from its own config.yaml. Pass --home to have this added there:",
 	},
+	Stores:     hermesStores,
 	readServer: readYAMLServer,
 	files:      hermesFiles,
 }
@@ -37,6 +38,7 @@ var hermesHooks = &Hooks{
 	DeafAfterTool: true,
 	Terminal:      "terminal",
 	complete:      completeHermesEvent,
+	database:      hermesDatabaseOf,
 	distrust:      hermesDistrust,
 }
 
@@ -45,6 +47,7 @@ var hermesEvents = []Hook{
 	{Name: "pre_tool_call", Moment: BeforeTool},
 	{Name: "post_tool_call", Moment: AfterTool},
 	{Name: "pre_verify", Moment: Stop, IsOptional: true}, // which fires only after an edit by a file tool
+	{Name: "on_session_finalize", Moment: End, IsOptional: true},
 }
 
 func hermesFiles(s Setup, files Files) {

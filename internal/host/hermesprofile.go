@@ -37,6 +37,21 @@ func hermesProfile(name string) (Profile, error) {
 	return profile, nil
 }
 
+const hermesDatabase = "state.db"
+
+// hermesStores has the database of each profile, unless HERMES_HOME is at one.
+func hermesStores() []string {
+	home, _ := hermesHome() // with no home folder there is none
+	stores := []string{filepath.Join(home, hermesDatabase)}
+	for _, profile := range disk.List(filepath.Join(home, "profiles")) {
+		stores = append(stores, filepath.Join(home, "profiles", profile, hermesDatabase))
+	}
+	return stores
+}
+
+// hermesDatabaseOf goes by the hook's environment, in which Hermes has set HERMES_HOME to a profile that is in use.
+func hermesDatabaseOf(*Event) string { return hermesStores()[0] }
+
 // splitProfile returns Hermes's own folder, and the profile in it that a home is, if it is one.
 func splitProfile(home string) (root, profile string) {
 	home = filepath.Clean(home)

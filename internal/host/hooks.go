@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,8 @@ const (
 	BeforeTool
 	AfterTool
 	Stop
+	Compaction
+	End
 )
 
 // Hook is a moment, under a host's name for it.
@@ -28,6 +31,9 @@ type Hook struct {
 	Moment Moment
 	// IsOptional is set where doctor should not wait to see it fire.
 	IsOptional bool
+
+	// longest is set where the host allows less time than Nexus would ask for.
+	longest time.Duration
 }
 
 // timeout outlasts a wait for the vault's lock, which a prompt never waits for.
@@ -35,7 +41,7 @@ func (h Hook) timeout() time.Duration {
 	if h.Moment == Prompt {
 		return 10 * time.Second
 	}
-	return time.Minute
+	return cmp.Or(h.longest, time.Minute)
 }
 
 // Hooks is how a host calls Nexus, and how it wants to be answered.
@@ -57,6 +63,8 @@ type Hooks struct {
 	notSetUp []Hook
 	// complete fills in what the host's events have in a place of their own.
 	complete func(e *Event, sent gjson.Result)
+	// database returns the one that has an event's conversation, for a host that names no transcript.
+	database func(e *Event) string
 	// file has the hooks, from the folder that the host is connected in.
 	file string
 	// distrust says why the host would skip the hooks of a connection, as far as its own files tell.
@@ -76,6 +84,14 @@ func (h *Hooks) MomentOf(event string) Moment {
 		}
 	}
 	return Unknown
+}
+
+// TranscriptOf returns the file that has an event's conversation, or "".
+func (h *Hooks) TranscriptOf(e *Event) string {
+	if e.Transcript != "" || h.database == nil {
+		return e.Transcript
+	}
+	return h.database(e)
 }
 
 // matcher returns the pattern of the tools that a hook is for, or "" for one that has to do with none.

@@ -27,6 +27,9 @@ type Host struct {
 	// JoinsTeam is set for a host that a new vault has no agent for.
 	JoinsTeam bool
 
+	// Stores returns the folders or the databases in which it keeps its conversations. It is nil where that is not known.
+	Stores func() []string
+
 	// servers is the file with its MCP entries, from the folder that it is connected in.
 	servers string
 	// readServer reads Nexus's from that file.

@@ -1,8 +1,10 @@
 package host
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +17,7 @@ var OpenCode = &Host{
 	Name:       "opencode",
 	Hooks:      openCodeHooks,
 	JoinsTeam:  true,
+	Stores:     func() []string { return []string{openCodeDatabase()} },
 	servers:    openCodeConfig,
 	readServer: openCodeEntry.reader(inJSONWithComments),
 	files:      openCodeFiles,
@@ -27,11 +30,24 @@ var openCodeEntry = entry{"mcp", serverName}
 
 // The plugin sends these events, and reads the replies that Claude Code does.
 var openCodeHooks = &Hooks{
-	Events:    slices.DeleteFunc(slices.Clone(claudeCodeEvents), func(h Hook) bool { return h.Moment == HelperStart }),
+	Events:    slices.DeleteFunc(slices.Clone(claudeCodeEvents), isNotSentByPlugin),
 	FileTools: []string{"write", "edit", "apply_patch"},
 	Tell:      tellInSpecificOutput,
 	Deny:      denyInSpecificOutput,
+	database:  func(*Event) string { return openCodeDatabase() },
 	file:      openCodePluginFile,
+}
+
+// isNotSentByPlugin is true of the moments that it sends as a SessionStart.
+func isNotSentByPlugin(h Hook) bool { return h.Moment == HelperStart || h.Moment == Compaction }
+
+// openCodeDatabase is in the same place on every system.
+func openCodeDatabase() string {
+	name := cmp.Or(os.Getenv("OPENCODE_DB"), "opencode.db")
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return inHome("XDG_DATA_HOME", ".local/share", "opencode/"+name)
 }
 
 //go:embed opencode.js

@@ -90,6 +90,9 @@ export const Nexus = async ({ client, directory }) => {
       env.NEXUS_AGENT = connection.agent
       if (connection.project) env.NEXUS_PROJECT = connection.project
     },
+    dispose: async () => {
+      for (const [id, { parent }] of sessions) if (!parent) hook("SessionEnd", id)
+    },
     event: async ({ event: { type, properties } }) => {
       const id = properties.sessionID ?? properties.part?.sessionID
       const session = sessions.get(id)

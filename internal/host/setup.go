@@ -21,6 +21,8 @@ type Connection struct {
 	// NoRecall keeps the hook from looking at prompts, and KeepsSandbox leaves the host's as narrow as it was.
 	NoRecall     bool `json:"no_recall,omitempty"`
 	KeepsSandbox bool `json:"keep_sandbox,omitempty"`
+	// Captures has each of its conversations imported.
+	Captures bool `json:"capture,omitempty"`
 }
 
 // Setup is a connection with the paths of its vault and of the nexus binary.

@@ -35,7 +35,12 @@ func (h *Host) IsOutdated(s Setup) bool {
 
 // homeFile returns what a host keeps in its folder of the home folder, or in the one that a variable names.
 func homeFile(variable, folder, name string) (data []byte, exists bool) {
-	home, _ := os.UserHomeDir()
-	data, err := os.ReadFile(filepath.Join(cmp.Or(os.Getenv(variable), filepath.Join(home, folder)), name))
+	data, err := os.ReadFile(inHome(variable, folder, name))
 	return withoutBOM(data), err == nil
+}
+
+// inHome returns the path of that file.
+func inHome(variable, folder, name string) string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv(variable), filepath.Join(home, folder)), name)
 }

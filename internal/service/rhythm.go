@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"nexus/internal/memory/session"
 	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agentcontext"
@@ -69,6 +70,7 @@ func (s *Service) Today(ctx context.Context, r daynote.TodayRequest) (daynote.To
 
 // Brief writes the morning briefing, and drafts the day's plan where there is none.
 func (s *Service) Brief(ctx context.Context, r daynote.Request) (daynote.Note, error) {
+	s.sweepFirst(ctx, r.DryRun, session.Sweep{CountsRunning: true})
 	return r.Brief(ctx, s.writer())
 }
 
@@ -85,6 +87,7 @@ func (s *Service) Closeout(ctx context.Context, r daynote.CloseoutRequest) (dayn
 
 // Tick runs the daily jobs that are due.
 func (s *Service) Tick(ctx context.Context, r daynote.TickRequest) (daynote.TickResult, error) {
+	s.sweepFirst(ctx, r.DryRun, session.Sweep{})
 	return r.Tick(ctx, s.writer())
 }
 

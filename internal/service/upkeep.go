@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nexus/internal/change"
+	"nexus/internal/memory/session"
 	"nexus/internal/reading/check"
 	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/daynote"
@@ -134,6 +135,7 @@ func (s *Service) Sync(ctx context.Context, r outside.SyncRequest) (outside.Sync
 	if !r.Remote {
 		return r.Sync(ctx, w)
 	}
+	s.sweepFirst(ctx, r.DryRun, session.Sweep{CountsRunning: true})
 	retell := func(ctx context.Context, file string) (change.Result, error) { return daynote.Retell(ctx, w, file) }
 	remote := replica.Sync{SyncRequest: r, Writer: w, Redraw: daynote.Redraw, Retell: retell}
 	return remote.Run(ctx)

@@ -14,10 +14,11 @@ import (
 	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/storage/local"
 	"nexus/internal/text/shortid"
+	"nexus/internal/transcript"
 )
 
 // contextOpening starts a whole context and nothing else, so a conversation that has these words has one.
-const contextOpening = "From Nexus, the team's memory, in "
+const contextOpening = transcript.ContextOpening
 
 // start gives the whole context, or to a conversation that still holds one only what is new.
 func (c call) start(ctx context.Context) string {
@@ -25,8 +26,9 @@ func (c call) start(ctx context.Context) string {
 	if c.Source != host.Compacted {
 		c.countAnew(ctx, known)
 	}
-	transcript, isReadable := c.transcript(known)
-	holdsContext := !known.Briefed.IsZero() && (!isReadable || strings.Contains(transcript, contextOpening))
+	c.settleBeforeContext(ctx, c.Source == host.Compacted)
+	written, isReadable := c.transcript(known)
+	holdsContext := !known.Briefed.IsZero() && (!isReadable || strings.Contains(written, contextOpening))
 	if c.Source == host.Resumed && holdsContext {
 		return c.catchUp(ctx, known)
 	}
@@ -37,7 +39,7 @@ func (c call) start(ctx context.Context) string {
 func (c call) context(ctx context.Context) (string, *agentcontext.Context) {
 	whole, err := c.Context(ctx, agentcontext.Request{})
 	if err != nil {
-		return "Nexus, the team's memory, cannot give you your context. " + present.Refusal(err, voice), nil
+		return transcript.ReminderOpening + "cannot give you your context. " + present.Refusal(err, voice), nil
 	}
 	return contextOpening + c.Root + "\n\n" + whole.Content, &whole
 }
@@ -67,13 +69,13 @@ func (known *conversation) take(given agentcontext.Context, now time.Time) {
 func (c call) catchUp(ctx context.Context, known conversation) string {
 	update, err := c.ContextUpdate(ctx, agentcontext.UpdateRequest{Has: c.holdings(known), Records: known.Shown})
 	if err != nil {
-		return "Nexus, the team's memory, cannot tell you what is new. " + present.Refusal(err, voice)
+		return transcript.ReminderOpening + "cannot tell you what is new. " + present.Refusal(err, voice)
 	}
 	_, _ = c.update(func(known *conversation) { known.take(update, c.Now()) }) // at worst it is told again
 	if update.Content == "" {
 		return ""
 	}
-	return "New in Nexus, the team's memory, since the context above:\n\n" + update.Content
+	return transcript.UpdateOpening + "since the context above:\n\n" + update.Content
 }
 
 // holdings tells what a conversation holds, whether a hook gave it or the agent asked for it.
@@ -82,8 +84,8 @@ func (c call) holdings(known conversation) func(mark string) bool {
 		if c.History != nil {
 			return c.History.All
 		}
-		transcript, _ := c.transcript(known)
-		return transcript
+		written, _ := c.transcript(known)
+		return written
 	})
 	return func(mark string) bool {
 		const shortestOwnWords = 20 // fewer could be in a conversation by chance

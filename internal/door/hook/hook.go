@@ -1,5 +1,5 @@
 // Package hook answers a host's hook events: it gives the context at the start, adds what a prompt touches,
-// holds the host's own file tools to the vault's rules, and asks once for a hand-off.
+// holds the host's own file tools to the vault's rules, asks once for a hand-off, and records what a conversation left.
 package hook
 
 import (
@@ -47,6 +47,8 @@ func Answer(ctx context.Context, s *service.Service, h *host.Host, e *host.Event
 		connect.NoteFired(c.Root, h, c.Agent, e.Name, c.Now())
 	}
 	switch moment {
+	case host.Compaction, host.End:
+		return host.Reply{}, c.settle(ctx, moment == host.End)
 	case host.SessionStart:
 		return c.tell(c.start(ctx)), nil
 	case host.HelperStart:

@@ -43,6 +43,10 @@ func (c call) keepBriefed(ctx context.Context) string {
 	if known.Briefed.IsZero() && (c.Helper != "" || holdsContext) {
 		c.noteMove()
 	}
+	if !holdsContext || isStale {
+		c.settleBeforeContext(ctx, !known.Briefed.IsZero())
+	}
+	c.follow(ctx)
 	switch {
 	case !holdsContext:
 		return c.brief(ctx)

@@ -5,12 +5,13 @@ import (
 
 	"nexus/internal/host"
 	"nexus/internal/rhythm/activity"
+	"nexus/internal/transcript"
 )
 
 // substantial is how many edits and entries make a conversation worth a hand-off.
 const substantial = 5
 
-const askForHandoff = "Before you finish, leave a hand-off for the next conversation " +
+const askForHandoff = transcript.RequestOpening +
 	"with Nexus's handoff tool, or nexus handoff: " +
 	"what you did, what you decided and why, what you rejected and why, and what comes next. " +
 	"Close the steps that are done, and end any record that it shows to be outdated. You are asked only once."
@@ -19,6 +20,7 @@ const askForHandoff = "Before you finish, leave a hand-off for the next conversa
 const repeatAnswer = " Then end by repeating your last answer in full, since your user may see only your last message."
 
 func (c call) stop(ctx context.Context) (host.Reply, error) {
+	c.follow(ctx)
 	if isOwed, err := c.wantsHandoff(ctx); err != nil || !isOwed {
 		return host.Reply{}, err
 	}

@@ -53,8 +53,10 @@ func (c call) beforeTool(ctx context.Context) (host.Reply, error) {
 }
 
 func (c call) afterTool(ctx context.Context) (host.Reply, error) {
-	edits, elsewhere := c.edits(c.host.Hooks.Done(c.Event))
+	done := c.host.Hooks.Done(c.Event)
+	edits, elsewhere := c.edits(done)
 	if len(edits)+elsewhere > 0 && !c.HasFailed {
+		c.follow(ctx, done...)
 		// If this fails, at worst no hand-off is asked for.
 		_, _ = c.update(func(known *conversation) { known.Edits = min(known.Edits+elsewhere, substantial) })
 	}

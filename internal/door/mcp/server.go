@@ -15,6 +15,7 @@ import (
 	"nexus/internal/service"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
+	"nexus/internal/transcript"
 )
 
 // New returns the server of one agent, for one kind of client.
@@ -59,7 +60,7 @@ func (t *tool) answer(
 		r.result, r.remarks = cutShort(present.Refusal(err, t.voice()))
 	}
 	if err != nil && client.PausesOnErrors {
-		r.result = "This call failed. " + r.result
+		r.result = transcript.FailureOpening + " " + r.result
 	}
 	messages, _ := s.Inbox(ctx, agentcontext.InboxRequest{}) // they wait for the next call
 	for _, said := range messages {

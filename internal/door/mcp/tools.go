@@ -5,6 +5,7 @@ import (
 
 	"nexus/internal/door/present"
 	"nexus/internal/memory/lesson"
+	"nexus/internal/memory/usage"
 	"nexus/internal/reading/history"
 	"nexus/internal/reading/linkgraph"
 	"nexus/internal/reading/page"
@@ -41,7 +42,7 @@ var tools = []*tool{
 	},
 	{
 		name: "list", effect: reads, paged: true, selector: "what",
-		description: "List wiki pages, or open tasks, proposals, lessons, or nudges about what deserves attention.",
+		description: "List wiki pages, or open tasks, proposals, lessons, nudges, or token usage.",
 		verbs: []verb{
 			offer("ls", (*service.Service).List, present.Listing).as("pages").hiding("by", "since", "all", "limit"),
 			offer("task ls", (*service.Service).Tasks, present.Tasks).as("tasks").hiding("for", "all"),
@@ -49,6 +50,7 @@ var tools = []*tool{
 			offer("lesson ls", adjusted((*service.Service).Lessons, ownLessons), present.Lessons).
 				as("lessons").hiding("for", "all"),
 			offer("nudge ls", (*service.Service).Nudges, present.Nudges).as("nudges"),
+			offer("usage", adjusted((*service.Service).Usage, lastWeek), present.Usage).as("usage").hiding("since"),
 		},
 	},
 	{
@@ -150,6 +152,8 @@ func limit(asked, usual int) int {
 	}
 	return min(asked, 1000)
 }
+
+func lastWeek(_ *service.Service, r *usage.Request) { r.Since = "7d" }
 
 func ownLessons(s *service.Service, r *lesson.ListRequest) { r.For = s.Agent }
 

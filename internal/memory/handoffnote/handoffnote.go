@@ -11,14 +11,22 @@ import (
 // Kind is what a line tells.
 type Kind string
 
-// The kinds. Each but Did makes a record.
+// The kinds. The last four are those of an automatic hand-off.
 const (
 	Did      Kind = "did"
 	Decided  Kind = "decided"
 	Rejected Kind = "rejected"
 	Fact     Kind = "fact"
 	Next     Kind = "next"
+
+	Asked     Kind = "asked"
+	Changed   Kind = "changed"
+	Committed Kind = "committed"
+	Answered  Kind = "answered"
 )
+
+// MakesRecord tells a kind that stands until it is ended from one that only tells what happened.
+func (k Kind) MakesRecord() bool { return k == Decided || k == Rejected || k == Fact || k == Next }
 
 var labels = map[Kind]lang.Phrase{
 	Did:      {English: "Did", Russian: "Сделано"},
@@ -26,6 +34,11 @@ var labels = map[Kind]lang.Phrase{
 	Rejected: {English: "Rejected", Russian: "Отвергнуто"},
 	Fact:     {English: "Fact", Russian: "Факт"},
 	Next:     {English: "Next", Russian: "Дальше"},
+
+	Asked:     {English: "Asked", Russian: "Запрос"},
+	Changed:   {English: "Changed", Russian: "Изменено"},
+	Committed: {English: "Committed", Russian: "Коммиты"},
+	Answered:  {English: "Answered", Russian: "Ответ"},
 }
 
 // Label returns the word that a line of this kind starts with.
@@ -38,6 +51,7 @@ var (
 	pinnedMark    = lang.Phrase{English: "pinned", Russian: "закреплено"}
 	untilMark     = lang.Phrase{English: "until", Russian: "до"}
 	asideMark     = lang.Phrase{English: "note", Russian: "заметка"}
+	automaticMark = lang.Phrase{English: "automatic", Russian: "автоматически"}
 )
 
 // separator stands between the parts of a section's heading.
@@ -49,9 +63,17 @@ type Section struct {
 	When, Agent string
 	// IsAside marks one that was written in the middle of work, and so is no hand-off.
 	IsAside bool
-	Lines   []Line
-	Endings []Ending
+	// Conversation is set for an automatic hand-off, and tells it from those of other conversations.
+	Conversation string
+	Lines        []Line
+	Endings      []Ending
 }
+
+// IsAutomatic reports whether a hook left it, for a conversation that gave no hand-off.
+func (s *Section) IsAutomatic() bool { return s.Conversation != "" }
+
+// IsHandoff reports whether an agent left it as one.
+func (s *Section) IsHandoff() bool { return !s.IsAside && !s.IsAutomatic() }
 
 // AnchorOf returns what leads a link to one of its lines, or for one with no block id to the section.
 func (s *Section) AnchorOf(block string) string {

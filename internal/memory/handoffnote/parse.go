@@ -1,6 +1,7 @@
 package handoffnote
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"time"
@@ -74,7 +75,11 @@ func parseHeading(heading string) (s Section, isSection bool) {
 	}
 	agent, _, _ := strings.Cut(rest, " ")
 	_, mark, _ := strings.Cut(rest, separator)
-	return Section{When: when, Agent: agent, IsAside: says(asideMark, mark)}, true
+	s = Section{When: when, Agent: agent, IsAside: says(asideMark, mark)}
+	if word, conversation, _ := strings.Cut(mark, " "); says(automaticMark, word) {
+		s.Conversation = cmp.Or(conversation, when)
+	}
+	return s, true
 }
 
 // IsHeading reports whether a heading's text is that of a section.
@@ -113,7 +118,7 @@ func (s *Section) add(it item) {
 
 // kindOf returns "" for a label that is no kind's.
 func kindOf(label string) Kind {
-	for _, kind := range [...]Kind{Decided, Did, Next, Rejected, Fact} {
+	for _, kind := range [...]Kind{Decided, Did, Next, Rejected, Fact, Asked, Changed, Committed, Answered} {
 		if says(labels[kind], label) {
 			return kind
 		}

@@ -29,9 +29,14 @@ func (s Section) format(l lang.Lang) string {
 	if s.IsAside {
 		heading = append(heading, asideMark.In(l))
 	}
+	inert := note.Prose
+	if s.IsAutomatic() {
+		heading = append(heading, automaticMark.In(l)+" "+s.Conversation)
+		inert = note.Escape // nobody meant its words to link anywhere
+	}
 	text := "## " + strings.Join(heading, separator) + "\n"
 	for _, line := range s.Lines {
-		text += line.format(l)
+		text += line.format(l, inert)
 	}
 	for _, e := range s.Endings {
 		text += e.format(l)
@@ -39,7 +44,7 @@ func (s Section) format(l lang.Lang) string {
 	return text
 }
 
-func (line Line) format(l lang.Lang) string {
+func (line Line) format(l lang.Lang, inert func(string) string) string {
 	var marks []string
 	if line.Pinned {
 		marks = append(marks, pinnedMark.In(l))
@@ -51,7 +56,7 @@ func (line Line) format(l lang.Lang) string {
 	if len(marks) > 0 {
 		label += " (" + strings.Join(marks, ", ") + ")"
 	}
-	return fmt.Sprintf("- **%s:** %s ^%s\n", label, note.Prose(line.Text), line.ID)
+	return fmt.Sprintf("- **%s:** %s ^%s\n", label, inert(line.Text), line.ID)
 }
 
 // Quote returns as much of a line's text as its ending repeats.

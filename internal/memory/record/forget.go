@@ -17,7 +17,7 @@ type ForgetRequest struct {
 
 // Plan plans the ending, in the note of the record's project. It returns the record as it then is.
 func (r ForgetRequest) Plan(p *change.Plan) (*Record, error) {
-	d, err := newAside(p)
+	d, err := NewAside(p)
 	if err != nil {
 		return nil, err
 	}

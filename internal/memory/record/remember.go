@@ -44,7 +44,7 @@ func (r RememberRequest) Plan(p *change.Plan) (Remembered, error) {
 	if err != nil {
 		return Remembered{}, err
 	}
-	d, err := newAside(p)
+	d, err := NewAside(p)
 	if err != nil {
 		return Remembered{}, err
 	}

@@ -60,7 +60,7 @@ func (b *Book) play(s *Section) {
 	}
 	isUnnumbered := b.closeOutdatedSteps(s)
 	for i := range s.Lines {
-		if s.Lines[i].Kind == handoffnote.Did {
+		if !s.Lines[i].Kind.MakesRecord() {
 			continue
 		}
 		if r := b.say(s, i); isUnnumbered && r.IsStep() {

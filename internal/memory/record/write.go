@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
@@ -31,9 +32,18 @@ func NewDraft(p *change.Plan) (*Draft, error) {
 	return &Draft{Book: b, p: p, section: section}, err
 }
 
-func newAside(p *change.Plan) (*Draft, error) {
+// NewAside starts a section that is no hand-off.
+func NewAside(p *change.Plan) (*Draft, error) {
 	d, err := NewDraft(p)
 	d.section.IsAside = true
+	return d, err
+}
+
+// NewAutomatic starts the hand-off that a hook leaves for a conversation, as of its last activity.
+func NewAutomatic(p *change.Plan, conversation string, when time.Time) (*Draft, error) {
+	d, err := NewDraft(p)
+	d.section.Conversation = conversation
+	d.section.When = when.In(p.Now.Location()).Format(moment.Minute)
 	return d, err
 }
 
@@ -110,9 +120,11 @@ func (d *Draft) Write(project string) ([]*Record, error) {
 	return d.recordsOf(s), d.drawOverviews(d.p, slices.Compact(projects))
 }
 
+// lastIn returns the last section that an agent wrote in a note, or the last that a hook left for the conversation.
 func (d *Draft) lastIn(file string) *Section {
 	for _, s := range slices.Backward(d.Sections) {
-		if s.Path == file {
+		isOfSameConversation := s.Conversation == d.section.Conversation
+		if isOfSameConversation && (s.Path == file || s.IsAutomatic()) {
 			return s
 		}
 	}
@@ -125,7 +137,7 @@ func (d *Draft) repeats(last *Section) bool {
 		return false
 	}
 	isOwnOfToday := last.Agent == d.p.Agent && last.Date() == d.p.Today() && last.IsAside == d.section.IsAside
-	return isOwnOfToday && slices.EqualFunc(last.Lines, d.section.Lines, func(was, is handoffnote.Line) bool {
+	return (isOwnOfToday || last.IsAutomatic()) && slices.EqualFunc(last.Lines, d.section.Lines, func(was, is handoffnote.Line) bool {
 		hasEnded := d.byID[was.ID] != nil && !d.byID[was.ID].Stands()
 		hasSameMarks := was.Pinned == is.Pinned && was.Until == is.Until
 		return !hasEnded && hasSameMarks && was.Kind == is.Kind && was.Text == is.Text

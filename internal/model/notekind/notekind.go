@@ -20,6 +20,7 @@ const (
 	Tasks     Folder = "tasks"
 	Proposals Folder = "proposals"
 	Handoffs  Folder = "handoffs"
+	Usage     Folder = "usage"
 )
 
 // HandoffsSuffix ends the name of a note of hand-offs.

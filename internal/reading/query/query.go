@@ -121,7 +121,7 @@ func (s Searcher) Passages(ctx context.Context, topic, project string) ([]search
 	project = handoffnote.Project(s.Snapshot, project)
 	passages := slices.DeleteFunc(answer.Results, func(r search.Result) bool {
 		isAnothers := !notekind.Concerns(r.Project, project)
-		wasOnlySaid := r.Entry != "" // and nothing tells whether it still holds
+		wasOnlySaid := r.Entry != "" || r.Chat // and nothing tells whether it still holds
 		return r.Ended || isAnothers || wasOnlySaid
 	})
 	return passages[:min(len(passages), maxPassages)], err

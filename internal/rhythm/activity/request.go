@@ -31,7 +31,7 @@ func (r TallyRequest) Count(v *vault.Vault, agent string) (Tally, error) {
 	since := r.Since.Truncate(time.Second) // as the log keeps time
 	var tally Tally
 	for _, e := range history {
-		if e.Time.Before(since) || policy.Base(e.Agent) != policy.Base(agent) {
+		if e.Time.Before(since) || policy.Base(e.Agent) != policy.Base(agent) || action.Of(e.Action).IsAutomatic {
 			continue
 		}
 		tally.Entries++

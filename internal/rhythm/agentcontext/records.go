@@ -33,6 +33,7 @@ func (b *builder) records() error {
 		l.handoff = b.section(title, "nexus read "+short(last.Path))
 		l.addHandoff(l.handoff)
 	}
+	b.automaticHandoffs(project)
 	slices.SortStableFunc(standing, record.NewestFirst)
 	l.addAll(b.section("Open next steps", "nexus recall"), standing, (*record.Record).IsStep)
 	const how = "nexus recall QUESTION; condense with nexus remember --replaces"
@@ -44,15 +45,18 @@ func (b *builder) records() error {
 // lastHandoff returns a project's, or with none the agent's own, on whatever project.
 func lastHandoff(book *record.Book, project, agent string) *record.Section {
 	for _, s := range slices.Backward(book.Sections) {
-		isReaders := s.Project == project
-		if project == "" {
-			isReaders = isSameAgent(s.Agent, agent)
-		}
-		if isReaders && !s.IsAside {
+		if isReaders(s, project, agent) && s.IsHandoff() {
 			return s
 		}
 	}
 	return nil
+}
+
+func isReaders(s *record.Section, project, agent string) bool {
+	if project == "" {
+		return isSameAgent(s.Agent, agent)
+	}
+	return s.Project == project
 }
 
 // otherProjects tells an agent that works on no project where else there is something to recall.

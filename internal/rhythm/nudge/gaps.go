@@ -2,11 +2,14 @@ package nudge
 
 import (
 	"cmp"
+	"math/bits"
 	"path"
 	"slices"
 	"strconv"
 	"time"
 
+	"nexus/internal/memory/conversation"
+	"nexus/internal/model/chatnote"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
@@ -57,7 +60,7 @@ func (f *finder) bringsSource(e *vault.Entry, c logfile.Change) bool {
 }
 
 func (f *finder) awaitsCompiling(source *vault.File) bool {
-	if source.Ignored || f.succession.FateOf(source).HasEnded {
+	if source.Ignored || chatnote.Is(source) || f.succession.FateOf(source).HasEnded {
 		return false
 	}
 	if !source.IsNote() {
@@ -69,6 +72,25 @@ func (f *finder) awaitsCompiling(source *vault.File) bool {
 	}
 	isOwnNote := func(citer *vault.File) bool { return citer.Place != schema.Raw }
 	return !slices.ContainsFunc(ingest.Citers(f.Snapshot, source), isOwnNote)
+}
+
+// undistilled is one nudge for all conversations. Once dismissed it returns only as their number doubles.
+func (f *finder) undistilled() {
+	waiting := conversation.Undistilled(f.Snapshot, f.History, f.Records)
+	if len(waiting) == 0 {
+		return
+	}
+	d := draft{
+		kind:    Undistilled,
+		path:    waiting[0].Path,
+		key:     chatnote.Folder,
+		facts:   strconv.Itoa(bits.Len(uint(len(waiting)))),
+		rank:    450,
+		command: []string{"read", waiting[0].Path},
+	}
+	f.add(d, "Nothing has been drawn from %s, of which the newest is %s. Give an agent the MCP prompt distill",
+		"Разговоры ждут разбора (%s), последний — %s. Дайте агенту MCP-промпт distill",
+		f.count(len(waiting), lang.Chats), titles(waiting[0]))
 }
 
 // want is a page that is linked to, and does not exist.

@@ -22,16 +22,17 @@ type Kind string
 
 // The kinds, the most pressing first.
 const (
-	Due        Kind = "due"
-	Unblocked  Kind = "unblocked"
-	Carried    Kind = "carried"
-	Next       Kind = "next"
-	Stalled    Kind = "stalled"
-	Dependency Kind = "dependency"
-	Condense   Kind = "condense"
-	Uncompiled Kind = "uncompiled"
-	Wanted     Kind = "wanted"
-	Link       Kind = "link"
+	Due         Kind = "due"
+	Unblocked   Kind = "unblocked"
+	Carried     Kind = "carried"
+	Next        Kind = "next"
+	Stalled     Kind = "stalled"
+	Dependency  Kind = "dependency"
+	Condense    Kind = "condense"
+	Uncompiled  Kind = "uncompiled"
+	Undistilled Kind = "undistilled"
+	Wanted      Kind = "wanted"
+	Link        Kind = "link"
 )
 
 // Nudge is one thing that deserves attention.
@@ -91,6 +92,7 @@ var rules = []func(*finder){
 	(*finder).stalledDependencies,
 	(*finder).outgrown,
 	(*finder).uncompiled,
+	(*finder).undistilled,
 	(*finder).wanted,
 	(*finder).missingLinks,
 }

@@ -14,6 +14,7 @@ import (
 	"nexus/internal/model/notekind"
 	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/text/cost"
+	"nexus/internal/transcript"
 	"nexus/vault"
 )
 
@@ -61,7 +62,7 @@ func (r Request) Find(v *vault.Vault, reader change.Caller, now time.Time) (Remi
 	return r.fit(append(groups, m.touchedBy(r.Prompt)...)), nil
 }
 
-const heading = "Nexus, the team's memory, has this. Where it bears on the request, heed it, or say why not:\n"
+const heading = transcript.ReminderOpening + "has this. Where it bears on the request, heed it, or say why not:\n"
 
 // fit takes each group of lines whose last is new to the conversation, while there is room. Those before it are newer.
 func (r Request) fit(groups [][]line) Reminder {

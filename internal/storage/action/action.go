@@ -23,6 +23,9 @@ type Action struct {
 	// AppendsRecords only adds a section to a note of hand-offs, which undo can take out from among later ones.
 	AppendsRecords bool
 
+	// IsAutomatic is a hook's doing, and no part of the work that a hand-off is owed for.
+	IsAutomatic bool
+
 	// How it is told.
 
 	// IsEvent is told by its message, and not by its files.
@@ -51,6 +54,14 @@ var (
 	Undo   = row(Action{Name: "undo"})
 	Fix    = row(Action{Name: "fix"})
 	Ingest = row(Action{Name: "ingest", QuotesSources: true})
+	Import = row(Action{Name: "import", QuotesSources: true})
+
+	Capture          = row(Action{Name: "capture", QuotesSources: true, IsAutomatic: true, IsNoNews: true})
+	Usage            = row(Action{Name: "usage", IsAutomatic: true, IsNoNews: true})
+	AutomaticHandoff = row(Action{
+		Name: "auto-handoff", IsAutomatic: true, IsEvent: true, IsNoNews: true, NeedsNoFields: true, AppendsRecords: true,
+		Briefed: say("ended with no hand-off; an automatic one is in %s", "без передачи дел; автоматическая — в %s"),
+	})
 
 	Sync       = row(Action{Name: "sync"})
 	Commit     = row(Action{Name: "commit"})

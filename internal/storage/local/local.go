@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"nexus/internal/fault"
@@ -66,6 +67,16 @@ func (f File[T]) Update(root string, edit func(*T) error) error {
 		return err
 	}
 	return disk.Write(f.path(root), after, 0o600)
+}
+
+// In returns the files of a folder.
+func In[T any](root, folder string) (files []File[T]) {
+	for _, name := range disk.List(store.Store{Root: root}.StatePath(folder)) {
+		if stem, isState := strings.CutSuffix(name, ".json"); isState {
+			files = append(files, File[T](folder+"/"+stem))
+		}
+	}
+	return files
 }
 
 // Put sets a key of a map that may not have been made yet.

@@ -43,15 +43,19 @@ type Noun [5]string
 // Nouns that several packages count.
 var (
 	Changes  = Noun{"change", "changes", "изменение", "изменения", "изменений"}
+	Chats    = Noun{"conversation", "conversations", "разговор", "разговора", "разговоров"}
 	Days     = Noun{"day", "days", "день", "дня", "дней"}
 	Entries  = Noun{"entry", "entries", "запись", "записи", "записей"}
 	Errors   = Noun{"error", "errors", "ошибка", "ошибки", "ошибок"}
 	Files    = Noun{"file", "files", "файл", "файла", "файлов"}
+	Keys     = Noun{"credential", "credentials", "ключ", "ключа", "ключей"}
+	Lines    = Noun{"line", "lines", "строка", "строки", "строк"}
 	Links    = Noun{"link", "links", "ссылка", "ссылки", "ссылок"}
 	Notes    = Noun{"note", "notes", "заметка", "заметки", "заметок"}
 	Pages    = Noun{"page", "pages", "страница", "страницы", "страниц"}
 	Records  = Noun{"record", "records", "запись", "записи", "записей"}
 	Sources  = Noun{"source", "sources", "источник", "источника", "источников"}
+	Turns    = Noun{"turn", "turns", "реплика", "реплики", "реплик"}
 	Warnings = Noun{"warning", "warnings", "предупреждение", "предупреждения", "предупреждений"}
 )
 

@@ -266,6 +266,7 @@
 "a Telegram bot token": "токен бота Telegram"
 "a budget of %d tokens holds nothing": "в бюджет %d ничего не поместится"
 "a change needs a name": "для изменения нужно имя автора"
+"a conversation is not recorded yet, and will be tried again: %v": "разговор пока не записан, попытка будет повторена: %v"
 "a field's value cannot be a JSON object": "значение поля не может быть объектом JSON"
 "a git %s is in progress in the vault": "в хранилище идёт git %s"
 "a lease lasts from 1s to 168h, not %s": "задачу берут на срок от 1s до 168h, а не на %s"

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
+	"nexus/internal/fault"
 	"nexus/internal/host"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/local"
@@ -33,8 +34,8 @@ type Request struct {
 	DryRun  bool
 	// By is who is at the terminal, if they have a name.
 	By string
-	// NoRecall and KeepSandbox, where they are not given, stay as an earlier connection had them.
-	NoRecall, KeepSandbox *bool
+	// NoRecall, KeepSandbox and Capture, where they are not given, stay as an earlier connection had them.
+	NoRecall, KeepSandbox, Capture *bool
 }
 
 // Outcome is what connect or disconnect changed, and what is left for the user to do.
@@ -52,6 +53,9 @@ func (r Request) Connect(ctx context.Context, w change.Writer, project string, a
 	j := &job{asked: r, writer: w}
 	if err := j.start(ctx, project); err != nil {
 		return Outcome{}, err
+	}
+	if j.Captures && !j.host.HasHooks() {
+		return j.Outcome, fault.New(fault.Usage, "%s has no hooks, so its conversations cannot be captured", j.Host)
 	}
 	caller := change.Caller{Agent: j.Agent, Project: j.Project}
 	if j.joins() {
@@ -157,6 +161,10 @@ func (j *job) spareFilesOf(others []host.Connection) {
 func (j *job) advise() {
 	if j.host.Advice != "" {
 		j.Notes = append(j.Notes, j.host.Advice)
+	}
+	if j.Captures {
+		j.Notes = append(j.Notes, "Each conversation goes into the vault, redacted, and git keeps it for good. "+
+			"--capture=false stops that.")
 	}
 	agent, _ := j.team.Find(j.Agent)
 	if j.Project == "" && strings.Contains(agent.Describe(""), "{project}") {

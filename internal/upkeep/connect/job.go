@@ -117,6 +117,7 @@ func (j *job) keepWhatIsNotGiven() {
 	j.Project = cmp.Or(j.Project, j.earlier.Project)
 	j.NoRecall = *cmp.Or(j.asked.NoRecall, &j.earlier.NoRecall)
 	j.KeepsSandbox = *cmp.Or(j.asked.KeepSandbox, &j.earlier.KeepsSandbox)
+	j.Captures = *cmp.Or(j.asked.Capture, &j.earlier.Captures)
 	if j.asked.Dir == "" && j.Config != "" && disk.Exists(j.earlier.Dir) {
 		j.Dir = j.earlier.Dir
 	}

@@ -3,7 +3,6 @@ package ingest
 import (
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -65,19 +64,4 @@ func listFolder(root, name string) (files []File, err error) {
 		return nil
 	})
 	return files, err
-}
-
-// Read takes the file in.
-func (f File) Read() (*Source, error) {
-	file, err := os.Open(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > note.MaxSourceBytes {
-		return nil, tooLarge(f.Name)
-	}
-	s, err := Read(f.Name, file)
-	s.onDisk, _ = filepath.Abs(f.Path) // with none, its name tells its versions
-	return s, err
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"slices"
@@ -22,6 +23,8 @@ type Request struct {
 	Stdin   io.Reader       `json:"-"`
 	// Name is what a single source is called, if not by its own name.
 	Name string `json:"name,omitempty"`
+	// Force stores an export of conversations as the file that it is.
+	Force bool `json:"-"`
 	change.ZonedOptions
 }
 
@@ -84,7 +87,7 @@ func (j *Job) add(source string, reach Reach) error {
 	}
 	files, err := List(source)
 	for _, f := range files {
-		j.loaders = append(j.loaders, func(context.Context) (*Source, error) { return f.Read() })
+		j.loaders = append(j.loaders, func(ctx context.Context) (*Source, error) { return j.read(ctx, f) })
 	}
 	return err
 }
@@ -142,6 +145,9 @@ func (j *Job) Run(ctx context.Context, progress func(done, total int), store fun
 
 func (j *Job) load(ctx context.Context, load loader) (err error) {
 	if j.last, err = load(ctx); err != nil {
+		return err
+	}
+	if err := j.refuseConversations(ctx, j.last.Origin(), bytes.NewReader(j.last.Data), len(j.last.Data)); err != nil {
 		return err
 	}
 	if j.Name != "" && len(j.loaders) == 1 {

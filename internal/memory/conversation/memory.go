@@ -1,0 +1,96 @@
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/memory/handoffnote"
+	"nexus/internal/memory/record"
+	"nexus/internal/storage/action"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/lang"
+	"nexus/internal/text/note"
+	"nexus/internal/transcript"
+)
+
+// takeMemories makes an entry for each project that a host has learnt something about.
+func (j *Job) takeMemories(ctx context.Context) error {
+	byProject := map[string][]string{}
+	for _, file := range j.memories {
+		m, err := transcript.ReadMemory(ctx, file)
+		if err != nil && j.isOneFile {
+			return fault.Within(err, "%s", file)
+		}
+		if err != nil {
+			j.Unread = append(j.Unread, fault.Warning("skipped", "", "%s: %v", file, err))
+		}
+		caller := j.places.CallerOf(m.Origin, m.File, m.Folder)
+		if len(j.files) == 0 { // so the memory itself was named
+			caller = caller.On(j.Project)
+		}
+		if j.places.IsChosen(caller.Project) {
+			byProject[caller.Project] = append(byProject[caller.Project], m.Items...)
+		}
+	}
+	for _, project := range slices.Sorted(maps.Keys(byProject)) {
+		plan := func(p *change.Plan) (Imported, error) { return planFacts(p, project, byProject[project]) }
+		if err := j.make(action.Remember, plan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planFacts leaves out what any record has said, so one that was forgotten does not come back.
+func planFacts(p *change.Plan, project string, items []string) (added Imported, err error) {
+	d, err := record.NewAside(p)
+	if err != nil {
+		return added, err
+	}
+	said := map[string]bool{}
+	for _, r := range d.Records {
+		said[filename.Fold(r.Text)] = said[filename.Fold(r.Text)] || r.Project == "" || r.Project == d.ProjectNamed(project)
+	}
+	for _, item := range items {
+		text, redacted := Excerpt(withoutLinks.Replace(item), note.MaxBytes)
+		before := len(added.Records)
+		for _, fact := range factsOf(text) {
+			if !said[filename.Fold(fact)] {
+				added.Records = append(added.Records, d.Add(handoffnote.Line{Kind: handoffnote.Fact, Text: fact}))
+				said[filename.Fold(fact)] = true
+			}
+		}
+		if len(added.Records) > before {
+			added.Redacted += redacted
+		}
+	}
+	language := lang.Lang(p.Before.Schema.Language)
+	count := language.Count(len(added.Records), lang.Records)
+	p.Project = project
+	p.Message = cmp.Or(p.Message, language.Say("From a host's own memory: %s", "Из памяти агента: %s", count))
+	_, err = d.Write(project)
+	return added, err
+}
+
+// withoutLinks is for the links between a host's own notes, which would lead to the vault's. Bold would show as typed.
+var withoutLinks = strings.NewReplacer("[[", "", "]]", "", "**", "")
+
+// factsOf cuts a text that is too long for one record, at the end of a sentence where there is one.
+func factsOf(text string) (facts []string) {
+	const longest = 4 << 10
+	for len(text) > longest {
+		start := strings.ToValidUTF8(text[:longest], "")
+		cut := cmp.Or(strings.LastIndex(start, ". ")+1, strings.LastIndex(start, " ")+1, len(start))
+		facts = append(facts, strings.TrimSpace(text[:cut]))
+		text = strings.TrimSpace(text[cut:])
+	}
+	if text == "" {
+		return facts
+	}
+	return append(facts, text)
+}
