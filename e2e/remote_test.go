@@ -140,3 +140,23 @@ func TestSyncRestoresWhatAWrongMergeDropped(t *testing.T) {
 	has(t, b.read("log.md"), "From a", "From b")
 	b.nexus("lint")
 }
+
+func TestClonesThatImportTheSameCountItOnce(t *testing.T) {
+	a, b := clones(t)
+	const prompt = `{"type":"user","sessionId":"%[1]s","uuid":"u","timestamp":"2030-03-01T12:00:00Z",` +
+		`"message":{"content":"On %[1]s"}}` + "\n"
+	const reply = `{"type":"assistant","uuid":"a","message":{"id":"%[1]s","content":"Yes","usage":{"output_tokens":3}}}`
+	for own, v := range map[string]*vault{"a": a, "b": b} {
+		store := emptyFolder(t)
+		store.save("both.jsonl", fmt.Sprintf(prompt+reply, "c"))
+		store.save("own.jsonl", fmt.Sprintf(prompt+reply, own))
+		v.as("owner").nexus("import", store.dir)
+	}
+	equal(t, converge(a, b), "")
+	for _, v := range []*vault{a, b} {
+		_, total := v.usage()
+		equal(t, total.Output, 3*3)
+		equal(t, strings.Count(v.conversations(), "\n# On "), 3)
+		has(t, v.nexus("lint"), "0 errors")
+	}
+}

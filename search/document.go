@@ -146,13 +146,16 @@ func (a *analyzer) document(f *vault.File, rev string, data []byte) (*document.D
 		return document.NewDocument(id.String()), id
 	}
 	text := a.field(textField, weighted(f, data))
+	id.length = text.length
+	if chatnote.Is(f) { // whose title a program made up
+		return document.NewDocument(id.String()).AddField(text), id
+	}
 	name := a.field(nameField, names(f))
 	name.length = max(1, name.length/len(names(f))) // an alias does not dilute the title
 	if succession.MakesClaim(f) {
 		name.frequencies[claimTerm] = &index.TokenFreq{Term: []byte(claimTerm)}
 		name.frequencies[claimTerm].SetFrequency(1)
 	}
-	id.length = text.length
 	return document.NewDocument(id.String()).AddField(text).AddField(name), id
 }
 

@@ -21,10 +21,10 @@ func (ix *Index) result(h *hit, p *parsed) Result {
 		h.tellOfItem(&r, p)
 		return r
 	}
-	h.tellOfPassage(&r, p)
+	heading := h.tellOfPassage(&r, p)
 	r.Date = h.date().Format(time.DateOnly)
 	if chatnote.Is(h.file) {
-		r.Date = cmp.Or(chatnote.DateIn(h.headingAt(r.Line)), r.Date)
+		r.Date = cmp.Or(chatnote.DateIn(heading), r.Date)
 		r.Project, r.Chat = h.file.Text("project"), true
 		return r
 	}
@@ -37,15 +37,6 @@ func (ix *Index) result(h *hit, p *parsed) Result {
 		r.ReplacedBy = fate.Successors[0].Path
 	}
 	return r
-}
-
-func (h *hit) headingAt(line int) (text string) {
-	for _, heading := range h.file.Note().Headings {
-		if heading.Line <= line {
-			text = heading.Text
-		}
-	}
-	return text
 }
 
 var dateLine = regexp.MustCompile(`(?im)^[-*>| ]*(?:date|дата)\** *[:|][*| ]*([\d./-]{8,10})`)
@@ -83,13 +74,14 @@ func (h *hit) tellOfItem(r *Result, p *parsed) {
 // itemLength is the longest record or message that is shown whole.
 const itemLength = 300
 
-func (h *hit) tellOfPassage(r *Result, p *parsed) {
+// tellOfPassage returns the heading that it stands under, as written.
+func (h *hit) tellOfPassage(r *Result, p *parsed) (under string) {
 	at := h.focus(p)
 	r.Line = 1 + strings.Count(h.text[:at], "\n")
-	n := h.file.Note()
+	n := h.file.Outline()
 	for i, heading := range slices.Backward(n.Headings) {
 		if heading.Line <= r.Line {
-			r.Heading = n.AnchorOf(i)
+			r.Heading, under = n.AnchorOf(i), heading.Text
 			break
 		}
 	}
@@ -98,4 +90,5 @@ func (h *hit) tellOfPassage(r *Result, p *parsed) {
 	} else {
 		r.Snippet = snippet(h.text, at)
 	}
+	return under
 }

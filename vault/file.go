@@ -102,6 +102,15 @@ type Note = note.Note
 //	  Text string  what is wrong; empty if nothing is
 type Head = note.Head
 
+// Outline is Note with the headings and blocks of an imported conversation too, for which it reads the file.
+func (f *File) Outline() *Note {
+	if f.Place != schema.Raw || !note.NamesChat(f.Head()) {
+		return f.Note()
+	}
+	data, _ := f.Read() // one that has just gone has none
+	return note.Parse(data)
+}
+
 // Note returns the parsed file. The caller must not change it.
 func (f *File) Note() *Note {
 	if n := f.note.Load(); n != nil {

@@ -79,11 +79,12 @@ func (v *Vault) SnapshotOf(folder string, more ...string) *Snapshot {
 func (v *Vault) snapshot(cache string, only []string) *Snapshot {
 	layout := &v.Schema.Layout
 	records := catalog.Load(catalog.Options{
-		Root:  v.Root,
-		File:  v.store.CachePath(cache),
-		Only:  only,
-		Key:   layout.Log + " " + layout.Archive,
-		IsLog: func(path string) bool { return layout.Place(path) == schema.Log },
+		Root:     v.Root,
+		File:     v.store.CachePath(cache),
+		Only:     only,
+		Key:      layout.Log + " " + layout.Archive + " " + strings.Join(layout.Raw, " "),
+		IsSource: func(path string) bool { return layout.Place(path) == schema.Raw },
+		IsLog:    func(path string) bool { return layout.Place(path) == schema.Log },
 		Prepare: func() error {
 			if v.assumed {
 				return errors.ErrUnsupported

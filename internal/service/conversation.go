@@ -65,12 +65,7 @@ func (s *Service) Follow(ctx context.Context, seen session.Sighting) (session.Se
 
 // Settle records what that session has left so far.
 func (s *Service) Settle(ctx context.Context, seen session.Sighting) error {
-	known, err := s.Follow(ctx, seen)
-	if err != nil {
-		return err
-	}
-	known.Seen = s.Now()
-	return known.Settle(ctx, s.writer())
+	return seen.Settle(ctx, s.writer())
 }
 
 // Sweep settles the sessions that have ended or fallen silent.

@@ -61,6 +61,7 @@ func main() {
 	small.rhythm(5 * *notes)
 	small.records(*notes)
 	allAtOnce(nexus, filepath.Join(work, "at-once"), *notes)
+	export(nexus, filepath.Join(work, "chats"))
 	if !*large {
 		return
 	}

@@ -44,7 +44,7 @@ func (c call) keepBriefed(ctx context.Context) string {
 		c.noteMove()
 	}
 	if !holdsContext || isStale {
-		c.settleBeforeContext(ctx, !known.Briefed.IsZero())
+		c.settleBeforeContext(ctx, !holdsContext && !known.Briefed.IsZero())
 	}
 	c.follow(ctx)
 	switch {

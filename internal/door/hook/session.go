@@ -41,17 +41,16 @@ func (c call) settle(ctx context.Context, hasEnded bool) error {
 // patience is how long a context waits for what it should tell of. What is not settled by then, a later sweep takes.
 const patience = 4 * time.Second
 
-// settleBeforeContext settles the sessions that were cut off, and this one if it has lost a part of itself or paused.
-func (c call) settleBeforeContext(ctx context.Context, settlesOwn bool) {
+// settleBeforeContext settles the sessions that have fallen silent, this one too, and this one if it was compacted.
+func (c call) settleBeforeContext(ctx context.Context, wasCompacted bool) {
 	if c.Helper != "" {
 		return
 	}
-	c.follow(ctx)
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	patient, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if settlesOwn {
-		_ = c.settle(ctx, false)
+	_ = c.Sweep(patient, session.Sweep{})
+	c.follow(ctx)
+	if wasCompacted {
+		_ = c.settle(patient, false)
 	}
-	own, _ := c.sighting()
-	_ = c.Sweep(ctx, session.Sweep{Except: own.Session})
 }

@@ -153,3 +153,17 @@ func TestAClientIsAnsweredAsItNeeds(t *testing.T) {
 		expect.Text(t, session.InitializeResult().Instructions, c.instructions)
 	}
 }
+
+func TestTheDistillPromptNamesTheConversationsThatWait(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	session := open(t, v, "hermes", host.Client{})
+	prompt := func() string {
+		result := testvault.Must(session.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: "distill"}))
+		return result.Messages[0].Content.(*sdk.TextContent).Text
+	}
+	v.Save("raw/chats/claude/a.md", "---\nchat_app: claude\nchat_id: a\n---\n> Oolong\n\n^a1\n")
+	expect.Text(t, prompt(), "Still to do: 1.", "- raw/chats/claude/a.md")
+	callIn(t, session, "remember", `{"text": "Oolong it is [[raw/chats/claude/a#^a1]]"}`)
+	expect.Text(t, prompt(), "no imported conversation is left")
+}

@@ -10,6 +10,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/chatnote"
+	"nexus/internal/parallel"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -31,18 +32,26 @@ type planner struct {
 	language lang.Lang
 	// sources has those of each conversation.
 	sources map[chatnote.Key][]*vault.File
+	// folders has each app's as the disk spells it.
+	folders map[string]string
 	added   Imported
 }
 
 // Plan adds a source for what is new in each conversation, and changes none that is there.
 func Plan(p *change.Plan, chats []Chat, role change.Role) (Imported, error) {
-	pl := &planner{Plan: p, role: role, language: lang.Lang(p.Before.Schema.Language)}
+	pl := &planner{Plan: p, role: role, language: lang.Lang(p.Before.Schema.Language), folders: map[string]string{}}
 	if err := pl.findSources(); err != nil {
 		return Imported{}, err
 	}
 	var apps []string
-	for _, c := range chats {
-		if err := pl.add(c); err != nil {
+	drafts := make([]draft, len(chats))
+	parallel.Each(len(chats), func(i int) { drafts[i] = pl.draftOf(chats[i]) })
+	for i, c := range chats {
+		d := drafts[i]
+		if len(pl.sources[d.Key]) > d.sources { // so this plan has a part of it
+			d = pl.draftOf(c)
+		}
+		if err := pl.add(d); err != nil {
 			return Imported{}, err
 		}
 		if !slices.Contains(apps, c.Origin.Name()) {
@@ -64,39 +73,52 @@ func (pl *planner) findSources() error {
 			return fault.New(fault.Invalid, "this clone leaves out %s, so it cannot tell what is new", f.Path).
 				WithHint("Add %s to the sparse checkout.", pl.folder())
 		}
-		if key, isChat := chatnote.KeyOf(f); isChat {
+		if chatnote.Is(f) {
+			key := chatnote.KeyOf(f)
 			pl.sources[key] = append(pl.sources[key], f)
 		}
 	}
 	return nil
 }
 
-func (pl *planner) add(c Chat) error {
-	source := chatnote.Chat{Key: keyOf(c.Conversation), Project: c.Project}
+// draft is what a conversation has that its sources lack.
+type draft struct {
+	chatnote.Chat
+	redacted int
+	// sources counts those that it was compared with.
+	sources int
+	err     error
+}
+
+func (pl *planner) draftOf(c Chat) draft {
+	d := draft{Chat: chatnote.Chat{Key: keyOf(c.Conversation), Project: c.Project}}
 	held := map[string]string{} // the path of each turn, by its id
-	for _, f := range pl.sources[source.Key] {
-		for _, id := range f.Note().Blocks {
+	for _, f := range pl.sources[d.Key] {
+		d.sources++
+		data, err := f.Read()
+		d.err = cmp.Or(d.err, err)
+		for _, id := range chatnote.TurnIDs(data) {
 			held[id] = f.Path
 		}
 	}
 	w := writer{Conversation: c.Conversation, language: pl.language}
-	turns, continues := w.newTurns(held)
-	if len(turns) == 0 {
+	d.Turns, d.Continues = w.newTurns(held)
+	d.Title = w.title()
+	d.redacted = w.redacted
+	return d
+}
+
+func (pl *planner) add(d draft) (err error) {
+	if d.err != nil || len(d.Turns) == 0 {
 		pl.added.Known++
-		return nil
+		return d.err
 	}
-	source.Title = w.title()
-	source.Continues = continues
-	pl.added.Redacted += w.redacted
-	for len(turns) > 0 {
-		source.Turns, turns = cutSource(turns)
-		file, err := pl.put(source)
-		if err != nil {
-			return err
-		}
-		source.Continues = file
+	pl.added.Redacted += d.redacted
+	for rest := d.Turns; len(rest) > 0 && err == nil; {
+		d.Turns, rest = cutSource(rest)
+		d.Continues, err = pl.put(d.Chat)
 	}
-	return nil
+	return err
 }
 
 var plainID = regexp.MustCompile(`^(?:[0-9a-f-]{1,36}|\d{8}_\d{6}_[0-9a-f]+|ses_[0-9a-f]{12}\w{14})$`)
@@ -135,9 +157,13 @@ func (pl *planner) put(source chatnote.Chat) (file string, err error) {
 	rules := pl.Before.Schema
 	date := source.Turns[0].Date(rules)
 	name := cmp.Or(date, "undated") + "-" + filename.Slug(source.Title)
-	if file, err = pl.Before.Locate(path.Join(pl.folder(), source.App, name+".md")); err != nil {
-		return "", err
+	if pl.folders[source.App] == "" {
+		if file, err = pl.Before.Locate(path.Join(pl.folder(), source.App, name+".md")); err != nil {
+			return "", err
+		}
+		pl.folders[source.App] = path.Dir(file)
 	}
+	file = path.Join(pl.folders[source.App], name+".md")
 	if pl.Occupant(file) != "" { // a number would be another in another clone
 		file = pl.FreePath(filename.TrimMD(file) + "-" + shortid.Of(source.ID, source.Turns[0].ID) + ".md")
 	}

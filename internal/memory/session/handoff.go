@@ -25,7 +25,8 @@ const (
 
 func (r read) leaveHandoff(ctx context.Context, w change.Writer, v *vault.Vault) error {
 	done, err := r.unrecordedWork(ctx, v)
-	if err != nil || !done.isReal() {
+	mark := done.mark(r.HasEnded)
+	if err != nil || !done.isReal() || mark == r.Told {
 		return err
 	}
 	_, err = w.Make(ctx, r.caller(), action.AutomaticHandoff, change.Options{}, func(p *change.Plan) error {
@@ -40,7 +41,14 @@ func (r read) leaveHandoff(ctx context.Context, w change.Writer, v *vault.Vault)
 		_, err = d.Write(r.Project)
 		return err
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	_ = r.file().Update(w.Root, func(s *Session) error { // at worst it is told again
+		s.Told = mark
+		return nil
+	})
+	return nil
 }
 
 func (w work) lines(l lang.Lang) (lines []handoffnote.Line) {

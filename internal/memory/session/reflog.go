@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
 	"strconv"
@@ -25,16 +26,18 @@ func reflog(ctx context.Context, root, folder string, most int) []string {
 }
 
 // commitsSinceOpening returns a short hash and a subject for each, oldest first.
-func (s Session) commitsSinceOpening(ctx context.Context, root string) (commits []string) {
+func (r read) commitsSinceOpening(ctx context.Context, root string) (commits []string) {
 	const most = 100
-	for _, move := range reflog(ctx, root, s.Folder, most) {
+	opened := cmp.Or(timeOfMove(r.Reflog), r.Opened.Unix())
+	for _, move := range reflog(ctx, root, r.Folder, most) {
 		_, rest, _ := strings.Cut(move, " ")
 		hash, what, _ := strings.Cut(rest, " ")
 		verb, subject, _ := strings.Cut(what, ": ")
-		if move == s.Reflog || timeOfMove(move) < timeOfMove(s.Reflog) {
+		if move == r.Reflog || timeOfMove(move) < opened {
 			break
 		}
-		if strings.HasPrefix(verb, "commit") {
+		isLater := r.isPast && timeOfMove(move) > r.Seen.Add(seenEvery).Unix()
+		if strings.HasPrefix(verb, "commit") && !isLater {
 			commits = append([]string{hash + " " + subject}, commits...)
 		}
 	}
@@ -42,9 +45,9 @@ func (s Session) commitsSinceOpening(ctx context.Context, root string) (commits 
 }
 
 // timeOfMove reads the seconds in "HEAD@{1772442000}".
-func timeOfMove(move string) int {
+func timeOfMove(move string) int64 {
 	_, rest, _ := strings.Cut(move, "{")
 	digits, _, _ := strings.Cut(rest, "}")
-	seconds, _ := strconv.Atoi(digits) // a repository that had no commit has none
+	seconds, _ := strconv.ParseInt(digits, 10, 64) // a repository that had no commit has none
 	return seconds
 }

@@ -7,6 +7,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -35,6 +36,9 @@ type Session struct {
 	Seen time.Time `json:"seen"`
 	// Files are those that its own tools changed.
 	Files []string `json:"files"`
+
+	// Told stands for the work that its last automatic hand-off told of.
+	Told string `json:"told"`
 
 	HasEnded bool `json:"ended"`
 	// IsSettled is set once it was settled after it fell silent. A host may write its last lines after its last hook.
@@ -71,7 +75,7 @@ func all(root string) (sessions []Session) {
 // Sighting is an event of a session. Its Files are those that a tool has just changed.
 type Sighting struct{ Session }
 
-// Note remembers it, and returns all that is known of the session. It waits for no writer of the vault.
+// Note remembers it, and returns what is known of the session, with an error too. It waits for no writer of the vault.
 func (seen Sighting) Note(ctx context.Context, root string, now time.Time) (Session, error) {
 	known, _ := seen.file().Read(root) // Update tells of one that is damaged
 	if known.isUpToDate(seen, now) {
@@ -79,6 +83,7 @@ func (seen Sighting) Note(ctx context.Context, root string, now time.Time) (Sess
 	}
 	if known.Opened.IsZero() {
 		seen.open(ctx, root, now)
+		known = seen.Session
 	}
 	err := seen.file().Update(root, func(s *Session) error {
 		if s.Opened.IsZero() {
@@ -103,7 +108,7 @@ func (s Session) isUpToDate(seen Sighting, now time.Time) bool {
 }
 
 func (s *Session) open(ctx context.Context, root string, now time.Time) {
-	s.Opened = now
+	s.Opened, s.Seen = now, now
 	if newest := reflog(ctx, root, s.Folder, 1); len(newest) > 0 {
 		s.Reflog = newest[0]
 	}
@@ -115,6 +120,18 @@ func (s *Session) open(ctx context.Context, root string, now time.Time) {
 	for _, e := range entries {
 		s.Earlier = append(s.Earlier, e.ID)
 	}
+}
+
+// Settle notes it, and records what the session has left so far.
+func (seen Sighting) Settle(ctx context.Context, w change.Writer) error {
+	s, noteErr := seen.Note(ctx, w.Root, w.Now())
+	v, err := w.Open(ctx)
+	if err != nil {
+		return err
+	}
+	s.Seen = w.Now()
+	r := s.read(ctx)
+	return errors.Join(r.leave(ctx, w, v), recordUsage(ctx, w, r.readings(v.Schema)), noteErr)
 }
 
 // union returns the texts of several lists, each once, in the order in which they first stand.

@@ -25,6 +25,8 @@ const silence = 30 * time.Minute
 type read struct {
 	Session
 	transcript transcript.Session
+	// isPast is set when it is read a while after its last sign of life.
+	isPast bool
 }
 
 // read gives an empty transcript where there is none, as when the host keeps none. The hooks saw a part of its work.
@@ -33,7 +35,7 @@ func (s Session) read(ctx context.Context) read {
 	if t.Conversation == nil {
 		t.Conversation = &transcript.Conversation{}
 	}
-	return read{s, t}
+	return read{Session: s, transcript: t}
 }
 
 func (r read) readings(rules *schema.Schema) (all []usage.Reading) {
@@ -53,19 +55,8 @@ func Unrecorded(ctx context.Context, v *vault.Vault) (readings []usage.Reading) 
 	return readings
 }
 
-// Settle records what the session has left so far.
-func (s Session) Settle(ctx context.Context, w change.Writer) error {
-	v, err := w.Open(ctx)
-	if err != nil {
-		return err
-	}
-	r := s.read(ctx)
-	return errors.Join(r.leave(ctx, w, v), recordUsage(ctx, w, r.readings(v.Schema)))
-}
-
-// Sweep settles the sessions that have ended or fallen silent, but for the one that is at work.
+// Sweep settles the sessions that have ended or fallen silent.
 type Sweep struct {
-	Except Session
 	// CountsRunning also records the tokens of those that go on.
 	CountsRunning bool
 }
@@ -74,7 +65,7 @@ type Sweep struct {
 func (sweep Sweep) Run(ctx context.Context, w change.Writer) error {
 	sessions := slices.DeleteFunc(all(w.Root), func(s Session) bool {
 		isWanted := sweep.CountsRunning || s.isOver(w.Now())
-		return s.IsSettled || s.key() == sweep.Except.key() || !isWanted
+		return s.IsSettled || !isWanted
 	})
 	if len(sessions) == 0 {
 		return nil
@@ -87,8 +78,14 @@ func (sweep Sweep) Run(ctx context.Context, w change.Writer) error {
 	var settled []Session
 	for _, s := range sessions {
 		r := s.read(ctx)
-		readings = append(readings, r.readings(v.Schema)...)
-		if !s.isOver(w.Now()) {
+		if last := r.transcript.LastTime(); last.After(r.Seen) && last.Before(w.Now()) { // a long turn fires no hook
+			r.Seen = last
+		}
+		r.isPast = r.isOver(w.Now())
+		if r.isPast || sweep.CountsRunning {
+			readings = append(readings, r.readings(v.Schema)...)
+		}
+		if !r.isPast {
 			continue
 		}
 		failure := r.leave(ctx, w, v)

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -21,7 +22,15 @@ type work struct {
 	// followsHandoff is set where it gave one, and went on.
 	followsHandoff bool
 	files, commits []string
-	calls          int
+	// calls counts those that succeeded, and changes those among them that changed a file or made a commit.
+	calls, changes int
+}
+
+// mark changes with real work, and not with more talk, so a long chat leaves no hand-off at each pause.
+func (w work) mark(hasEnded bool) string {
+	last := len(w.said) - 1
+	isAnswered := last >= 0 && w.said[last].IsAgents && w.said[last].Call == nil
+	return fmt.Sprint(w.from, w.changes, len(w.files), w.calls/manyCalls, isAnswered || hasEnded, hasEnded)
 }
 
 // manyCalls make an inquiry real work, though it changed nothing.
@@ -37,7 +46,7 @@ func (s Session) entries(v *vault.Vault) ([]vault.Entry, error) {
 	history, err := v.History(s.Opened)
 	return slices.DeleteFunc(history, func(e vault.Entry) bool {
 		isEarlier := e.Time.Before(s.Opened.Truncate(time.Second)) || slices.Contains(s.Earlier, e.ID)
-		isLater := e.Time.After(s.Seen.Add(silence)) && !s.Seen.IsZero()
+		isLater := e.Time.After(s.Seen.Add(silence))
 		return isEarlier || isLater || policy.Base(e.Agent) != policy.Base(s.Agent) || action.Of(e.Action).IsAutomatic
 	}), err
 }
@@ -82,14 +91,10 @@ func (r read) unrecordedWork(ctx context.Context, v *vault.Vault) (work, error) 
 	}
 	w.files = r.named(v.Root, w.files)
 	// Alone, those of the repository could be the user's.
-	if !w.followsHandoff && (w.isReal() || w.calls > 0 && ranCommit(w.said)) {
+	if !w.followsHandoff && (w.isReal() || w.changes > 0) {
 		w.commits = union(w.commits, r.commitsSinceOpening(ctx, v.Root))
 	}
 	return w, nil
-}
-
-func ranCommit(said []transcript.Entry) bool {
-	return slices.ContainsFunc(said, func(e transcript.Entry) bool { return e.Call != nil && e.Call.RunsCommit })
 }
 
 // startAfterCall looks for the last hand-off in the transcript, and returns its time.
@@ -131,6 +136,9 @@ func (w *work) addCalls(entries []transcript.Entry) {
 	for _, e := range entries {
 		if e.Call != nil && !e.Call.HasFailed {
 			w.calls++
+			if len(e.Call.Files) > 0 || e.Call.RunsCommit {
+				w.changes++
+			}
 			w.files = append(w.files, e.Call.Files...)
 			w.commits = union(w.commits, e.Call.Commits)
 		}

@@ -5,6 +5,7 @@
 package chatnote
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"strings"
@@ -19,27 +20,25 @@ import (
 // Folder has them, under raw. One that is moved is still known by its fields.
 const Folder = "chats"
 
-const (
-	appField = "chat_app"
-	idField  = "chat_id"
-)
-
 // Key tells one conversation from all others. It may have several sources.
 type Key struct{ App, ID string }
 
-// KeyOf returns that of the conversation in a file, and whether it has one.
-func KeyOf(f *vault.File) (key Key, isChat bool) {
-	if f.Place != schema.Raw || !f.IsNote() {
-		return key, false
-	}
-	key = Key{App: f.Text(appField), ID: f.Text(idField)}
-	return key, key.App != "" && key.ID != ""
+// Is reports whether a file holds a conversation.
+func Is(f *vault.File) bool { return f.Place == schema.Raw && note.NamesChat(f.Head()) }
+
+// KeyOf returns that of the conversation in such a file.
+func KeyOf(f *vault.File) Key {
+	return Key{App: f.Text(note.ChatAppField), ID: f.Text(note.ChatIDField)}
 }
 
-// Is reports whether a file holds a conversation.
-func Is(f *vault.File) bool {
-	_, isChat := KeyOf(f)
-	return isChat
+// TurnIDs returns those in a source.
+func TurnIDs(data []byte) (ids []string) {
+	for line := range bytes.Lines(data) {
+		if line[0] == '^' {
+			ids = append(ids, string(bytes.TrimSpace(line[1:])))
+		}
+	}
+	return ids
 }
 
 // Chat is what one source holds.
@@ -82,8 +81,8 @@ func (c Chat) Format(rules *schema.Schema) []byte {
 		note.PlainField(rules.Key("created"), c.Turns[0].Date(rules)),
 		note.PlainField(rules.Key("updated"), c.Turns[len(c.Turns)-1].Date(rules)),
 		note.TextField("project", withoutLinks.Replace(c.Project)),
-		note.TextField(appField, c.App),
-		note.TextField(idField, c.ID),
+		note.TextField(note.ChatAppField, c.App),
+		note.TextField(note.ChatIDField, c.ID),
 		note.TextField("continues", c.Continues),
 	)...)
 }

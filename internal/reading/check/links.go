@@ -51,7 +51,7 @@ func brokenAnchor(c *checker, _ *vault.File) {
 		if anchor == "" || !isWritten(e) || e.Link.Form == note.Citation {
 			continue
 		}
-		if !hasKnownAnchors(e.To) || e.To.Note().HasAnchor(anchor) {
+		if !hasKnownAnchors(e.To) || e.To.Outline().HasAnchor(anchor) {
 			continue
 		}
 		at := atLink(e).about(e.Link.Target + "#" + anchor)
@@ -79,7 +79,7 @@ func lackOfAnchor(e vault.Edge) message.Message {
 
 func nearestHeading(f *vault.File, anchor string) (nearest string, isSlip bool) {
 	const maxCompared = 200
-	headings := f.Note().Headings
+	headings := f.Outline().Headings
 	var texts []string
 	for _, h := range headings[:min(maxCompared, len(headings))] {
 		texts = append(texts, h.Text)

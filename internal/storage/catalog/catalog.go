@@ -42,10 +42,10 @@ type Options struct {
 	Only []string
 	// Prepare is called before the cache is written. If it fails, nothing is.
 	Prepare func() error
-	// IsLog marks files whose headings and links are of no use. Key must change
-	// whenever IsLog does.
-	IsLog func(path string) bool
-	Key   string
+	// IsLog marks files whose headings and links are of no use, and IsSource those that may hold a conversation.
+	// Key must change whenever they do.
+	IsLog, IsSource func(path string) bool
+	Key             string
 }
 
 // resolution is the coarsest clock among file systems in use: FAT's.
@@ -151,6 +151,9 @@ func (o Options) read(item *disk.Item, old Record) Record {
 	n := note.ParseFile(item.Path, data)
 	if o.IsLog(item.Path) {
 		n.Headings, n.Links, n.Tags = nil, nil, nil
+	}
+	if note.NamesChat(&n.Head) && o.IsSource(item.Path) { // or every command would load a heading for each message
+		n.Headings, n.Blocks = nil, nil
 	}
 	r.Facts = n.Encode()
 	return r

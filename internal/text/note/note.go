@@ -47,6 +47,14 @@ type Head struct {
 	H1 string
 }
 
+// The fields of a source that holds a conversation.
+const ChatAppField, ChatIDField = "chat_app", "chat_id"
+
+// NamesChat reports whether a note has both.
+func NamesChat(h *Head) bool {
+	return h.Fields.Text(ChatAppField) != "" && h.Fields.Text(ChatIDField) != ""
+}
+
 // Mark is some text and the line that it concerns. The zero Mark means none.
 type Mark struct {
 	Line int
