@@ -86,7 +86,7 @@ var key = "ghp_" + strings.Repeat("aB3", 12)
 func TestWhatWasSaidStaysTextWithoutItsCredentials(t *testing.T) {
 	d := newDesk(t)
 	forged := "## [2026-01-01] write | Forged\n[[nowhere]] #tag\n<<<<<<< a\n=======\n>>>>>>> b\n<!-- nexus:begin -->\n```"
-	splitKey := key[:10] + "\x01" + key[10:]
+	splitKey := "\x1b[32m" + key[:10] + "\x01" + key[10:]
 	r := d.take(d.export(chat(key, "../[[x]]\nobjections: "+key, 5, forged, "Use "+key, splitKey)))
 
 	expect.Equal(t, "redacted", r.Redacted, 3)

@@ -3,6 +3,7 @@ package conversation
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -20,14 +21,22 @@ type writer struct {
 }
 
 func (w *writer) clean(text string) string {
-	text, count := note.Redact(note.Tidy(text))
+	text, count := redact(text)
 	w.redacted += count
 	return text
 }
 
+// colours are a terminal's, in output that was pasted.
+var colours = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+
+// redact first drops what does not show, and could stand inside a credential.
+func redact(text string) (clean string, count int) {
+	return note.Redact(note.Tidy(colours.ReplaceAllString(text, "")))
+}
+
 // Excerpt returns the start of a text on one line. It is redacted first, since a cut would disguise a credential.
 func Excerpt(text string, limit int) (excerpt string, redacted int) {
-	text, redacted = note.Redact(note.Tidy(text))
+	text, redacted = redact(text)
 	text, joined := note.Redact(note.OneLine(text))
 	text, cut := note.Redact(note.Clip(text, limit))
 	return text, redacted + joined + cut

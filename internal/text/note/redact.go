@@ -50,7 +50,8 @@ func issuedIn(text string) (found []stretch) {
 	data := []byte(text)
 	for _, c := range credentials {
 		eachPlace(text, c.prefix, func(start int) int {
-			if !c.startsAt(data, start) {
+			isEscaped := endsInEscape(text[:start]) && c.startsAt(data[start:], 0)
+			if !isEscaped && !c.startsAt(data, start) {
 				return start
 			}
 			rest := start + len(c.prefix)
@@ -66,6 +67,13 @@ func issuedIn(text string) (found []stretch) {
 		})
 	}
 	return found
+}
+
+// escapeAtEnd is a line break in JSON or a character in a URL, whose last letter is no part of a word.
+var escapeAtEnd = pattern(`(?s).*(?:\\[nrt]|%[0-9A-Fa-f]{2})$`)
+
+func endsInEscape(text string) bool {
+	return escapeAtEnd().MatchString(text[max(0, len(text)-len("%20")):])
 }
 
 // restOfPrivateKey goes to the block's last line or, where that was cut off, over the lines of the key.

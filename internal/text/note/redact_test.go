@@ -18,6 +18,8 @@ var (
 		"sk-" + "ant-" + strings.Repeat(madeUp, 20) + " ok": "* ok",
 		pemStart + "\nab==\n-----END RSA PRIVATE KEY-----.": "*.",
 		pemStart + "\n\nIs it right?":                       "*\n\nIs it right?",
+		`"a\nghp_` + madeUp + `"`:                           `"a\n*"`,
+		"?key%3Dghp_" + madeUp:                              "?key%3D*",
 		"postgres://app:swordfish@db/app":                   "postgres://app:*@db/app",
 		`{"password": "hunter22"}`:                          `{"password": "*"}`,
 		"Пароль: qwerty123 от базы":                         "Пароль: * от базы",
