@@ -39,4 +39,4 @@ func sparingMemory(progress func(job string, done, total int)) func(string, int,
 }
 
 // streams is for a command that reads far more than it keeps. It stays under 300 MB.
-func streams() { debug.SetMemoryLimit(min(usersLimit, 200<<20)) }
+func streams() { debug.SetMemoryLimit(min(usersLimit, 160<<20)) }

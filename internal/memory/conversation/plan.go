@@ -92,16 +92,10 @@ type draft struct {
 
 func (pl *planner) draftOf(c Chat) draft {
 	d := draft{Chat: chatnote.Chat{Key: keyOf(c.Conversation), Project: c.Project}}
-	held := map[string]string{} // the path of each turn, by its id
-	for _, f := range pl.sources[d.Key] {
-		d.sources++
-		data, err := f.Read()
-		d.err = cmp.Or(d.err, err)
-		for _, id := range chatnote.TurnIDs(data) {
-			held[id] = f.Path
-		}
-	}
-	w := writer{Conversation: c.Conversation, language: pl.language}
+	d.sources = len(pl.sources[d.Key])
+	w := newWriter(c.Conversation, pl.language)
+	held, err := heldTurns(w, pl.sources[d.Key])
+	d.err = err
 	d.Turns, d.Continues = w.newTurns(held)
 	d.Title = w.title()
 	d.redacted = w.redacted
@@ -155,7 +149,7 @@ func cutSource(turns []chatnote.Turn) (first, rest []chatnote.Turn) {
 
 func (pl *planner) put(source chatnote.Chat) (file string, err error) {
 	rules := pl.Before.Schema
-	date := source.Turns[0].Date(rules)
+	date, _ := source.Days(rules)
 	name := cmp.Or(date, "undated") + "-" + filename.Slug(source.Title)
 	if pl.folders[source.App] == "" {
 		if file, err = pl.Before.Locate(path.Join(pl.folder(), source.App, name+".md")); err != nil {

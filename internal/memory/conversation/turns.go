@@ -17,7 +17,13 @@ import (
 type writer struct {
 	*transcript.Conversation
 	language lang.Lang
+	// ids has that of each entry.
+	ids      []string
 	redacted int
+}
+
+func newWriter(c *transcript.Conversation, language lang.Lang) *writer {
+	return &writer{Conversation: c, language: language, ids: idsOf(c.Entries)}
 }
 
 func (w *writer) clean(text string) string {
@@ -57,11 +63,11 @@ func (w *writer) title() string {
 	return cmp.Or(opening, w.Origin.Name())
 }
 
-// ids returns that of each entry. One that has none of its own goes by what it says, and how often it has been said.
-func (w *writer) ids() []string {
-	ids := make([]string, len(w.Entries))
+// idsOf goes, for an entry that has none of its own, by what it says and how often that has been said.
+func idsOf(entries []transcript.Entry) []string {
+	ids := make([]string, len(entries))
 	times := map[string]int{}
-	for i, e := range w.Entries {
+	for i, e := range entries {
 		id := e.ID
 		if id == "" {
 			id = digest(e.Text, e.Sender)
@@ -75,7 +81,7 @@ func (w *writer) ids() []string {
 // newTurns returns those that no source has, and the source that has the turn before them.
 // An agent's turn has the id of its last entry, so one that has gone on since is known up to there.
 func (w *writer) newTurns(held map[string]string) (turns []chatnote.Turn, continues string) {
-	ids := w.ids()
+	ids := w.ids
 	at := w.Began
 	for start, end := 0, 0; start < len(ids); start = end {
 		end = w.endOfTurn(start)

@@ -6,6 +6,7 @@ package chatnote
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -76,10 +77,11 @@ func (c Chat) Format(rules *schema.Schema) []byte {
 		}
 		fmt.Fprintf(&body, "\n## %s\n%s\n^%s\n", heading, t.Quote, t.ID)
 	}
+	first, last := c.Days(rules)
 	return note.Compose(body.String(), note.Given(
 		note.TextField("title", withoutLinks.Replace(c.Title)),
-		note.PlainField(rules.Key("created"), c.Turns[0].Date(rules)),
-		note.PlainField(rules.Key("updated"), c.Turns[len(c.Turns)-1].Date(rules)),
+		note.PlainField(rules.Key("created"), first),
+		note.PlainField(rules.Key("updated"), last),
 		note.TextField("project", withoutLinks.Replace(c.Project)),
 		note.TextField(note.ChatAppField, c.App),
 		note.TextField(note.ChatIDField, c.ID),
@@ -92,12 +94,15 @@ var withoutLinks = strings.NewReplacer("[", "(", "]", ")")
 
 const separator = " · "
 
-// Date returns the turn's day, or "".
-func (t Turn) Date(rules *schema.Schema) string {
-	if t.Time.IsZero() {
-		return ""
+// Days returns the first and the last on which a turn was taken, or "" where no turn has a time.
+func (c Chat) Days(rules *schema.Schema) (first, last string) {
+	for _, t := range c.Turns {
+		if !t.Time.IsZero() {
+			day := t.Time.In(rules.Location).Format(time.DateOnly)
+			first, last = min(cmp.Or(first, day), day), max(last, day)
+		}
 	}
-	return t.Time.In(rules.Location).Format(time.DateOnly)
+	return first, last
 }
 
 var datedHeading = regexp.MustCompile(separator + `(\d{4}-\d\d-\d\d) \d\d:\d\d$`)
