@@ -50,14 +50,16 @@ func TestHostsLeaveNothingUnrecorded(t *testing.T) {
 		s.run(s.start, "Опиши цапель, "+key, s.writeFile(s.path(page), queryPage("Herons")), says("Herons are in."))
 
 		has(s, s.nexus("context", "--agent", s.name, "--project", "shop"), "Last hand-off, by owner",
-			"Automatic hand-off, from the transcript of "+s.name, "Опиши цапель", "Changed: "+page, "Herons are in.", "!"+key)
+			"Automatic hand-off, from the transcript of "+s.name,
+			"Опиши цапель", "Changed: "+page, "Herons are in.", "!"+key)
 		equal(s, s.agentsOf("usage")[0], "nexus")
 		equal(s, s.conversations(), "")
 		s.spentOn(2, before)
 
 		s.nexus(append([]string{"connect", s.name, "--dir", s.folder, "--capture"}, s.connect...)...)
 		s.run(s.resume, "And the storks?", says("Storks are next."))
-		has(s, s.conversations(), "## 1 · User", "Опиши цапель", "→ ", "Herons are in.", "## 3 · User", "And the storks?",
+		has(s, s.conversations(), "## 1 · User", "Опиши цапель", "→ ", "Herons are in.",
+			"## 3 · User", "And the storks?",
 			"## 4 · ", "Storks are next.", "!## 5", "!"+key, "!"+contextWords)
 		equal(s, s.agentsOf("capture"), []string{s.name})
 		has(s, s.nexus("import", s.name, "--json"), `"skipped":{"lines":0,"turns":0}`, "!storks", "!цапель")

@@ -17,8 +17,8 @@ func (a *app) usage() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "usage",
 		Short: "Show the tokens and money that the team spent",
-		Long: "Lists tokens by day, agent, project and model, and money where the host reports it. Hooks record them,\n" +
-			"and so does import. --project leaves out the other projects.",
+		Long: "Lists tokens by day, agent, project and model, and money where the host reports it.\n" +
+			"Hooks record them, and so does import. --project leaves out the other projects.",
 		Args: cobra.NoArgs,
 	}
 	var r usage.Request

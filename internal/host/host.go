@@ -27,7 +27,7 @@ type Host struct {
 	// JoinsTeam is set for a host that a new vault has no agent for.
 	JoinsTeam bool
 
-	// Stores returns the folders or the databases in which it keeps its conversations. It is nil where that is not known.
+	// Stores returns the folders or the databases that have its conversations. It is nil where they are not known.
 	Stores func() []string
 
 	// servers is the file with its MCP entries, from the folder that it is connected in.

@@ -44,7 +44,8 @@ func newCall(tool string, arguments gjson.Result) *Call {
 	given := arguments.Map()
 	c := &Call{Tool: strings.Clone(tool), IsHandoff: ownTool(tool) == "handoff"}
 	if slices.Contains(fileTools, cmp.Or(ownTool(tool), strings.ToLower(tool))) {
-		c.addFiles(firstOf(given, pathKeys), cmp.Or(firstOf(given, []string{"patch", "patchText", "input"}), arguments.Str))
+		patch := cmp.Or(firstOf(given, []string{"patch", "patchText", "input"}), arguments.Str)
+		c.addFiles(firstOf(given, pathKeys), patch)
 	}
 	if command := firstOf(given, []string{"command", "cmd"}); command != "" {
 		c.RunsCommit = strings.Contains(command, "git") && commitCommand.MatchString(command)

@@ -45,7 +45,8 @@ var claudeCodeBookkeeping = strings.Fields(`system progress queue-operation file
 func isOfClaudeCode(line object) bool {
 	kind := line["type"].Str
 	isMessage := (kind == "user" || kind == "assistant") && line["message"].Get("content").Exists()
-	return isMessage || line["sessionId"].Exists() && (kind == "attachment" || slices.Contains(claudeCodeBookkeeping, kind))
+	isAside := kind == "attachment" || slices.Contains(claudeCodeBookkeeping, kind)
+	return isMessage || isAside && line["sessionId"].Exists()
 }
 
 func (l *claudeCodeLog) take(line object) (isKnown bool) {
@@ -124,8 +125,8 @@ func (l *claudeCodeLog) takeSummary(line object) {
 // takeQueued takes what the user typed while the agent was at work.
 func (l *claudeCodeLog) takeQueued(line object) {
 	attachment := line["attachment"].Map()
-	isPrompt := attachment["type"].Str == "queued_command" && cmp.Or(attachment["commandMode"].Str, "prompt") == "prompt"
-	if isPrompt && line["uuid"].Str != "" {
+	isPrompt := cmp.Or(attachment["commandMode"].Str, "prompt") == "prompt"
+	if attachment["type"].Str == "queued_command" && isPrompt && line["uuid"].Str != "" {
 		l.takePrompt(Entry{ID: line["uuid"].Str, Time: l.last}, attachment["prompt"])
 	}
 }

@@ -127,7 +127,8 @@ func callID(e Entry) string {
 // takeAnswer takes the first for each call, since a copy's is cut down.
 func (s *hermesSession) takeAnswer(message row) {
 	id, answer := message["tool_call_id"], message["content"]
-	hasFailed := gjson.Get(answer, "error").Str != "" || strings.Contains(answer[:min(len(answer), 500)], FailureOpening)
+	wasRefused := strings.Contains(answer[:min(len(answer), 500)], FailureOpening)
+	hasFailed := wasRefused || gjson.Get(answer, "error").Str != ""
 	s.begun[id].finish(gjson.Result{Type: gjson.String, Str: answer}, hasFailed)
 	delete(s.begun, id)
 }

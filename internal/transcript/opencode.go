@@ -28,7 +28,8 @@ func readOpenCode(in snapshot, session row, skipped *Skipped) (*Conversation, er
 	isUndone := false
 	for i, message := range messages {
 		m := openCodeMessage{Conversation: c, skipped: skipped, data: gjson.Parse(message["data"]).Map()}
-		m.entry = Entry{ID: message["id"], Time: message.time("time_created"), IsAgents: m.data["role"].Str == "assistant"}
+		m.entry = Entry{ID: message["id"], Time: message.time("time_created")}
+		m.entry.IsAgents = m.data["role"].Str == "assistant"
 		m.isLast = i == len(messages)-1
 		m.spendOnIt()
 		isUndone = isUndone || message["id"] == undoneFrom

@@ -1,7 +1,8 @@
 // Package transcript reads conversations from the exports of chat services and from the stores of agent hosts.
 //
 // A [Reader] streams a file, a folder or a zip, and hands over each [Conversation] with what was said on the branch
-// that was kept. It leaves out tool output, reasoning, system text and what Nexus's own hooks added. It redacts nothing.
+// that was kept. It leaves out tool output, reasoning, system text and what Nexus's own hooks added.
+// It redacts nothing.
 //
 // Each format has the file of its name.
 package transcript

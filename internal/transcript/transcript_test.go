@@ -36,10 +36,13 @@ func outline(c *transcript.Conversation) string {
 		lines[0] += "helper"
 	}
 	for _, e := range c.Entries {
-		who := cmp.Or(e.Sender, map[bool]string{false: "user", true: "agent"}[e.IsAgents])
+		who := cmp.Or(e.Sender, "user")
+		if e.IsAgents {
+			who = "agent"
+		}
 		said := strings.ReplaceAll(e.Text, "\n\n", " ¶ ")
-		if e.Call != nil {
-			said = fmt.Sprintf("%s(%s) %v %v failed=%v", e.Call.Tool, e.Call.Subject, e.Call.Files, e.Call.Commits, e.Call.HasFailed)
+		if c := e.Call; c != nil {
+			said = fmt.Sprintf("%s(%s) %v %v failed=%v", c.Tool, c.Subject, c.Files, c.Commits, c.HasFailed)
 		}
 		lines = append(lines, e.Time.UTC().Format("15:04 ")+who+": "+said)
 	}
@@ -147,15 +150,17 @@ func TestEachFormatAsPeopleSaveIt(t *testing.T) {
 
 func TestOtherShapesOfExport(t *testing.T) {
 	const message = `{"id": 1, "type": "message", "date": "", "date_unixtime": "1772442000", "from": "A", "text": "Hi"}`
-	for data, want := range map[string]string{
-		`{"name": "One", "type": "personal_chat", "id": 7, "messages": [` + message + `]}`:                         `telegram 7 "One"`,
-		strings.Trim(string(sample("chatgpt.json")), "[]\n"):                                                       "Берите Valkey.",
-		strings.Replace(string(sample("chatgpt.json")), `"current_node": "a3",`, "", 1):                            "Берите Valkey.",
-		`[{"mapping": {"a": {"parent": "a", "children": []}}, "current_node": "a"}]`:                               "chatgpt",
-		`{"conversations": ` + string(sample("claude.json")) + "}":                                                 "Raster.",
-		"{\n" + `"sessionId": "1", "projectHash": "", "messages": [{"id": "1", "type": "user", "content": "Hi"}]}`: "user: Hi",
+	const gemini = `"sessionId": "1", "projectHash": "", "messages": [{"id": "1", "type": "user", "content": "Hi"}]`
+	chatGPT := string(sample("chatgpt.json"))
+	for _, c := range []struct{ data, want string }{
+		{`{"name": "One", "type": "personal_chat", "id": 7, "messages": [` + message + `]}`, `telegram 7 "One"`},
+		{strings.Trim(chatGPT, "[]\n"), "Берите Valkey."},
+		{strings.Replace(chatGPT, `"current_node": "a3",`, "", 1), "Берите Valkey."},
+		{`[{"mapping": {"a": {"parent": "a", "children": []}}, "current_node": "a"}]`, "chatgpt"},
+		{`{"conversations": ` + string(sample("claude.json")) + "}", "Raster."},
+		{"{\n" + gemini + "}", "user: Hi"},
 	} {
-		expect.Text(t, must(readBytes([]byte(data))), want)
+		expect.Text(t, must(readBytes([]byte(c.data))), c.want)
 	}
 }
 
@@ -169,7 +174,8 @@ func TestALongTelegramChatComesInStretches(t *testing.T) {
 
 func TestOtherFilesAreUnknown(t *testing.T) {
 	for _, data := range []string{
-		"", "[]", "{}", "null", "Words", "[1, 2]", `{"name": "a", "version": "1"}`, `[{"a": 1}]`, `{"mapping": {"a": 1}}`,
+		"", "[]", "{}", "null", "Words", "[1, 2]", `{"name": "a", "version": "1"}`, `[{"a": 1}]`,
+		`{"mapping": {"a": 1}}`,
 		`{"messages": [{"role": "user", "content": "Hi"}]}`, `{"type": "user", "name": "a"}` + "\n{}", `{"a": `,
 		string(zipped("a.txt", "Words")), strings.Repeat("[", 1<<20),
 	} {
@@ -270,7 +276,8 @@ func TestASessionComesWithItsHelpers(t *testing.T) {
 	dir := t.TempDir()
 	hermes, _ := database(t, string(sample("hermes.sql")))
 	save(dir+"/claude/s/subagents/agent-1.jsonl", `{"type":"user","isSidechain":true,"message":{"content":"A task"}}`)
-	save(dir+"/codex/2026/03/03/rollout-2-h.jsonl", `{"type":"session_meta","payload":{"id":"h","parent_thread_id":"s"}}`)
+	save(dir+"/codex/2026/03/03/rollout-2-h.jsonl",
+		`{"type":"session_meta","payload":{"id":"h","parent_thread_id":"s"}}`)
 	save(dir+"/gemini/c0ffee00-0006/h.jsonl", `{"sessionId":"h","projectHash":"","kind":"subagent"}`)
 	const started = `{"type":"event_msg","payload":{"type":"item_completed",` +
 		`"item":{"type":"SubAgentActivity","agent_thread_id":"h"}}}`
@@ -288,14 +295,16 @@ func TestASessionComesWithItsHelpers(t *testing.T) {
 func TestAHostsMemoryComesAsItems(t *testing.T) {
 	dir := t.TempDir()
 	save(dir+"/p/s.jsonl", string(sample("claude-code.jsonl")))
-	for file, want := range map[string]string{
-		save(dir+"/memories/USER.md", "One\r\n\r\nand more\r\n§\r\nTwo"):         `["One\n\nand more" "Two"]`,
-		save(dir+"/p/memory/a.md", "---\nname: a\n---\nUse tabs.\n\nWhy: gofmt"): `/code/atlas["Use tabs.\n\nWhy: gofmt"]`,
-		save(dir+"/p/memory/MEMORY.md", "# Memory\n- [A](a.md) — tabs\n## Build\n- make\n  all\n\nNo cgo"): `/code/atlas` +
-			`["Build: make\n  all" "Build: No cgo"]`,
+	for _, c := range []struct{ file, text, want string }{
+		{"memories/USER.md", "One\r\n\r\nand more\r\n§\r\nTwo", `["One\n\nand more" "Two"]`},
+		{"p/memory/a.md", "---\nname: a\n---\nUse tabs.\n\nWhy: gofmt", `/code/atlas["Use tabs.\n\nWhy: gofmt"]`},
+		{
+			"p/memory/MEMORY.md", "# Memory\n- [A](a.md) — tabs\n## Build\n- make\n  all\n\nNo cgo",
+			`/code/atlas["Build: make\n  all" "Build: No cgo"]`,
+		},
 	} {
-		m := must(transcript.ReadMemory(t.Context(), file))
-		expect.Equal(t, file, fmt.Sprintf("%s%q", m.Folder, m.Items), want)
+		m := must(transcript.ReadMemory(t.Context(), save(filepath.Join(dir, c.file), c.text)))
+		expect.Equal(t, c.file, fmt.Sprintf("%s%q", m.Folder, m.Items), c.want)
 	}
 	expect.Equal(t, "files", len(transcript.MemoryFiles(dir)), 3)
 }
@@ -319,11 +328,13 @@ func FuzzRead(f *testing.F) {
 // FuzzDatabaseRows puts any text where the hosts keep JSON and messages.
 func FuzzDatabaseRows(f *testing.F) {
 	f.Add(`{"type":"tool","role":"assistant","state":{"input":{"command":["a"]}}}`, "\x00json:[{}]")
-	f.Add(`[{"id":"c","function":{"name":"patch","arguments":"{\"patch\":\"*** Add File: a\"}"}}]`, "[PRIOR CONTEXT — ] a")
+	f.Add(`[{"id":"c","function":{"name":"patch","arguments":"{\"patch\":\"*** Add File: a\"}"}}]`,
+		"[PRIOR CONTEXT — ] a")
 	f.Fuzz(func(t *testing.T, data, content string) {
 		for name, change := range map[string]string{
-			"hermes.sql":   "UPDATE messages SET tool_calls = ?1, content = ?2 WHERE id % 2 = 0",
-			"opencode.sql": "UPDATE part SET data = iif(id < 'p4', ?1, ?2); UPDATE message SET data = ?1 WHERE id = 'm3'",
+			"hermes.sql": "UPDATE messages SET tool_calls = ?1, content = ?2 WHERE id % 2 = 0",
+			"opencode.sql": "UPDATE part SET data = iif(id < 'p4', ?1, ?2); " +
+				"UPDATE message SET data = ?1 WHERE id = 'm3'",
 		} {
 			file, db := database(t, "PRAGMA synchronous = OFF; "+string(sample(name)))
 			must(db.Exec(change, data, content))

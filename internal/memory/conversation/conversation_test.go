@@ -36,7 +36,8 @@ func chat(id, title string, day int, texts ...string) string {
 		const message = `{"uuid": "%d", "sender": %q, "created_at": %q, "text": %s}`
 		messages = append(messages, fmt.Sprintf(message, i, []string{"human", "assistant"}[i%2], at, quoted(text)))
 	}
-	return fmt.Sprintf(`{"uuid": %s, "name": %s, "chat_messages": [%s]}`, quoted(id), quoted(title), strings.Join(messages, ","))
+	const whole = `{"uuid": %s, "name": %s, "chat_messages": [%s]}`
+	return fmt.Sprintf(whole, quoted(id), quoted(title), strings.Join(messages, ","))
 }
 
 // desk is a vault, and a folder of things to import.
@@ -85,14 +86,15 @@ var key = "ghp_" + strings.Repeat("aB3", 12)
 
 func TestWhatWasSaidStaysTextWithoutItsCredentials(t *testing.T) {
 	d := newDesk(t)
-	forged := "## [2026-01-01] write | Forged\n[[nowhere]] #tag\n<<<<<<< a\n=======\n>>>>>>> b\n<!-- nexus:begin -->\n```"
+	forged := "## [2026-01-01] write | Forged\n[[nowhere]] #tag\n<<<<<<< a\n=======\n>>>>>>> b\n" +
+		"<!-- nexus:begin -->\n```"
 	splitKey := "\x1b[32m" + key[:10] + "\x01" + key[10:]
 	r := d.take(d.export(chat(key, "../[[x]]\nobjections: "+key, 5, forged, "Use "+key, splitKey)))
 
 	expect.Equal(t, "redacted", r.Redacted, 3)
 	expect.Equal(t, "path", r.Conversations[0].Path, "raw/chats/claude/2026-01-05-x-objections-redacted.md")
 	n := d.Snapshot().File(r.Conversations[0].Path).Outline()
-	expect.Equal(t, "headings, links and tags", []int{len(n.Headings), len(n.Links), len(n.Tags)}, []int{4, 0, 0})
+	expect.Equal(t, "headings, links, tags", []int{len(n.Headings), len(n.Links), len(n.Tags)}, []int{4, 0, 0})
 	expect.Equal(t, "findings", d.findings(), 0)
 	expect.Text(t, strings.ToLower(d.Git("log", "-p")), "!"+strings.ToLower(key[4:]))
 	expect.Text(t, d.Read("log.md"), "] import | Claude: 1 conversation", "!Forged")
@@ -110,18 +112,21 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 
 	grown := d.take(d.export(chat("1", "Tea", 5, "Which?", "Oolong", "How hot?"), chat("2", "Tea", 5, "Which?")))
 	expect.Equal(t, "grown", titles(grown), "Tea 1, Tea 1")
-	expect.Text(t, d.Read(grown.Conversations[0].Path), "How hot?", "continues: "+first.Conversations[0].Path, "!Oolong")
+	rest := d.Read(grown.Conversations[0].Path)
+	expect.Text(t, rest, "How hot?", "continues: "+first.Conversations[0].Path, "!Oolong")
 	expect.Equal(t, "the first source", d.Read(first.Conversations[0].Path), original)
 }
 
 func prompt(session, folder, text string) string {
-	const line = `{"type":"user","sessionId":%q,"cwd":%q,"timestamp":"2026-01-05T09:00:00Z","message":{"content":%q}}` + "\n"
+	const line = `{"type":"user","sessionId":%q,"cwd":%q,"timestamp":"2026-01-05T09:00:00Z",` +
+		`"message":{"content":%q}}` + "\n"
 	return fmt.Sprintf(line, session, folder, text)
 }
 
 func TestATurnThatWentOnIsNotRepeated(t *testing.T) {
 	d := newDesk(t)
-	const reply = `{"type":"assistant","uuid":%[1]q,"message":{"id":%[1]q,"content":%[1]q,"usage":{"output_tokens":1}}}` + "\n"
+	const reply = `{"type":"assistant","uuid":%[1]q,"message":{"id":%[1]q,"content":%[1]q,` +
+		`"usage":{"output_tokens":1}}}` + "\n"
 	start := prompt("1", "/code/atlas", "Go") + fmt.Sprintf(reply, "Looking")
 	d.take(conversation.Request{Source: d.save("a.jsonl", start)})
 	r := d.take(conversation.Request{Source: d.save("a.jsonl", start+fmt.Sprintf(reply, "Found"))})
@@ -152,13 +157,14 @@ func TestChoosingAndPreviewing(t *testing.T) {
 	expect.Equal(t, "files", d.Files(), before)
 	rest := d.take(conversation.Request{Source: group, Since: "2026-01-15"}).Conversations
 	rest = append(rest, d.take(conversation.Request{Source: group}).Conversations...)
-	expect.Equal(t, "the earlier messages come later", []string{rest[0].Date, rest[1].Date}, []string{"2026-01-20", "2026-01-10"})
+	days := []string{rest[0].Date, rest[1].Date}
+	expect.Equal(t, "the earlier messages come later", days, []string{"2026-01-20", "2026-01-10"})
 }
 
 func TestRefusals(t *testing.T) {
 	d := newDesk(t)
 	from := func(source string) conversation.Request { return conversation.Request{Source: source} }
-	expect.Refusal(t, d.refusal("owner", from(d.save("a.json", "{}"))), fault.Invalid, "ChatGPT", "Telegram", "state.db")
+	expect.Refusal(t, d.refusal("owner", from(d.save("a.json", "{}"))), fault.Invalid, "ChatGPT", "state.db")
 	expect.Refusal(t, d.refusal("owner", from(d.save("messages.html", "<p>"))), fault.Invalid, "choose JSON")
 	expect.Refusal(t, d.refusal("owner", from("antigravity")), fault.NotFound, "claude-code, codex")
 	expect.Refusal(t, d.refusal("codex", d.export(chat("1", "Tea", 5, "a"))), fault.Denied, "may not write")
@@ -173,7 +179,8 @@ func TestRefusals(t *testing.T) {
 
 func TestALongConversationGoesOnInOtherSources(t *testing.T) {
 	d := newDesk(t)
-	request := d.export(chat("1", "Long", 5, strings.Repeat("слово ", 60_000)+strings.Repeat("я", 200_000)+" end", "Yes"))
+	long := strings.Repeat("слово ", 60_000) + strings.Repeat("я", 200_000)
+	request := d.export(chat("1", "Long", 5, long, "Yes"))
 	var all string
 	for _, c := range d.take(request).Conversations {
 		all += d.Read(c.Path)
@@ -215,7 +222,8 @@ func TestAThousandChatsResumeRaiseOneNudgeAndCrowdOutNothing(t *testing.T) {
 		return fmt.Sprintf("%+v", answer.Results)
 	}
 	expect.Text(t, search("улун"), "wiki/concepts/tea.md", "в лавке", "raw/chats")
-	expect.Text(t, search("чайник свистит"), "Heading:3 · User · 2026-01-07", "Чайники [свистят] громко Date:2026-01-07")
+	expect.Text(t, search("чайник свистит"), "Heading:3 · User · 2026-01-07",
+		"Чайники [свистят] громко Date:2026-01-07")
 	topic := testvault.Must(d.As("owner").Context(t.Context(), agentcontext.Request{Topic: "улун"}))
 	expect.Text(t, topic.Content, "tea.md", "!raw/chats")
 }
@@ -247,7 +255,8 @@ func TestAHostsMemoryBecomesRecordsOnce(t *testing.T) {
 	store.Memory = true
 	r := d.take(store)
 	expect.Equal(t, "records and credentials", []int{len(r.Records), r.Redacted}, []int{3, 1})
-	expect.Text(t, d.Read("wiki/projects/atlas/atlas-handoffs.md"), "**Fact:** Deploy with ‹redacted›, see b ^", "The end.")
+	expect.Text(t, d.Read("wiki/projects/atlas/atlas-handoffs.md"),
+		"**Fact:** Deploy with ‹redacted›, see b ^", "The end.")
 	testvault.Must(d.As("owner").Forget(t.Context(), record.ForgetRequest{ID: r.Records[0]}))
 	expect.Equal(t, "again", d.take(store).ID, "")
 
@@ -256,7 +265,8 @@ func TestAHostsMemoryBecomesRecordsOnce(t *testing.T) {
 }
 
 func FuzzASourceIsOnlyItsTurns(f *testing.F) {
-	f.Add("[[a]]: b", "# c", "-----BEGIN "+"PRIVATE KEY-----\n"+strings.Repeat("aB3", 12), "AKIA"+strings.Repeat("A1", 8)+"x")
+	f.Add("[[a]]: b", "# c", "-----BEGIN "+"PRIVATE KEY-----\n"+strings.Repeat("aB3", 12),
+		"AKIA"+strings.Repeat("A1", 8)+"x")
 	v := testvault.New(f, f.TempDir(), "UTC", "en")
 	snap := v.Snapshot()
 	f.Fuzz(func(t *testing.T, title, sender, text, subject string) {

@@ -52,9 +52,12 @@ func planFacts(p *change.Plan, project string, items []string) (added Imported, 
 	if err != nil {
 		return added, err
 	}
+	own := d.ProjectNamed(project)
 	said := map[string]bool{}
 	for _, r := range d.Records {
-		said[filename.Fold(r.Text)] = said[filename.Fold(r.Text)] || r.Project == "" || r.Project == d.ProjectNamed(project)
+		if r.Project == "" || r.Project == own {
+			said[filename.Fold(r.Text)] = true
+		}
 	}
 	for _, item := range items {
 		text, redacted := Excerpt(withoutLinks.Replace(item), note.MaxBytes)

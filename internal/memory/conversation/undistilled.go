@@ -43,7 +43,7 @@ func namesIn(history []vault.Entry, book *record.Book) map[string]bool {
 		if !strings.Contains(text, "/") {
 			return
 		}
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n,;#|[]()`\"", r) }) {
+		for word := range strings.FieldsFuncSeq(text, endsPath) {
 			named[filename.Stem(strings.TrimRight(word, ".:"))] = true
 		}
 	}
@@ -57,6 +57,8 @@ func namesIn(history []vault.Entry, book *record.Book) map[string]bool {
 	}
 	return named
 }
+
+func endsPath(r rune) bool { return strings.ContainsRune(" \n,;#|[]()`\"", r) }
 
 // WaitingRequest asks for the conversations that are yet to be distilled.
 type WaitingRequest struct {

@@ -137,7 +137,8 @@ func (d *Draft) repeats(last *Section) bool {
 		return false
 	}
 	isOwnOfToday := last.Agent == d.p.Agent && last.Date() == d.p.Today() && last.IsAside == d.section.IsAside
-	return (isOwnOfToday || last.IsAutomatic()) && slices.EqualFunc(last.Lines, d.section.Lines, func(was, is handoffnote.Line) bool {
+	isComparable := isOwnOfToday || last.IsAutomatic()
+	return isComparable && slices.EqualFunc(last.Lines, d.section.Lines, func(was, is handoffnote.Line) bool {
 		hasEnded := d.byID[was.ID] != nil && !d.byID[was.ID].Stands()
 		hasSameMarks := was.Pinned == is.Pinned && was.Until == is.Until
 		return !hasEnded && hasSameMarks && was.Kind == is.Kind && was.Text == is.Text

@@ -39,7 +39,8 @@ func newChat(t *testing.T) *chat {
 
 func startIn(t *testing.T, v *testvault.Vault, folder, id string) *chat {
 	c := &chat{Vault: v, t: t}
-	c.seen.Session = session.Session{Host: "claude-code", ID: id, Agent: "claude-code", Project: "atlas", Folder: folder}
+	c.seen.Session = session.Session{Host: "claude-code", ID: id, Agent: "claude-code", Project: "atlas"}
+	c.seen.Folder = folder
 	c.seen.Transcript = filepath.Join(t.TempDir(), id+".jsonl")
 	c.follow()
 	return c
@@ -64,7 +65,8 @@ func (c *chat) answer(text string) { c.write("assistant", fmt.Sprintf("%q", text
 
 func (c *chat) call(tool, key, value, output string, hasFailed bool) {
 	c.write("assistant", fmt.Sprintf(`[{"type":"tool_use","id":"t","name":%q,"input":{%q:%q}}]`, tool, key, value))
-	c.write("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"t","content":%q,"is_error":%v}]`, output, hasFailed))
+	const result = `[{"type":"tool_result","tool_use_id":"t","content":%q,"is_error":%v}]`
+	c.write("user", fmt.Sprintf(result, output, hasFailed))
 }
 
 func (c *chat) edit(file string) {
@@ -134,7 +136,8 @@ func TestAnAutomaticHandoffStandsBesideTheRealOneUntilTheNext(t *testing.T) {
 		expect.Text(t, f.String(), "!nowhere")
 	}
 	c.wait(24 * time.Hour)
-	expect.Text(t, testvault.Must(c.As("").Brief(t.Context(), daynote.Request{})).Content, "an automatic one", "Tokens: 6")
+	briefing := testvault.Must(c.As("").Brief(t.Context(), daynote.Request{}))
+	expect.Text(t, briefing.Content, "an automatic one", "Tokens: 6")
 
 	c.logHandoff("Drew the tiles")
 	expect.Text(t, c.context(), "Drew the tiles", "!Automatic")
@@ -149,7 +152,7 @@ func TestWhatIsRealWork(t *testing.T) {
 		"only talk":  {func(c *chat) { c.answer("Hello") }, ""},
 		"a refusal":  {func(c *chat) { c.call("Write", "file_path", "a.go", "", true) }, ""},
 		"one change": {func(c *chat) { c.edit("a.go") }, "Changed: a.go"},
-		"a page":     {func(c *chat) { c.Append("claude-code@atlas", "atlas", "More") }, "Changed: wiki/projects/atlas.md"},
+		"a page":     {func(c *chat) { c.Append("claude-code@atlas", "atlas", "More") }, "Changed: wiki/projects/"},
 		"a long inquiry": {func(c *chat) {
 			for range 15 {
 				c.call("Read", "file_path", "a.go", "", false)

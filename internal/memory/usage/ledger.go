@@ -55,7 +55,7 @@ func read(snap *vault.Snapshot, wants func(day string) bool) (all []Reading, pro
 		case err != nil:
 			problems = append(problems, fault.Warning("usage", f.Path, "this file is not counted: %v", err))
 		case damaged > 0:
-			problem := fault.Warning("usage", f.Path, "this line is not JSON in UTF-8 as Nexus wrote it, and is not counted")
+			problem := fault.Warning("usage", f.Path, "this line is not usage in JSON and UTF-8, and is not counted")
 			problem.Line = damaged
 			problems = append(problems, problem)
 		}

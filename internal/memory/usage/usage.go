@@ -90,7 +90,8 @@ func readingOf(s transcript.Spending, rules *schema.Schema, now time.Time) Readi
 	r := Reading{isTotal: s.IsTotal}
 	r.Day = rules.Day(s.Time).Format(time.DateOnly)
 	r.Model = note.Clip(model, 100)
-	r.amount = amount{s.Input, s.Output, s.Cached, s.CacheWrite, int64(math.Round(s.Cost * microdollars))}.above(amount{})
+	cost := int64(math.Round(s.Cost * microdollars))
+	r.amount = amount{s.Input, s.Output, s.Cached, s.CacheWrite, cost}.above(amount{})
 	return r
 }
 

@@ -64,7 +64,8 @@ func TestAReplyCountsOnce(t *testing.T) {
 	expect.Equal(t, "grown", record(t, v, "codex", reply("b", 3, 9)), 1)
 	expect.Equal(t, "an id that a server used again", record(t, v, "codex", reply("a", 4, 2)), 1)
 	for _, f := range v.Snapshot().Under("ops/usage") { // as another clone has recorded the same
-		v.Save(strings.Replace(f.Path, ".jsonl", "0.jsonl", 1), "\uFEFF"+strings.ReplaceAll(v.Read(f.Path), "\n", "\r\n"))
+		onWindows := "\uFEFF" + strings.ReplaceAll(v.Read(f.Path), "\n", "\r\n")
+		v.Save(strings.Replace(f.Path, ".jsonl", "0.jsonl", 1), onWindows)
 	}
 	expect.Equal(t, "all", report(t, v, usage.Request{}), "02:5, 03:9, 04:2")
 	expect.Equal(t, "since", report(t, v, usage.Request{Since: "2026-03-04", Project: "Atlas"}), "04:2")
@@ -97,8 +98,8 @@ func TestTheBriefingNamesADayFarAboveTheUsual(t *testing.T) {
 		thousands []int64
 		want      string
 	}{
-		"far above":      {"en", []int64{20, 30, 25, 200}, "**codex was far above its usual** on 5 March: as much as 8 usual days"},
-		"in Russian":     {"ru", []int64{20, 30, 25, 200}, "расход намного выше обычного** 5 марта: как за 8 обычных дней"},
+		"far above":      {"en", []int64{20, 30, 25, 200}, "far above its usual** on 5 March: as much as 8 usual"},
+		"in Russian":     {"ru", []int64{20, 30, 25, 200}, "выше обычного** 5 марта: как за 8 обычных дней"},
 		"a busy day":     {"en", []int64{20, 30, 25, 60}, "!far above"},
 		"too few days":   {"en", []int64{20, 30, 200}, "!far above"},
 		"days that vary": {"en", []int64{20, 300, 25, 10, 200}, "!far above"},

@@ -59,7 +59,8 @@ var (
 	Capture          = row(Action{Name: "capture", QuotesSources: true, IsAutomatic: true, IsNoNews: true})
 	Usage            = row(Action{Name: "usage", IsAutomatic: true, IsNoNews: true})
 	AutomaticHandoff = row(Action{
-		Name: "auto-handoff", IsAutomatic: true, IsEvent: true, IsNoNews: true, NeedsNoFields: true, AppendsRecords: true,
+		Name: "auto-handoff", IsAutomatic: true, IsEvent: true, IsNoNews: true,
+		NeedsNoFields: true, AppendsRecords: true,
 		Briefed: say("ended with no hand-off; an automatic one is in %s", "без передачи дел; автоматическая — в %s"),
 	})
 

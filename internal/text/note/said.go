@@ -57,7 +57,7 @@ func saidIndent(indent string) string {
 
 var (
 	listMarker = regexp.MustCompile(`^(?:[-+*]|\d{1,9}[.)]) +`)
-	// opensBlock matches up to the character that would make the rest of a line a list, a quote, a rule or an underline.
+	// opensBlock matches up to the character that would make a line a list, a quote, a rule or an underline.
 	opensBlock = regexp.MustCompile(`^(\d+)([.)](?:\s|$))|^()([>=+-])`)
 	// harmless is bold's marks, and code that no table can cut and no plugin runs.
 	harmless = regexp.MustCompile("\\*\\*|`[^`=$<|%][^`<|%]*`")
