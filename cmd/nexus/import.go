@@ -25,6 +25,7 @@ func (a *app) importing() *cobra.Command {
 	}
 	var r conversation.Request
 	changeFlags(cmd, &r.Options)
+	cmd.Flag("dry-run").Usage = "list what would come in, and change nothing"
 	cmd.Flags().StringVar(&r.Since, "since", "", "only those that went on after this `date`, time, or age such as 3d")
 	cmd.Flags().BoolVar(&r.Memory, "memory", false, "also take the host's own memory, as records")
 	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {

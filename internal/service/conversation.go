@@ -17,6 +17,8 @@ import (
 type ImportResult struct {
 	Result
 	conversation.Imported
+	// Entries has the id of each, since a large import makes several.
+	Entries []string `json:"entries"`
 }
 
 // maxImportDiff bounds the diff of a dry run, whose answer lists every conversation anyway.
@@ -24,7 +26,7 @@ const maxImportDiff = 256 << 10
 
 // Import brings conversations into raw.
 func (s *Service) Import(ctx context.Context, r conversation.Request) (ImportResult, error) {
-	answer := ImportResult{Result: Result{Result: change.Nothing()}}
+	answer := ImportResult{Result: Result{Result: change.Nothing()}, Entries: []string{}}
 	answer.DryRun = r.DryRun
 	if err := s.On(r.Project).Check(); err != nil {
 		return answer, err
@@ -39,6 +41,9 @@ func (s *Service) Import(ctx context.Context, r conversation.Request) (ImportRes
 			result.Diff = ""
 		}
 		answer.Add(result.Result)
+		if result.ID != "" {
+			answer.Entries = append(answer.Entries, result.ID)
+		}
 		return err
 	})
 	answer.Imported = job.Imported

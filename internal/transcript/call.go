@@ -18,8 +18,10 @@ type Call struct {
 	// Commits has a short hash and a subject for each.
 	Commits   []string
 	HasFailed bool
-	// IsHandoff is set for one that asks Nexus to take a hand-off, and RunsCommit for one that asks git to commit.
-	IsHandoff, RunsCommit bool
+	// IsShell is set for one that runs a command, and IsHandoff for one that seems to ask Nexus to take a hand-off.
+	IsShell, IsHandoff bool
+	// CommitCommand is the whole command, if that asks git to commit.
+	CommitCommand string
 }
 
 var (
@@ -31,7 +33,7 @@ var (
 
 var (
 	patchedFile    = regexp.MustCompile(`(?m)^\*\*\* ?(?:Add|Update|Delete) File: ?(.+?)\r?$`)
-	commitCommand  = regexp.MustCompile(`\bgit\b[^\n;&|]* (?:commit|cherry-pick|revert)\b`)
+	commitCommand  = regexp.MustCompile(`\bgit(?: -[cC] \S+| --\S+)* (?:commit|cherry-pick|revert)\b`)
 	announced      = regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+?)\r?$`)
 	handoffCommand = regexp.MustCompile(`\bnexus\b[^\n;&|]* handoff\b[^;&|]*--(?:did|decided|rejected|next|closes)\b`)
 )
@@ -48,10 +50,17 @@ func newCall(tool string, arguments gjson.Result) *Call {
 		c.addFiles(firstOf(given, pathKeys), patch)
 	}
 	if command := firstOf(given, []string{"command", "cmd"}); command != "" {
-		c.RunsCommit = strings.Contains(command, "git") && commitCommand.MatchString(command)
+		c.IsShell = true
+		if strings.Contains(command, "git") && commitCommand.MatchString(command) {
+			c.CommitCommand = strings.Clone(command)
+		}
 		c.IsHandoff = strings.Contains(command, "handoff") && handoffCommand.MatchString(command)
 	}
-	c.Subject = firstLine(cmp.Or(strings.Join(c.Files, ", "), firstOf(given, subjectKeys), arguments.Str))
+	named := cmp.Or(given["questions"].Get("0.question").Str, strings.Join(c.Files, ", "))
+	if tool == "artifacts" { // whose command is only "create" or "update"
+		named = given["title"].Str
+	}
+	c.Subject = firstLine(cmp.Or(named, firstOf(given, subjectKeys), arguments.Str))
 	return c
 }
 
@@ -105,7 +114,7 @@ func (c *Call) finish(output gjson.Result, hasFailed bool) {
 		return
 	}
 	c.HasFailed = hasFailed
-	if !c.RunsCommit {
+	if c.CommitCommand == "" {
 		return
 	}
 	c.Commits = nil

@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -97,7 +98,7 @@ func (c *Conversation) addAnthropicReply(e Entry, content gjson.Result, begun ca
 		}
 		switch kind := cmp.Or(block["type"].Str, "text"); {
 		case kind == "text", kind == "voice_note":
-			part.Text = cmp.Or(value.Str, block["text"].Str)
+			part.Text = withoutElements(cmp.Or(value.Str, block["text"].Str), "antThinking")
 		case strings.HasSuffix(kind, "tool_use"):
 			part.Call = begun.begin(block["id"].Str, block["name"].Str, block["input"])
 		case strings.HasSuffix(kind, "tool_result"), strings.HasSuffix(kind, "thinking"), kind == "token_budget":
@@ -107,6 +108,16 @@ func (c *Conversation) addAnthropicReply(e Entry, content gjson.Result, begun ca
 		c.add(part)
 	}
 	return unknown
+}
+
+var choice = regexp.MustCompile(`"="(.*?)"(?:,|\.|$)`)
+
+// chosenIn returns the user's own words, which come back from a question as its tool's output: "QUESTION"="ANSWER".
+func chosenIn(output string) (answers []string) {
+	for _, m := range choice.FindAllStringSubmatch(output, -1) {
+		answers = append(answers, m[1])
+	}
+	return answers
 }
 
 // anthropicPrompt returns the parts of a user's message, and gives the tools' answers in it to their calls.
@@ -119,7 +130,11 @@ func anthropicPrompt(content gjson.Result, begun calls) (parts []string, unknown
 		case "image", "document":
 			parts = append(parts, attached(kind))
 		case "tool_result":
-			begun[block["tool_use_id"].Str].finish(block["content"], block["is_error"].Bool())
+			call := begun[block["tool_use_id"].Str]
+			call.finish(block["content"], block["is_error"].Bool())
+			if call != nil && call.Tool == "AskUserQuestion" && !call.HasFailed {
+				parts = append(parts, chosenIn(block["content"].Str)...)
+			}
 		default:
 			unknown++
 		}

@@ -23,8 +23,9 @@ type claudeCodeLog struct {
 	leaf int
 	last time.Time
 	// titles are the user's, the model's, and a summary.
-	titles  [3]string
-	hasMain bool
+	titles [3]string
+	// hasMain is set once a message was no helper's, and hasParents once a line has named its parent.
+	hasMain, hasParents bool
 }
 
 func newClaudeCodeLog() *claudeCodeLog {
@@ -66,6 +67,9 @@ func (l *claudeCodeLog) take(line object) (isKnown bool) {
 		return l.takeAside(kind, line)
 	}
 	place := l.tree.add(e.ID, line["parentUuid"].Str)
+	if l.startsAnew(line) {
+		l.parents[place] = root
+	}
 	defer l.creditTo(place)
 	if !isMessage {
 		return l.takeAside(kind, line)
@@ -79,6 +83,15 @@ func (l *claudeCodeLog) take(line object) (isKnown bool) {
 	return !isTyped || l.takePrompt(e, line["message"].Get("content"))
 }
 
+// startsAnew reports whether a line takes back the first prompt. Later on, a missing parent is more likely a gap.
+func (l *claudeCodeLog) startsAnew(line object) bool {
+	if line["type"].Str != "user" || line["parentUuid"].Raw != "null" || line["isCompactSummary"].Bool() {
+		return false
+	}
+	isPrompt := func(e Entry) bool { return !e.IsAgents }
+	return l.hasParents && len(l.Entries) > 0 && !slices.ContainsFunc(l.Entries[1:], isPrompt)
+}
+
 // note takes what most lines repeat. A fork starts with the lines of another session, so the last id counts.
 func (l *claudeCodeLog) note(line object, at time.Time) {
 	if id := line["sessionId"].Str; id != "" && id != l.ID {
@@ -87,6 +100,7 @@ func (l *claudeCodeLog) note(line object, at time.Time) {
 	if l.Folder == "" {
 		l.Folder = strings.Clone(line["cwd"].Str)
 	}
+	l.hasParents = l.hasParents || line["parentUuid"].Str != ""
 	l.Began = cmp.Or(l.Began, at)
 	l.last = cmp.Or(at, l.last)
 }

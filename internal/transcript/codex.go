@@ -18,7 +18,8 @@ import (
 // The messages that went to the model are of no use, since the user's have AGENTS.md among them.
 type codexLog struct {
 	Conversation
-	// older has what stands in for the entries or the tokens, where a rollout has none in today's form.
+	// older has the entries and the tokens in the older form. They count up to the first in today's, since a
+	// session may be resumed after an upgrade.
 	older Conversation
 	begun calls
 	model string
@@ -52,7 +53,7 @@ func (l *codexLog) take(line object) (isKnown bool) {
 	case "token_usage_record":
 		id := cmp.Or(payload["thread_id"].Str, l.ID) + " " + cmp.Or(payload["response_id"].Str, line["timestamp"].Str)
 		model := cmp.Or(payload["model"].Str, l.model)
-		l.spend(Spending{ID: id, Time: at, Model: model, Amount: codexAmount(payload["usage"])})
+		l.takeTokens(Spending{ID: id, Time: at, Model: model, Amount: codexAmount(payload["usage"])})
 	case "event_msg":
 		return l.takeEvent(payload, at)
 	case "response_item":
@@ -74,6 +75,27 @@ func (l *codexLog) takeSession(payload object, at time.Time) {
 	l.Folder = strings.Clone(payload["cwd"].Str)
 	l.IsHelper = payload["parent_thread_id"].Str != "" || payload["source"].Get("subagent").Exists()
 	l.ownFrom = payload["subagent_history_start_ordinal"].Int()
+}
+
+func (l *codexLog) takeTokens(s Spending) {
+	if len(l.Spent) == 0 {
+		l.Spent = slices.DeleteFunc(slices.Clone(l.older.Spent), func(old Spending) bool {
+			return old.Amount == s.Amount && s.Time.Sub(old.Time) < time.Minute
+		})
+	}
+	l.spend(s)
+}
+
+// takeOlderEntries comes before the first message that is an item, which may just have been told in the older form.
+func (l *codexLog) takeOlderEntries(first Entry) {
+	older := l.older.Entries
+	if last := len(older) - 1; last >= 0 && older[last].Text == strings.TrimSpace(first.Text) {
+		older = older[:last]
+	}
+	if slices.ContainsFunc(older, func(e Entry) bool { return !e.IsAgents }) {
+		l.Entries = slices.Clone(older)
+	}
+	l.hasItems = true
 }
 
 // codexAmount takes the cached tokens out of the input, which has them.
@@ -125,9 +147,11 @@ func (l *codexLog) takeItem(item object, at time.Time) (isKnown bool) {
 	status := cmp.Or(item["status"].Str, "completed")
 	switch kind := item["type"].Str; kind {
 	case "UserMessage", "AgentMessage":
-		l.hasItems = true
 		e.IsAgents = kind == "AgentMessage"
 		e.Text = codexText(item["content"], e.IsAgents)
+		if !l.hasItems {
+			l.takeOlderEntries(e)
+		}
 	case "Plan":
 		e.Text = item["text"].Str
 	case "CommandExecution":

@@ -31,6 +31,11 @@ func IsMemory(file string) bool {
 	return isNamedSo || filename.IsNote(file) && memoryOrigins[filepath.Base(filepath.Dir(file))] != ""
 }
 
+// NamesMemory reports whether a path is that of such a file, or of a folder of them.
+func NamesMemory(target string) bool {
+	return IsMemory(target) || memoryOrigins[filepath.Base(target)] != ""
+}
+
 // MemoryFiles returns those at or under a path. Beside a database they are in its folder.
 func MemoryFiles(target string) (files []string) {
 	if filepath.Base(target) == "state.db" {

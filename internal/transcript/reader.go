@@ -130,7 +130,7 @@ func Recognize(ctx context.Context, content io.ReaderAt, size int64) (origin Ori
 func (r *Reader) readZip(ctx context.Context, content io.ReaderAt, size int64) error {
 	archive, err := zip.NewReader(content, size)
 	if err != nil {
-		return fault.New(fault.Invalid, "the zip is damaged or cut off").WithHint("Download it again.")
+		return damagedZip(err)
 	}
 	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool { return !isJSON(f.Name) })
 	all := &metered{ctx: ctx, reader: r}
@@ -156,11 +156,26 @@ func (r *Reader) readZip(ctx context.Context, content io.ReaderAt, size int64) e
 func (r *Reader) readMember(f *zip.File, all *metered) error {
 	member, err := f.Open()
 	if err != nil {
-		return fault.New(fault.Invalid, "%s cannot be unpacked: %v", f.Name, err)
+		return damagedZip(err)
 	}
 	defer member.Close()
-	all.from = member
+	all.from = unpacking{member}
 	return r.readText(all)
+}
+
+func damagedZip(cause error) error {
+	return fault.New(fault.Invalid, "the zip is damaged or cut off (%s)", cause.Error()).WithHint("Download it again.")
+}
+
+// unpacking tells a fault of the zip from one of the JSON in it.
+type unpacking struct{ member io.Reader }
+
+func (u unpacking) Read(into []byte) (int, error) {
+	n, err := u.member.Read(into)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return n, damagedZip(err)
+	}
+	return n, err
 }
 
 // sniffed is how much of a text's start tells its format.

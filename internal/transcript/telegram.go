@@ -63,11 +63,23 @@ func (t *telegramChat) take(message object) {
 		ID:     message["id"].String(),
 		Time:   telegramTime(message),
 		Sender: cmp.Or(message["from"].Str, message["from_id"].String()),
-		Text:   paragraphs(forwarded, telegramMedia(message), telegramText(message["text"])),
+		Text:   paragraphs(t.repliedTo(message), forwarded, telegramMedia(message), telegramText(message["text"])),
 	}
 	t.add(e)
 	const heading = 200 // about what an entry costs beside its words
 	t.size += len(e.Text) + heading
+}
+
+// repliedTo names the sender of a recent message that this one answers, unless that is the one just before.
+func (t *telegramChat) repliedTo(message object) string {
+	const recent = 200
+	id := message["reply_to_message_id"].String()
+	for i := len(t.Entries) - 2; id != "" && i >= max(0, len(t.Entries)-recent); i-- {
+		if t.Entries[i].ID == id {
+			return "↩ " + t.Entries[i].Sender
+		}
+	}
+	return ""
 }
 
 // telegramTime falls back on the clock of the machine that exported, which is all that exports before 2022 have.
@@ -103,13 +115,23 @@ func telegramMedia(message object) string {
 	case message["file"].Exists():
 		return attached(cmp.Or(message["file_name"].Str, kind, path.Base(message["file"].Str)))
 	case message["location_information"].Exists():
-		return attached(cmp.Or(message["place_name"].Str, "location"))
+		return attached(valuesOf("location", message["place_name"], message["location_information"]))
 	case message["contact_information"].Exists():
-		return attached("contact")
+		return attached(valuesOf("contact", message["contact_information"]))
 	}
 	poll := message["poll"].Get("question").Str
 	for _, answer := range message["poll"].Get("answers").Array() {
 		poll += "\n- " + answer.Get("text").Str + ": " + answer.Get("voters").String()
 	}
 	return poll
+}
+
+// valuesOf lists, after their kind, some texts and the members of some objects.
+func valuesOf(kind string, all ...gjson.Result) string {
+	for _, value := range all {
+		for _, member := range value.ForEach {
+			kind += " " + member.String()
+		}
+	}
+	return kind
 }

@@ -88,6 +88,7 @@ skipped {Lines:0 Turns:1}`,
 	"telegram.json": `telegram 42 "Дача"
 09:01 Первый: Смета здесь (https://example.org/a)!
 09:02 user2: ↪ Канал ¶ 📎 photo ¶ Крыша
+09:02 Второй: ↩ Первый ¶ 📎 contact Кровельщик 01
 skipped {Lines:0 Turns:1}`,
 	"claude-code.jsonl": `claude-code c0ffee00-0003 "Tiles" /code/atlas
 09:01 user: Fix the tiles
@@ -164,6 +165,24 @@ func TestOtherShapesOfExport(t *testing.T) {
 	}
 }
 
+func TestACodexSessionThatOutlivedAnUpgradeHasBothHalves(t *testing.T) {
+	later := bytes.ReplaceAll(sample("codex.jsonl"), []byte("T09:"), []byte("T10:"))
+	text := must(readBytes(append(sample("codex-older.jsonl"), later...)))
+	expect.Text(t, text, "09:04 agent: Done.\n10:01 user: Fix the tiles")
+	expect.Equal(t, "replies", strings.Count(text, "gpt {"), 2)
+}
+
+func TestClaudeCodeKeepsWhatTheUserChoseAndNotWhatTheyTookBack(t *testing.T) {
+	text := must(readBytes([]byte(`{"type":"user","uuid":"1","parentUuid":null,"message":{"content":"Taken back"}}
+{"type":"assistant","uuid":"2","parentUuid":"1","message":{"content":"Gone too"}}
+{"type":"user","uuid":"3","parentUuid":null,"message":{"content":"Pick a store"}}
+{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":"AskUserQuestion",` +
+		`"input":{"questions":[{"question":"Which?"}]}}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t",` +
+		`"content":"User has answered your questions: \"Which?\"=\"Postgres\". You can now continue."}]}}`)))
+	expect.Text(t, text, "Pick a store", "AskUserQuestion(Which?)", "user: Postgres\n", "!Taken back", "!Gone")
+}
+
 func TestALongTelegramChatComesInStretches(t *testing.T) {
 	const message = `{"id": 1, "type": "message", "date": "2026-03-02T12:00:00", "text": %q}`
 	long := fmt.Sprintf(message, strings.Repeat("a", 3<<20))
@@ -209,6 +228,10 @@ func TestAZipIsRefusedBeforeItIsUnpacked(t *testing.T) {
 	expect.Text(t, text, "!chatgpt")
 
 	_, err = readBytes(data.Bytes()[:100])
+	expect.Refusal(t, err, fault.Invalid, "damaged or cut off")
+	altered := zipped("a.json", string(sample("claude.json")))
+	altered[100]++
+	_, err = readBytes(altered)
 	expect.Refusal(t, err, fault.Invalid, "damaged or cut off")
 }
 

@@ -57,7 +57,8 @@ For each one below:
 3. Call recall on each such subject. Leave it if a record says the same, or a later one says otherwise.
 4. Call remember, with the conversation's project if it has one. Write one sentence that names the subject and the
    date, and end it with a link to the turn: [[PATH#^ID]], where the id stands under the turn.
-5. At the end call say once, with the paths of those that held nothing to keep. They are then not offered again.
+5. At the end call say once, with "` + conversation.NothingToKeep + ` in" and the paths of those that gave no record.
+   They are then not offered again.
 
 %s`
 

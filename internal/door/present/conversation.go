@@ -20,12 +20,16 @@ func Import(r service.ImportResult) Text {
 	for _, c := range shown {
 		t.Result.line("%s (%s): %s", c.Path, message.Count(c.Turns, lang.Turns), c.Title)
 	}
-	if more > 0 {
-		t.Result.line("… and %d more%s", more, jsonListsAll)
+	facts, moreFacts := first(r.Records, maxListed)
+	for _, fact := range facts {
+		t.Result.line("Fact: %s", note.Clip(fact.Text, 200))
+	}
+	if more+moreFacts > 0 {
+		t.Result.line("… and %d more%s", more+moreFacts, jsonListsAll)
 	}
 	t.Result.line("%s", importSummary(r))
 	if r.ID != "" {
-		t.Result.line("logged as %s", r.ID)
+		t.Result.line("logged as %s", strings.Join(r.Entries, ", "))
 	}
 	if r.Skipped.Lines > 0 {
 		t.Remarks.line("Skipped %s: cut off, damaged or over 32 MiB.", message.Count(r.Skipped.Lines, lang.Lines))
@@ -52,6 +56,9 @@ func importSummary(r service.ImportResult) string {
 	if r.Known > 0 {
 		parts = append(parts, fmt.Sprint("Already here: ", r.Known))
 	}
+	if r.LeftOut > 0 {
+		parts = append(parts, fmt.Sprint("Of another time or project: ", r.LeftOut))
+	}
 	if r.Redacted > 0 {
 		parts = append(parts, "Redacted: "+count(r.Redacted, lang.Keys))
 	}
@@ -65,7 +72,7 @@ func importSummary(r service.ImportResult) string {
 func Usage(r usage.Report) Text {
 	t := Text{Remarks: Findings(r.Warnings)}
 	if len(r.Rows) == 0 {
-		t.Remarks.line("No usage is recorded. A connected host's hooks record it, and so does nexus import HOST.")
+		t.Remarks.line("There is no such usage. A connected host's hooks record it, and so does nexus import HOST.")
 		return t
 	}
 	var out strings.Builder

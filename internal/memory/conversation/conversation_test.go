@@ -169,6 +169,9 @@ func TestRefusals(t *testing.T) {
 	expect.Refusal(t, d.refusal("owner", from("antigravity")), fault.NotFound, "claude-code, codex")
 	expect.Refusal(t, d.refusal("codex", d.export(chat("1", "Tea", 5, "a"))), fault.Denied, "may not write")
 
+	d.save("code/docs/memory/allocator.md", "On allocators")
+	expect.Refusal(t, d.refusal("owner", from(filepath.Join(d.files.Root, "code"))), fault.Invalid, "known format")
+
 	cut := d.save("cut/conversations.json", "["+chat("1", "Tea", 5, "a")+`, {"uuid`)
 	expect.Refusal(t, d.refusal("owner", from(cut)), fault.Invalid, "cut off", "1 conversation went in")
 	d.save("cut/whole.json", chat("2", "Coffee", 5, "a"))
@@ -240,6 +243,7 @@ func TestAConversationIsDistilledOnceItIsCitedOrNamed(t *testing.T) {
 	expect.Equal(t, "warnings", len(testvault.Must(d.As("codex").Remember(t.Context(), cites)).Warnings), 0)
 	d.Page("owner", "wiki/concepts/tea.md", "# Tea\n", "sources="+all[1].Path)
 	testvault.Must(d.As("codex").Say(t.Context(), say.Request{Text: "Nothing to keep in " + all[2].Path + "."}))
+	testvault.Must(d.As("codex").Say(t.Context(), say.Request{Text: "Start with " + all[3].Path}))
 	waiting := testvault.Must(d.As("").Undistilled(t.Context(), conversation.WaitingRequest{}))
 	expect.Equal(t, "waiting", fmt.Sprint(len(waiting), waiting[0].Title()), "1Waits")
 }
@@ -257,7 +261,7 @@ func TestAHostsMemoryBecomesRecordsOnce(t *testing.T) {
 	expect.Equal(t, "records and credentials", []int{len(r.Records), r.Redacted}, []int{3, 1})
 	expect.Text(t, d.Read("wiki/projects/atlas/atlas-handoffs.md"),
 		"**Fact:** Deploy with ‹redacted›, see b ^", "The end.")
-	testvault.Must(d.As("owner").Forget(t.Context(), record.ForgetRequest{ID: r.Records[0]}))
+	testvault.Must(d.As("owner").Forget(t.Context(), record.ForgetRequest{ID: r.Records[0].ID}))
 	expect.Equal(t, "again", d.take(store).ID, "")
 
 	named := d.take(conversation.Request{Source: d.save("memories/USER.md", "Пьёт улун\n§\nЖивёт у моря")})

@@ -84,7 +84,7 @@ func (j *Job) readFiles(ctx context.Context, progress func(done, total int)) err
 	defer func() { j.Imported.Skipped = r.Skipped }()
 	sizes, total := sizesOf(j.files)
 	var done float64
-	isAnyKnown := len(j.memories) > 0 || storesOf(j.Source) != nil
+	isAnyKnown := j.Memory && len(j.memories) > 0 || storesOf(j.Source) != nil
 	for i, file := range j.files {
 		r.Progress = func(share float64) { progress(min(99, int(100*(done+share*sizes[i])/total)), 100) }
 		err := r.ReadFile(ctx, file)
@@ -136,6 +136,9 @@ func (j *Job) take(c *transcript.Conversation) error {
 		caller = caller.On(j.Project)
 	}
 	if !j.places.IsChosen(caller.Project) || j.endedBeforeSince(c) {
+		if !c.IsHelper {
+			j.Imported.LeftOut++
+		}
 		return nil
 	}
 	if c.Origin == transcript.Telegram { // where a chat has no end

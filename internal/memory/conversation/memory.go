@@ -30,7 +30,7 @@ func (j *Job) takeMemories(ctx context.Context) error {
 			j.Unread = append(j.Unread, fault.Warning("skipped", "", "%s: %v", file, err))
 		}
 		caller := j.places.CallerOf(m.Origin, m.File, m.Folder)
-		if len(j.files) == 0 { // so the memory itself was named
+		if transcript.NamesMemory(j.Source) {
 			caller = caller.On(j.Project)
 		}
 		if j.places.IsChosen(caller.Project) {
@@ -59,24 +59,24 @@ func planFacts(p *change.Plan, project string, items []string) (added Imported, 
 			said[filename.Fold(r.Text)] = true
 		}
 	}
+	count := 0
 	for _, item := range items {
 		text, redacted := Excerpt(withoutLinks.Replace(item), note.MaxBytes)
-		before := len(added.Records)
 		for _, fact := range factsOf(text) {
 			if !said[filename.Fold(fact)] {
-				added.Records = append(added.Records, d.Add(handoffnote.Line{Kind: handoffnote.Fact, Text: fact}))
+				d.Add(handoffnote.Line{Kind: handoffnote.Fact, Text: fact})
 				said[filename.Fold(fact)] = true
+				added.Redacted += redacted
+				redacted = 0
+				count++
 			}
-		}
-		if len(added.Records) > before {
-			added.Redacted += redacted
 		}
 	}
 	language := lang.Lang(p.Before.Schema.Language)
-	count := language.Count(len(added.Records), lang.Records)
+	summary := language.Say("From a host's own memory: %s", "Из памяти агента: %s", language.Count(count, lang.Records))
 	p.Project = project
-	p.Message = cmp.Or(p.Message, language.Say("From a host's own memory: %s", "Из памяти агента: %s", count))
-	_, err = d.Write(project)
+	p.Message = cmp.Or(p.Message, summary)
+	added.Records, err = d.Write(project)
 	return added, err
 }
 

@@ -110,7 +110,8 @@ func (pl *planner) add(d draft) (err error) {
 	pl.added.Redacted += d.redacted
 	for rest := d.Turns; len(rest) > 0 && err == nil; {
 		d.Turns, rest = cutSource(rest)
-		d.Continues, err = pl.put(d.Chat)
+		d.Continues.Path, err = pl.put(d.Chat)
+		d.Continues.Turn = d.Turns[len(d.Turns)-1].ID
 	}
 	return err
 }
@@ -171,7 +172,8 @@ func (pl *planner) put(source chatnote.Chat) (file string, err error) {
 		return "", err
 	}
 	pl.sources[source.Key] = append(pl.sources[source.Key], pl.After.File(file))
-	stored := Stored{Path: file, Title: source.Title, Turns: len(source.Turns), Date: date, Continues: source.Continues}
+	stored := Stored{Path: file, Title: source.Title, Turns: len(source.Turns), Date: date}
+	stored.Continues = source.Continues.Path
 	pl.added.Conversations = append(pl.added.Conversations, stored)
 	return file, nil
 }

@@ -9,6 +9,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/host"
+	"nexus/internal/memory/record"
 	"nexus/internal/storage/disk"
 	"nexus/internal/text/moment"
 	"nexus/internal/transcript"
@@ -33,14 +34,16 @@ type Imported struct {
 	Conversations []Stored `json:"conversations"`
 	// Known counts the conversations that had nothing new.
 	Known int `json:"known"`
+	// LeftOut counts those that Since or Project did not choose.
+	LeftOut int `json:"left_out"`
 	// Redacted counts the credentials that were taken out.
 	Redacted int                `json:"redacted"`
 	Skipped  transcript.Skipped `json:"skipped"`
 	// Readings counts the replies and totals that were new to usage.
 	Readings int `json:"readings"`
-	// Records are the ids of those made from a host's memory. MemoryFiles counts the files that Memory would take.
-	Records     []string `json:"records,omitempty"`
-	MemoryFiles int      `json:"memory_files,omitempty"`
+	// Records are those made from a host's memory. MemoryFiles counts the files that Memory would take.
+	Records     []*record.Record `json:"records,omitempty"`
+	MemoryFiles int              `json:"memory_files,omitempty"`
 }
 
 // Stored is one new source.
@@ -49,7 +52,7 @@ type Stored struct {
 	Title string `json:"title"`
 	Turns int    `json:"turns"`
 	Date  string `json:"date"`
-	// Continues is the source with the conversation's earlier turns.
+	// Continues is the source with the turn before its first.
 	Continues string `json:"continues,omitempty"`
 }
 
@@ -82,7 +85,7 @@ func (r Request) Start(snap *vault.Snapshot, now time.Time) (*Job, error) {
 		j.files = append(j.files, slices.DeleteFunc(files, transcript.IsMemory)...)
 	}
 	j.isOneFile = storesOf(r.Source) == nil && !disk.IsFolder(targets[0])
-	j.Memory = r.Memory || storesOf(r.Source) == nil && len(j.files) == 0
+	j.Memory = r.Memory || transcript.NamesMemory(targets[0])
 	return j, nil
 }
 
@@ -102,7 +105,8 @@ func (r Request) targets() ([]string, error) {
 		target := disk.FromTyped(r.Source)
 		if !disk.Exists(target) {
 			return nil, fault.New(fault.NotFound, "there is no file %s", target).
-				WithHint("Give a file, a folder, or one of %s.", strings.Join(Hosts(), ", "))
+				WithHint("Give an export that you have downloaded, a transcript, a folder, or one of %s.",
+					strings.Join(Hosts(), ", "))
 		}
 		return []string{target}, nil
 	}

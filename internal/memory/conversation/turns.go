@@ -78,9 +78,9 @@ func idsOf(entries []transcript.Entry) []string {
 	return ids
 }
 
-// newTurns returns those that no source has, and the source that has the turn before them.
+// newTurns returns those that no source has, and the turn before them.
 // An agent's turn has the id of its last entry, so one that has gone on since is known up to there.
-func (w *writer) newTurns(held map[string]string) (turns []chatnote.Turn, continues string) {
+func (w *writer) newTurns(held map[string]string) (turns []chatnote.Turn, continues chatnote.Place) {
 	ids := w.ids
 	at := w.Began
 	for start, end := 0, 0; start < len(ids); start = end {
@@ -91,7 +91,7 @@ func (w *writer) newTurns(held map[string]string) (turns []chatnote.Turn, contin
 			}
 		}
 		if len(turns) == 0 && start > 0 {
-			continues = held[ids[start-1]]
+			continues = chatnote.Place{Path: held[ids[start-1]], Turn: ids[start-1]}
 		}
 		at = cmp.Or(w.Entries[min(start, end-1)].Time, at)
 		if start < end {

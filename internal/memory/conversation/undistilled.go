@@ -14,8 +14,11 @@ import (
 	"nexus/vault"
 )
 
+// NothingToKeep starts a say that lists the paths of conversations which were read in vain.
+const NothingToKeep = "Nothing to keep"
+
 // Undistilled returns the conversations that nothing has drawn on, newest first: no page or record cites them,
-// and nobody has named them with say, as one does of those that hold nothing to keep.
+// and nobody has said that they hold nothing to keep.
 func Undistilled(snap *vault.Snapshot, history []vault.Entry, book *record.Book) (waiting []*vault.File) {
 	for _, f := range snap.Files() {
 		if !f.Ignored && chatnote.Is(f) && !isCited(snap, f) {
@@ -48,7 +51,7 @@ func namesIn(history []vault.Entry, book *record.Book) map[string]bool {
 		}
 	}
 	for i := range history {
-		if action.Say.Is(history[i].Action) {
+		if action.Say.Is(history[i].Action) && strings.HasPrefix(history[i].Message, NothingToKeep) {
 			take(history[i].Message)
 		}
 	}

@@ -120,11 +120,9 @@ func (d *Draft) Write(project string) ([]*Record, error) {
 	return d.recordsOf(s), d.drawOverviews(d.p, slices.Compact(projects))
 }
 
-// lastIn returns the last section that an agent wrote in a note, or the last that a hook left for the conversation.
 func (d *Draft) lastIn(file string) *Section {
 	for _, s := range slices.Backward(d.Sections) {
-		isOfSameConversation := s.Conversation == d.section.Conversation
-		if isOfSameConversation && (s.Path == file || s.IsAutomatic()) {
+		if s.Path == file && !s.IsAutomatic() {
 			return s
 		}
 	}
@@ -137,8 +135,7 @@ func (d *Draft) repeats(last *Section) bool {
 		return false
 	}
 	isOwnOfToday := last.Agent == d.p.Agent && last.Date() == d.p.Today() && last.IsAside == d.section.IsAside
-	isComparable := isOwnOfToday || last.IsAutomatic()
-	return isComparable && slices.EqualFunc(last.Lines, d.section.Lines, func(was, is handoffnote.Line) bool {
+	return isOwnOfToday && slices.EqualFunc(last.Lines, d.section.Lines, func(was, is handoffnote.Line) bool {
 		hasEnded := d.byID[was.ID] != nil && !d.byID[was.ID].Stands()
 		hasSameMarks := was.Pinned == is.Pinned && was.Until == is.Until
 		return !hasEnded && hasSameMarks && was.Kind == is.Kind && was.Text == is.Text

@@ -37,10 +37,9 @@ type Session struct {
 	// Files are those that its own tools changed.
 	Files []string `json:"files"`
 
-	// Told stands for the work that its last automatic hand-off told of.
-	Told string `json:"told"`
-
+	// HasLeft is set once its end has been told of, so that only its tokens are still to be read again.
 	HasEnded bool `json:"ended"`
+	HasLeft  bool `json:"left"`
 	// IsSettled is set once it was settled after it fell silent. A host may write its last lines after its last hook.
 	IsSettled bool `json:"settled"`
 }
@@ -95,7 +94,7 @@ func (seen Sighting) Note(ctx context.Context, root string, now time.Time) (Sess
 		s.Files = s.Files[:min(len(s.Files), maxFiles)]
 		s.Seen = now
 		s.HasEnded = seen.HasEnded
-		s.IsSettled = false
+		s.HasLeft, s.IsSettled = false, false
 		known = *s
 		return nil
 	})
@@ -104,19 +103,19 @@ func (seen Sighting) Note(ctx context.Context, root string, now time.Time) (Sess
 
 func (s Session) isUpToDate(seen Sighting, now time.Time) bool {
 	hasNews := len(union(s.Files, seen.Files)) > len(s.Files) || cmp.Or(seen.Transcript, s.Transcript) != s.Transcript
-	return !hasNews && !s.IsSettled && s.HasEnded == seen.HasEnded && now.Sub(s.Seen).Abs() < seenEvery
+	return !hasNews && !s.IsSettled && !s.HasLeft && s.HasEnded == seen.HasEnded && now.Sub(s.Seen).Abs() < seenEvery
 }
 
 func (s *Session) open(ctx context.Context, root string, now time.Time) {
 	s.Opened, s.Seen = now, now
-	if newest := reflog(ctx, root, s.Folder, 1); len(newest) > 0 {
-		s.Reflog = newest[0]
+	if newest := s.repository(root).moves(ctx, 1); len(newest) > 0 {
+		s.Reflog = newest[0].mark
 	}
 	v, err := vault.Open(root)
 	if err != nil { // the context tells of that
 		return
 	}
-	entries, _ := s.entries(v) // at worst one of them is taken for its own
+	entries, _ := s.entriesSince(v, now) // at worst one of them is taken for its own
 	for _, e := range entries {
 		s.Earlier = append(s.Earlier, e.ID)
 	}
@@ -131,7 +130,13 @@ func (seen Sighting) Settle(ctx context.Context, w change.Writer) error {
 	}
 	s.Seen = w.Now()
 	r := s.read(ctx)
-	return errors.Join(r.leave(ctx, w, v), recordUsage(ctx, w, r.readings(v.Schema)), noteErr)
+	if err = r.leave(ctx, w, v); err == nil && s.HasEnded {
+		_ = s.file().Update(w.Root, func(known *Session) error { // at worst the sweep looks again
+			known.HasLeft = known.HasEnded
+			return nil
+		})
+	}
+	return errors.Join(err, recordUsage(ctx, w, r.readings(v.Schema)), noteErr)
 }
 
 // union returns the texts of several lists, each once, in the order in which they first stand.

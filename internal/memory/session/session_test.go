@@ -175,6 +175,27 @@ func TestWhatIsRealWork(t *testing.T) {
 			c.edit("a.go")
 			c.call("Bash", "command", "nexus handoff --did ''", "", true)
 		}, "Changed: a.go"},
+		"a hand-off that was only a dry run": {func(c *chat) {
+			c.edit("a.go")
+			c.call("Bash", "command", "nexus handoff --dry-run --did All", "", false)
+		}, "Changed: a.go"},
+		"a hand-off on another project": {func(c *chat) {
+			c.edit("a.go")
+			r := handoff.Request{Lines: handoff.Lines{Did: []string{"Other work"}}}
+			testvault.Must(c.As("claude-code@shop").Handoff(c.t.Context(), r))
+		}, "Changed: a.go"},
+		"cut off after an earlier answer": {func(c *chat) {
+			c.answer("Looked")
+			c.ask("/model opus")
+			c.ask("Now mend it")
+			c.edit("a.go")
+		}, "- Asked: Look\n- Asked: Now mend it\n- Changed: a.go\n- Answered: (none yet"},
+		"thanked afterwards": {func(c *chat) {
+			c.edit("a.go")
+			c.answer("Mended. " + strings.Repeat("So. ", 200) + "Eviction is left.")
+			c.ask("Thanks")
+			c.answer("Welcome")
+		}, "So. Eviction is left.\n- Asked: Thanks\n- Answered: Welcome"},
 		"work after a hand-off": {func(c *chat) {
 			c.edit("a.go")
 			c.handOff("All")
@@ -233,19 +254,58 @@ func TestASessionThatWasKilledIsSettledOnceItIsSilent(t *testing.T) {
 	expect.Equal(t, "tokens once the host has dropped it", c.tokens(), 2)
 }
 
-func TestTheRepositoryTellsOfQuietCommits(t *testing.T) {
+func TestOldWorkDoesNotComeBack(t *testing.T) {
+	c := newChat(t)
+	c.work("Draw tiles", "a.go")
+	c.compact()
+	r := handoff.Request{Lines: handoff.Lines{Did: []string{"Took the tiles over"}}}
+	testvault.Must(c.As("codex@atlas").Handoff(t.Context(), r))
+	c.ask("Thanks")
+	c.answer("Welcome")
+	c.end()
+
+	fork := startIn(t, c.Vault, c.seen.Folder, "2")
+	c.Check(os.WriteFile(fork.seen.Transcript, testvault.Must(os.ReadFile(c.seen.Transcript)), 0o666))
+	fork.lines = c.lines
+	fork.ask("What time is it?")
+	fork.end()
+	expect.Equal(t, "automatic hand-offs", c.logged("auto-handoff"), 1)
+
+	again := startIn(t, c.Vault, c.seen.Folder, "3")
+	again.work("Draw tiles", "a.go")
+	again.end()
+	expect.Equal(t, "after the same work was done again", c.logged("auto-handoff"), 2)
+}
+
+func TestTheRepositoryTellsWhatTheShellDid(t *testing.T) {
 	t.Parallel()
 	code := &testvault.Vault{T: t, Root: t.TempDir()}
 	code.Git("init")
-	commit := func(subject string) { code.Git("commit", "--allow-empty", "-qm", subject) }
-	commit("Sooner")
+	commit := func(subject, file string) {
+		code.Save(file, subject)
+		code.Git("add", file)
+		code.Git("commit", "-qm", subject)
+	}
+	commit("Sooner", "tiles.go")
 	c := startIn(t, testvault.English(t), code.Root, "1")
-	c.call("Bash", "command", "git commit -q", "", false)
-	commit("During")
+	save := func(file string) {
+		code.Save(file, "Changed")
+		c.Check(os.Chtimes(filepath.Join(code.Root, file), c.Now, c.Now))
+	}
+	save("mine.go")
+	c.ask("Go")
+	c.call("Bash", "command", "sed -i s/a/b/ labels.go", "", false)
+	save("labels.go")
+	c.edit("tiles.go")
+	c.call("Bash", "command", "git commit -qm Quiet", "", false)
+	commit("Quiet", "other.go")
+	commit("Of its change", "tiles.go")
+	commit("Unrelated", "billing.go")
 	c.end()
-	commit("Later")
+	commit("Later", "tiles.go")
 	c.sweepAfter(time.Hour)
-	expect.Text(t, c.context(), "During", "!Sooner", "!Later")
+	expect.Text(t, c.context(), "Changed: tiles.go, labels.go\n", "Quiet, ", "Of its change",
+		"!Sooner", "!Unrelated", "!Later")
 }
 
 func TestOnlyAConnectionThatAsksForItIsCaptured(t *testing.T) {

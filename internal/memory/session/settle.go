@@ -25,8 +25,6 @@ const silence = 30 * time.Minute
 type read struct {
 	Session
 	transcript transcript.Session
-	// isPast is set when it is read a while after its last sign of life.
-	isPast bool
 }
 
 // read gives an empty transcript where there is none, as when the host keeps none. The hooks saw a part of its work.
@@ -81,11 +79,11 @@ func (sweep Sweep) Run(ctx context.Context, w change.Writer) error {
 		if last := r.transcript.LastTime(); last.After(r.Seen) && last.Before(w.Now()) { // a long turn fires no hook
 			r.Seen = last
 		}
-		r.isPast = r.isOver(w.Now())
-		if r.isPast || sweep.CountsRunning {
+		isOver := r.isOver(w.Now())
+		if isOver || sweep.CountsRunning {
 			readings = append(readings, r.readings(v.Schema)...)
 		}
-		if !r.isPast {
+		if !isOver {
 			continue
 		}
 		failure := r.leave(ctx, w, v)
@@ -137,6 +135,9 @@ func recordUsage(ctx context.Context, w change.Writer, readings []usage.Reading)
 func (r read) leave(ctx context.Context, w change.Writer, v *vault.Vault) error {
 	if _, err := v.Team.Active(r.Agent); err != nil || r.transcript.IsHelper {
 		return nil
+	}
+	if r.HasLeft {
+		return r.capture(ctx, w)
 	}
 	return errors.Join(r.leaveHandoff(ctx, w, v), r.capture(ctx, w))
 }

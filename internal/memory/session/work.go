@@ -2,12 +2,11 @@ package session
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
-	policy "nexus/agents-policy"
 	"nexus/internal/host"
 	"nexus/internal/storage/action"
 	"nexus/internal/transcript"
@@ -16,131 +15,51 @@ import (
 
 // work is what a session has done that no hand-off tells of.
 type work struct {
-	// said has all its entries, of which those from the place of from are in question.
-	said []transcript.Entry
-	from int
+	turns []turn
 	// followsHandoff is set where it gave one, and went on.
 	followsHandoff bool
 	files, commits []string
-	// calls counts those that succeeded, and changes those among them that changed a file or made a commit.
-	calls, changes int
 }
-
-// mark changes with real work, and not with more talk, so a long chat leaves no hand-off at each pause.
-func (w work) mark(hasEnded bool) string {
-	last := len(w.said) - 1
-	isAnswered := last >= 0 && w.said[last].IsAgents && w.said[last].Call == nil
-	return fmt.Sprint(w.from, w.changes, len(w.files), w.calls/manyCalls, isAnswered || hasEnded, hasEnded)
-}
-
-// manyCalls make an inquiry real work, though it changed nothing.
-const manyCalls = 15
 
 // isReal does not count a commit that follows a hand-off, which only finishes what that tells of.
 func (w work) isReal() bool {
-	return len(w.files) > 0 || w.calls >= manyCalls || len(w.commits) > 0 && !w.followsHandoff
-}
-
-// entries returns what the session's agent has logged since it was opened, in it or in another session.
-func (s Session) entries(v *vault.Vault) ([]vault.Entry, error) {
-	history, err := v.History(s.Opened)
-	return slices.DeleteFunc(history, func(e vault.Entry) bool {
-		isEarlier := e.Time.Before(s.Opened.Truncate(time.Second)) || slices.Contains(s.Earlier, e.ID)
-		isLater := e.Time.After(s.Seen.Add(silence))
-		return isEarlier || isLater || policy.Base(e.Agent) != policy.Base(s.Agent) || action.Of(e.Action).IsAutomatic
-	}), err
-}
-
-// companions returns the agent's other sessions that ran beside this one.
-func (s Session) companions(root string) []Session {
-	return slices.DeleteFunc(all(root), func(other Session) bool {
-		until := other.Seen
-		if !other.HasEnded {
-			until = until.Add(silence)
-		}
-		return other.key() == s.key() || other.Agent != s.Agent || !until.After(s.Opened)
-	})
-}
-
-func isHandoff(e transcript.Entry) bool {
-	return e.Call != nil && e.Call.IsHandoff && !e.Call.HasFailed
+	return len(w.files) > 0 || slices.ContainsFunc(w.turns, turn.isInquiry) || len(w.commits) > 0 && !w.followsHandoff
 }
 
 func (r read) unrecordedWork(ctx context.Context, v *vault.Vault) (work, error) {
-	logged, err := r.entries(v)
+	logged, err := r.logged(v)
 	if err != nil {
 		return work{}, err
 	}
-	companions := r.companions(v.Root)
-	w := work{said: r.transcript.Entries}
-	handedOff := w.startAfterCall()
-	if !w.followsHandoff && !hasAnyHandedOff(ctx, companions, logged) {
-		handedOff = w.startAfterEntry(logged, r.Seen)
+	last := r.lastHandoff(ctx, v, logged)
+	w := work{followsHandoff: last != nil}
+	if last == nil {
+		last = &handedOff{}
 	}
-	w.addCalls(w.said[w.from:])
+	w.turns = turnsFrom(r.transcript.Entries, last.place)
+	w.addCalls(w.turns)
 	for _, helper := range r.transcript.Helpers {
-		if !w.followsHandoff || helper.Began.After(handedOff) && !handedOff.IsZero() {
-			w.addCalls(helper.Entries)
+		if !helper.Began.Before(last.time) {
+			w.addCalls(turnsFrom(helper.Entries, 0))
 		}
 	}
 	if !w.followsHandoff {
 		w.files = append(w.files, r.Files...)
 	}
-	if !w.followsHandoff && len(companions) == 0 { // or else the log cannot tell whose they are
+	if !w.followsHandoff && len(r.companions(v.Root)) == 0 { // or else the log cannot tell whose they are
 		w.addLogged(logged)
 	}
+	w.addSaved(ctx, r.repository(v.Root))
 	w.files = r.named(v.Root, w.files)
-	// Alone, those of the repository could be the user's.
-	if !w.followsHandoff && (w.isReal() || w.changes > 0) {
-		w.commits = union(w.commits, r.commitsSinceOpening(ctx, v.Root))
-	}
+	w.addCommitted(ctx, r.repository(v.Root), r.Reflog)
 	return w, nil
 }
 
-// startAfterCall looks for the last hand-off in the transcript, and returns its time.
-func (w *work) startAfterCall() time.Time {
-	for i, e := range slices.Backward(w.said) {
-		if isHandoff(e) {
-			w.from, w.followsHandoff = i+1, true
-			return e.Time
-		}
-	}
-	return time.Time{}
-}
-
-// startAfterEntry looks for it in the log, which also has one that was left by a script.
-func (w *work) startAfterEntry(logged []vault.Entry, seen time.Time) time.Time {
-	for _, entry := range slices.Backward(logged) {
-		if !action.Handoff.Is(entry.Action) {
-			continue
-		}
-		after := entry.Time.Add(time.Second) // the log drops the fraction
-		w.followsHandoff = true
-		for w.from < len(w.said) && (w.said[w.from].Time.Before(after) || seen.Before(after)) {
-			w.from++
-		}
-		return after
-	}
-	return time.Time{}
-}
-
-// hasAnyHandedOff reports whether a hand-off in the log may be that of another session.
-func hasAnyHandedOff(ctx context.Context, sessions []Session, logged []vault.Entry) bool {
-	isLogged := slices.ContainsFunc(logged, func(e vault.Entry) bool { return action.Handoff.Is(e.Action) })
-	return isLogged && slices.ContainsFunc(sessions, func(s Session) bool {
-		return slices.ContainsFunc(s.read(ctx).transcript.Entries, isHandoff)
-	})
-}
-
-func (w *work) addCalls(entries []transcript.Entry) {
-	for _, e := range entries {
-		if e.Call != nil && !e.Call.HasFailed {
-			w.calls++
-			if len(e.Call.Files) > 0 || e.Call.RunsCommit {
-				w.changes++
-			}
-			w.files = append(w.files, e.Call.Files...)
-			w.commits = union(w.commits, e.Call.Commits)
+func (w *work) addCalls(turns []turn) {
+	for _, t := range turns {
+		for _, c := range t.calls() {
+			w.files = append(w.files, c.Files...)
+			w.commits = union(w.commits, c.Commits)
 		}
 	}
 }
@@ -154,6 +73,56 @@ func (w *work) addLogged(logged []vault.Entry) {
 			}
 		}
 	}
+}
+
+func isShell(c *transcript.Call) bool { return c.IsShell }
+
+func commits(c *transcript.Call) bool { return c.CommitCommand != "" }
+
+// addSaved adds the files that were saved during a turn that used the shell, of whose doings no hook hears.
+func (w *work) addSaved(ctx context.Context, in repository) {
+	if !slices.ContainsFunc(w.turns, func(t turn) bool { return slices.ContainsFunc(t.calls(), isShell) }) {
+		return
+	}
+	w.files = append(w.files, in.savedWhen(ctx, func(saved time.Time) bool {
+		during := slices.IndexFunc(w.turns, func(t turn) bool { return t.wasRunning(saved, isShell) })
+		if during >= 0 {
+			w.turns[during].savedFiles = true
+		}
+		return during >= 0
+	})...)
+}
+
+// addCommitted adds the commits that git did not announce, back to the move that was the last when the session began.
+func (w *work) addCommitted(ctx context.Context, in repository, opening string) {
+	if len(w.files) == 0 && !slices.ContainsFunc(w.turns, turn.didWork) {
+		return
+	}
+	const most = 100
+	var found []string
+	for _, m := range in.moves(ctx, most) {
+		if m.mark == opening {
+			break
+		}
+		isKnown := slices.ContainsFunc(w.commits, func(c string) bool { return strings.HasPrefix(c, m.hash) })
+		if m.isCommit && !isKnown && w.accountsFor(m) {
+			found = slices.Insert(found, 0, m.hash+" "+m.subject)
+		}
+	}
+	w.commits = append(w.commits, found...)
+}
+
+// accountsFor tells the session's commits, and those of its changes, from a person's and another session's.
+func (w work) accountsFor(commit move) bool {
+	namesIt := func(c *transcript.Call) bool { return commits(c) && strings.Contains(c.CommitCommand, commit.subject) }
+	madeIt := func(t turn) bool {
+		return t.wasRunning(commit.time, commits) || slices.ContainsFunc(t.calls(), namesIt)
+	}
+	wasChanged := func(committed string) bool {
+		isIt := func(file string) bool { return strings.HasSuffix("/"+committed, "/"+file) }
+		return slices.ContainsFunc(w.files, isIt)
+	}
+	return slices.ContainsFunc(w.turns, madeIt) || !w.followsHandoff && slices.ContainsFunc(commit.files, wasChanged)
 }
 
 // named returns each file once, from the vault or the session's folder if it is in one, and none of the host's memory.

@@ -88,12 +88,8 @@ func Record(p *change.Plan, readings []Reading) (added int, err error) {
 	if len(readings) == 0 {
 		return 0, nil
 	}
-	days := map[string]bool{}
-	for _, r := range readings {
-		days[r.Day] = true
-	}
 	known := highest{}
-	recorded, _ := read(p.Before, func(day string) bool { return days[day] }) // what is damaged is recorded again
+	recorded, _ := read(p.Before, daysAround(readings)) // what is damaged is recorded again
 	for _, r := range recorded {
 		known.take(r)
 	}
@@ -114,6 +110,14 @@ func Record(p *change.Plan, readings []Reading) (added int, err error) {
 		}))
 	}
 	return added, err
+}
+
+// daysAround accepts the days of some readings and the month before them, from which a fork may have copied some.
+func daysAround(readings []Reading) func(day string) bool {
+	byDay := func(a, b Reading) int { return cmp.Compare(a.Day, b.Day) }
+	first, _ := time.Parse(time.DateOnly, slices.MinFunc(readings, byDay).Day) // which Nexus has formatted
+	from, to := first.AddDate(0, -1, 0).Format(time.DateOnly), slices.MaxFunc(readings, byDay).Day
+	return func(day string) bool { return from <= day && day <= to }
 }
 
 func appendLines(data []byte, readings []Reading) ([]byte, error) {

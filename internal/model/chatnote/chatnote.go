@@ -46,9 +46,19 @@ func TurnIDs(data []byte) (ids []string) {
 type Chat struct {
 	Key
 	Title, Project string
-	// Continues is the path of the source with the turns before these.
-	Continues string
+	// Continues is the turn before these. Any that follow it in its own source are of a branch that was given up.
+	Continues Place
 	Turns     []Turn
+}
+
+// Place is a turn in a source. The zero value is none.
+type Place struct{ Path, Turn string }
+
+func (p Place) String() string {
+	if p.Path == "" {
+		return ""
+	}
+	return p.Path + "#^" + p.Turn
 }
 
 // Turn is a person's message, or all that an agent said and did before the next.
@@ -85,7 +95,7 @@ func (c Chat) Format(rules *schema.Schema) []byte {
 		note.TextField("project", withoutLinks.Replace(c.Project)),
 		note.TextField(note.ChatAppField, c.App),
 		note.TextField(note.ChatIDField, c.ID),
-		note.TextField("continues", c.Continues),
+		note.TextField("continues", c.Continues.String()),
 	)...)
 }
 

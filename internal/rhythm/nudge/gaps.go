@@ -89,7 +89,7 @@ func (f *finder) undistilled() {
 		command: []string{"read", waiting[0].Path},
 	}
 	f.add(d, "Nothing has been drawn from %s, of which the newest is %s. Give an agent the MCP prompt distill",
-		"Разговоры ждут разбора (%s), последний — %s. Дайте агенту MCP-промпт distill",
+		"Без разбора: %s, последний — %s. Дайте агенту MCP-промпт distill",
 		f.count(len(waiting), lang.Chats), titles(waiting[0]))
 }
 

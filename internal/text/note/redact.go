@@ -1,7 +1,6 @@
 package note
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -79,100 +78,3 @@ func endsInEscape(text string) bool {
 // restOfPrivateKey goes to the block's last line or, where that was cut off, over the lines of the key.
 var restOfPrivateKey = pattern(
 	`(?:[\sA-Za-z0-9+/=>"',\\])*-----END [A-Z ]*-----|=*(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{16,})*`)
-
-// label is what a credential follows, in lower case. The first group of its pattern is the credential.
-type label struct {
-	text  string
-	rest  func() *regexp.Regexp
-	holds func(value string) bool
-}
-
-const (
-	assignment = "[\"'`*]*[ \\t]*(?:=>|:=|[:=—]| is | - )[ \\t*]*[\"'`]?"
-	tokenValue = `([\w+/~-][\w+/.~=-]{15,})`
-)
-
-var (
-	password = pattern(assignment + "([^\\s\"'`,;&]{6,})")
-	token    = pattern(assignment + tokenValue)
-	bearer   = pattern(tokenValue)
-)
-
-// The Russian labels lack their first letter, which may be a capital.
-var labels = []label{
-	{"password", password, isPassword},
-	{"passwd", password, isPassword},
-	{"passphrase", password, isPassword},
-	{"ароль", password, isPassword},
-	{"://", pattern(`[^\s:/@]*:([^\s/@]{3,})@`), isLiteral},
-	{"secret", token, isToken},
-	{"token", token, isToken},
-	{"окен", token, isToken},
-	{"api_key", token, isToken},
-	{"api-key", token, isToken},
-	{"api key", token, isToken},
-	{"apikey", token, isToken},
-	{"access_key", token, isToken},
-	{"accesskey", token, isToken},
-	{"secret_key", token, isToken},
-	{"private_key", token, isToken},
-	{"bearer ", bearer, isToken},
-	{"authorization: basic ", pattern(`([A-Za-z0-9+/=]{8,})`), isLiteral},
-}
-
-var webToken = pattern(`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`)
-
-// longestLabelled bounds how far a pattern looks, so that no text takes quadratic time.
-const longestLabelled = 4 << 10
-
-func labelledIn(text string) (found []stretch) {
-	ahead := func(from int) string { return text[from:min(len(text), from+longestLabelled)] }
-	lower := lowerASCII(text)
-	for _, l := range labels {
-		eachPlace(lower, l.text, func(start int) int {
-			from := start + len(l.text)
-			m := l.rest().FindStringSubmatchIndex(ahead(from))
-			if m == nil {
-				return start
-			}
-			value := stretch{from + m[2], from + m[3]}
-			if l.holds(text[value.start:value.end]) {
-				found = append(found, value)
-			}
-			return value.end
-		})
-	}
-	eachPlace(text, "eyJ", func(start int) int {
-		end := start + len(webToken().FindString(ahead(start)))
-		if end > start {
-			found = append(found, stretch{start, end})
-		}
-		return end
-	})
-	return found
-}
-
-// lowerASCII keeps each offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	data := []byte(text)
-	for i, c := range data {
-		if isASCIILetter(c) {
-			data[i] = c | 0x20
-		}
-	}
-	return string(data)
-}
-
-// isLiteral tells a value from a variable, a mask and a placeholder.
-func isLiteral(value string) bool {
-	isCode := strings.ContainsAny(value[:1], "$<{[%*") || strings.HasPrefix(value, Redacted)
-	return !isCode && !isPlaceholder([]byte(value))
-}
-
-// isPassword asks for a digit or a sign, since "the password is stored there" gives none away.
-func isPassword(value string) bool {
-	isCall := strings.ContainsAny(value, "([")
-	return isLiteral(value) && !isCall && strings.ContainsAny(strings.TrimRight(value, "!?"), "0123456789!@#$%^")
-}
-
-func isToken(value string) bool { return isLiteral(value) && strings.ContainsAny(value, "0123456789") }

@@ -28,7 +28,7 @@ func FuzzSaidStaysText(f *testing.F) {
 		"# a\n[[b]] ![c](d) #e ^f\n<!-- g\n%% h\n$$", "a\n---\nb\n- c\n  -", "<<<<<<< a\n=======\n>>>>>>> b",
 		"| a | b |\n|-|-|\n| `x|[[y]]` |", "- a\n  ```\n  [[b]]\n  ```\n```\n````\n[[c]]\n```", "[a]: b\n^[c.md]",
 		strings.Repeat("- > ", 200), "```\n" + strings.Repeat(">", 200) + "\n```", "**#tag** `a` ^id",
-		"0" + strings.Repeat(">", 200), "]^0", "~~~\n[[a]]",
+		"0" + strings.Repeat(">", 200), "]^0", "a\u00a0#tag", "~~~\n[[a]]",
 	} {
 		f.Add(seed)
 	}

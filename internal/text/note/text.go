@@ -119,10 +119,9 @@ func isMarkup(text string, i int) bool {
 	switch c := text[i]; c {
 	case '\\', '`', '*', '[', ']', '<', '$':
 		return true
-	case '#':
-		return before == ' ' || before == '\t'
-	case '^':
-		return before == ' ' || before == '\t' || before == ']'
+	case '#', '^':
+		last, _ := utf8.DecodeLastRuneInString(text[:i])
+		return i == 0 || unicode.IsSpace(last) || c == '^' && before == ']'
 	case '~':
 		return strings.IndexByte(text, c) != strings.LastIndexByte(text, c)
 	case '%', '=':
