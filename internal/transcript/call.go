@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,10 +31,10 @@ var (
 )
 
 var (
-	patchedFile    = regexp.MustCompile(`(?m)^\*\*\* ?(?:Add|Update|Delete) File: ?(.+?)\r?$`)
-	commitCommand  = regexp.MustCompile(`\bgit(?: -[cC] \S+| --\S+)* (?:commit|cherry-pick|revert)\b`)
-	announced      = regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+?)\r?$`)
-	handoffCommand = regexp.MustCompile(`\bnexus\b[^\n;&|]* handoff\b[^;&|]*--(?:did|decided|rejected|next|closes)\b`)
+	patchedFile    = pattern(`(?m)^\*\*\* ?(?:Add|Update|Delete) File: ?(.+?)\r?$`)
+	commitCommand  = pattern(`\bgit(?: -[cC] \S+| --\S+)* (?:commit|cherry-pick|revert)\b`)
+	announced      = pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+?)\r?$`)
+	handoffCommand = pattern(`\bnexus\b[^\n;&|]* handoff\b[^;&|]*--(?:did|decided|rejected|next|closes)\b`)
 )
 
 // newCall takes a tool's arguments as an object, or as one text.
@@ -51,10 +50,10 @@ func newCall(tool string, arguments gjson.Result) *Call {
 	}
 	if command := firstOf(given, []string{"command", "cmd"}); command != "" {
 		c.IsShell = true
-		if strings.Contains(command, "git") && commitCommand.MatchString(command) {
+		if strings.Contains(command, "git") && commitCommand().MatchString(command) {
 			c.CommitCommand = strings.Clone(command)
 		}
-		c.IsHandoff = strings.Contains(command, "handoff") && handoffCommand.MatchString(command)
+		c.IsHandoff = strings.Contains(command, "handoff") && handoffCommand().MatchString(command)
 	}
 	named := cmp.Or(given["questions"].Get("0.question").Str, strings.Join(c.Files, ", "))
 	if tool == "artifacts" { // whose command is only "create" or "update"
@@ -74,7 +73,7 @@ func (c *Call) addFiles(path, patch string) {
 	if path != "" {
 		c.Files = append(c.Files, strings.Clone(path))
 	}
-	for _, m := range patchedFile.FindAllStringSubmatch(patch, -1) {
+	for _, m := range patchedFile().FindAllStringSubmatch(patch, -1) {
 		c.Files = append(c.Files, strings.Clone(m[1]))
 	}
 }
@@ -118,7 +117,7 @@ func (c *Call) finish(output gjson.Result, hasFailed bool) {
 		return
 	}
 	c.Commits = nil
-	for _, m := range announced.FindAllStringSubmatch(textsIn(output), -1) {
+	for _, m := range announced().FindAllStringSubmatch(textsIn(output), -1) {
 		c.Commits = append(c.Commits, m[1]+" "+m[2])
 	}
 }

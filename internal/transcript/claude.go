@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -110,11 +109,11 @@ func (c *Conversation) addAnthropicReply(e Entry, content gjson.Result, begun ca
 	return unknown
 }
 
-var choice = regexp.MustCompile(`"="(.*?)"(?:,|\.|$)`)
+var choice = pattern(`"="(.*?)"(?:,|\.|$)`)
 
 // chosenIn returns the user's own words, which come back from a question as its tool's output: "QUESTION"="ANSWER".
 func chosenIn(output string) (answers []string) {
-	for _, m := range choice.FindAllStringSubmatch(output, -1) {
+	for _, m := range choice().FindAllStringSubmatch(output, -1) {
 		answers = append(answers, m[1])
 	}
 	return answers

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"nexus/internal/storage/disk"
@@ -97,9 +96,9 @@ func memoryItems(text string, origin Origin) []string {
 }
 
 var (
-	itemStart = regexp.MustCompile(`^(?:[-*+]|\d+[.)]) +`)
+	itemStart = pattern(`^(?:[-*+]|\d+[.)]) +`)
 	// pointer is a line of the index, which only leads to another file.
-	pointer = regexp.MustCompile(`^\[[^\]]*\]\([^):]*\.md\)`)
+	pointer = pattern(`^\[[^\]]*\]\([^):]*\.md\)`)
 )
 
 // listedItems returns each paragraph and each item of a list, led by the heading of its section.
@@ -107,7 +106,7 @@ func listedItems(text string) (items []string) {
 	var section string
 	isOpen, isCode := false, false
 	for line := range strings.SplitSeq(text, "\n") {
-		words := itemStart.ReplaceAllString(line, "")
+		words := itemStart().ReplaceAllString(line, "")
 		isFence := strings.HasPrefix(strings.TrimSpace(line), "```")
 		goesOn := isFence || isCode || isOpen && words == line && line != "" && line[0] != '#'
 		isCode = isCode != isFence
@@ -117,7 +116,7 @@ func listedItems(text string) (items []string) {
 		case strings.HasPrefix(line, "##"):
 			section = strings.TrimLeft(line, "# ") + ": "
 			isOpen = false
-		case line == "", line[0] == '#', pointer.MatchString(words):
+		case line == "", line[0] == '#', pointer().MatchString(words):
 			isOpen = false
 		default:
 			items = append(items, section+words)

@@ -162,7 +162,7 @@ func passwordAfter(after string, isUpperCase bool) (stretch, bool) {
 }
 
 // notLiteral is a variable, a mask, a path, a call, or what documentation puts in a value's place.
-var notLiteral = pattern(`\$(?:[A-Z_{(]|[a-z_]+$)|[<{\[%*/~]|` + Redacted +
+var notLiteral = pattern(`\$(?:[A-Z_{(]|[a-z_]+$)|[<{\[%*/~]|` + Redacted + `|(?i:pass|password|token)$` +
 	`|[\w.]+[(\[][^)\]]*(?:[)\]]*|[)\]][.(\[].*)$|(?i:.*(?:example|xxxx|your[_ -]|your(?:key|pass|token)))`)
 
 func isLiteral(value string) bool { return !notLiteral().MatchString(value) }

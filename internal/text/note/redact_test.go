@@ -80,7 +80,7 @@ func TestRedactLeavesTalkOfCredentials(t *testing.T) {
 		"token = tokenizer.next_token_of_line", "max_tokens: 4096", "api_key=YOUR_API_KEY_123456789",
 		"http://localhost:8080/a@b", "commit 3ab50ce169acbe792ca3e17c010198feda1a21a2", "Your password is incorrect!",
 		"token = tokenizer.encode_plus_v2(text)", "hash the password with pbkdf2_sha256 or argon2id",
-		"password=password",
+		"password=password", "https://user:pass@host",
 		"docker run -u 1000:1000", "pwd: /home/user1", "the password in config2.yaml", `"password": "Enter a password"`,
 		"password = $DB_PASSWORD1", "mysql -p database", "пароль сменили 2026-03-02", "password: string",
 	} {
