@@ -157,9 +157,15 @@ func (r *Repo) WantsPacking() bool {
 	return piledUp && allowed && Installed()
 }
 
+// sparingMemory keeps git from mapping all the packs at once, as it would in the middle of a large import.
+var sparingMemory = []string{
+	"core.packedGitWindowSize=4m", "core.packedGitLimit=16m", "core.deltaBaseCacheLimit=16m", "pack.deltaCacheSize=16m",
+}
+
 // Pack has git pack the loose objects. go-git's own repacking loses staged blobs.
 func (r *Repo) Pack() error {
 	settings := []string{fmt.Sprint("gc.auto=", looseLimit), "gc.autoDetach=false", "gc.packRefs=false"}
+	settings = append(settings, sparingMemory...)
 	_, err := r.run(call{settings: settings, args: []string{"gc", "--auto", "--quiet"}})
 	return err
 }
