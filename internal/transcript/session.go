@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,7 +31,7 @@ func ReadSession(ctx context.Context, file, id string) (Session, error) {
 	}}
 	err := r.ReadFile(ctx, file)
 	if len(all) == 0 {
-		return Session{}, errors.Join(err, ErrUnknown)
+		return Session{}, cmp.Or(err, ErrUnknown)
 	}
 	read := []string{file}
 	for i := 0; i < min(len(all), maxHelpers) && helperFiles[all[i].Origin] != nil; i++ {

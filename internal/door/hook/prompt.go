@@ -19,6 +19,7 @@ func (c call) prompt(ctx context.Context) string {
 		if c.Helper != "" { // whose prompt is no user's, and whose session is its parent's
 			return ""
 		}
+		c.follow(ctx)
 		return c.remind(ctx, c.conversation(), "", nil)
 	}
 	told := c.keepBriefed(ctx)

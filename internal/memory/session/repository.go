@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"nexus/internal/host"
+	"nexus/internal/storage/gitstore"
 )
 
 // repository is the one that a session works in, by a folder in it. Where there is none, or no git, it tells nothing.
@@ -24,7 +25,7 @@ func (s Session) repository(root string) repository {
 }
 
 func (r repository) ask(ctx context.Context, arguments ...string) string {
-	if r == "" {
+	if r == "" || !gitstore.Installed() {
 		return ""
 	}
 	common := []string{"--no-optional-locks", "-c", "core.quotePath=false", "-C", string(r)}

@@ -254,6 +254,17 @@ func TestASessionThatWasKilledIsSettledOnceItIsSilent(t *testing.T) {
 	expect.Equal(t, "tokens once the host has dropped it", c.tokens(), 2)
 }
 
+func TestATranscriptThatCannotBeReadIsTriedAgain(t *testing.T) {
+	c := newChat(t)
+	c.work("Draw tiles", "a.go")
+	whole := testvault.Must(os.ReadFile(c.seen.Transcript))
+	c.Check(os.WriteFile(c.seen.Transcript, []byte("SQLite format 3\x00, and damaged"), 0o666))
+	c.sweepAfter(time.Hour)
+	c.Check(os.WriteFile(c.seen.Transcript, whole, 0o666))
+	c.sweepAfter(time.Hour)
+	expect.Text(t, c.context(), "Changed: a.go")
+}
+
 func TestOldWorkDoesNotComeBack(t *testing.T) {
 	c := newChat(t)
 	c.work("Draw tiles", "a.go")

@@ -11,6 +11,7 @@ import (
 	"nexus/internal/memory/conversation"
 	"nexus/internal/memory/usage"
 	"nexus/internal/storage/action"
+	"nexus/internal/storage/disk"
 	"nexus/internal/storage/local"
 	"nexus/internal/text/lang"
 	"nexus/internal/transcript"
@@ -25,15 +26,18 @@ const silence = 30 * time.Minute
 type read struct {
 	Session
 	transcript transcript.Session
+	// isUnread is set where the transcript is there, and may be readable another time.
+	isUnread bool
 }
 
 // read gives an empty transcript where there is none, as when the host keeps none. The hooks saw a part of its work.
 func (s Session) read(ctx context.Context) read {
-	t, _ := transcript.ReadSession(ctx, s.Transcript, s.ID)
+	t, err := transcript.ReadSession(ctx, s.Transcript, s.ID)
 	if t.Conversation == nil {
 		t.Conversation = &transcript.Conversation{}
 	}
-	return read{Session: s, transcript: t}
+	isUnread := err != nil && !disk.IsNotExist(err) && !errors.Is(err, transcript.ErrUnknown)
+	return read{Session: s, transcript: t, isUnread: isUnread}
 }
 
 func (r read) readings(rules *schema.Schema) (all []usage.Reading) {
@@ -87,7 +91,7 @@ func (sweep Sweep) Run(ctx context.Context, w change.Writer) error {
 			continue
 		}
 		failure := r.leave(ctx, w, v)
-		if failure == nil {
+		if failure == nil && !r.isUnread {
 			settled = append(settled, s)
 		}
 		err = cmp.Or(err, failure)
