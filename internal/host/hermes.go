@@ -38,7 +38,7 @@ var hermesHooks = &Hooks{
 	DeafAfterTool: true,
 	Terminal:      "terminal",
 	complete:      completeHermesEvent,
-	database:      hermesDatabaseOf,
+	database:      hermesDatabaseInUse,
 	distrust:      hermesDistrust,
 }
 

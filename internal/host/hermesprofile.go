@@ -49,8 +49,8 @@ func hermesStores() []string {
 	return stores
 }
 
-// hermesDatabaseOf goes by the hook's environment, in which Hermes has set HERMES_HOME to a profile that is in use.
-func hermesDatabaseOf(*Event) string { return hermesStores()[0] }
+// hermesDatabaseInUse goes by the hook's environment, in which Hermes has set HERMES_HOME to its profile.
+func hermesDatabaseInUse() string { return hermesStores()[0] }
 
 // splitProfile returns Hermes's own folder, and the profile in it that a home is, if it is one.
 func splitProfile(home string) (root, profile string) {

@@ -63,8 +63,8 @@ type Hooks struct {
 	notSetUp []Hook
 	// complete fills in what the host's events have in a place of their own.
 	complete func(e *Event, sent gjson.Result)
-	// database returns the one that has an event's conversation, for a host that names no transcript.
-	database func(e *Event) string
+	// database returns the one that has its conversations, for a host that names no transcript.
+	database func() string
 	// file has the hooks, from the folder that the host is connected in.
 	file string
 	// distrust says why the host would skip the hooks of a connection, as far as its own files tell.
@@ -91,7 +91,7 @@ func (h *Hooks) TranscriptOf(e *Event) string {
 	if e.Transcript != "" || h.database == nil {
 		return e.Transcript
 	}
-	return h.database(e)
+	return h.database()
 }
 
 // matcher returns the pattern of the tools that a hook is for, or "" for one that has to do with none.

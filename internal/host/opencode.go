@@ -34,7 +34,7 @@ var openCodeHooks = &Hooks{
 	FileTools: []string{"write", "edit", "apply_patch"},
 	Tell:      tellInSpecificOutput,
 	Deny:      denyInSpecificOutput,
-	database:  func(*Event) string { return openCodeDatabase() },
+	database:  openCodeDatabase,
 	file:      openCodePluginFile,
 }
 

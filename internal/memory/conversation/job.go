@@ -13,6 +13,7 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/memory/usage"
 	"nexus/internal/storage/action"
+	"nexus/internal/storage/disk"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/transcript"
@@ -122,8 +123,7 @@ func sizesOf(files []string) (sizes []float64, total float64) {
 func (j *Job) unknown() error {
 	refusal := fault.New(fault.Invalid, "%s has no conversation in a known format", j.Source).
 		WithHint("These are known: %s.", transcript.Formats)
-	_, err := os.Stat(filepath.Join(j.Source, "messages.html"))
-	if err == nil || filepath.Base(j.Source) == "messages.html" {
+	if disk.Exists(filepath.Join(j.Source, "messages.html")) || filepath.Base(j.Source) == "messages.html" {
 		return refusal.WithHint("In Telegram, export the chat again and choose JSON as its format.")
 	}
 	return refusal.WithHint("%s stores any other file.", message.Verb("ingest"))

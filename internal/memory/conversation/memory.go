@@ -12,6 +12,7 @@ import (
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/memory/record"
 	"nexus/internal/storage/action"
+	"nexus/internal/team/opsnote"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -85,7 +86,7 @@ var withoutLinks = strings.NewReplacer("[[", "", "]]", "", "**", "")
 
 // factsOf cuts a text that is too long for one record, at the end of a sentence where there is one.
 func factsOf(text string) (facts []string) {
-	const longest = 4 << 10
+	const longest = opsnote.MaxSentenceBytes
 	for len(text) > longest {
 		start := strings.ToValidUTF8(text[:longest], "")
 		cut := cmp.Or(strings.LastIndex(start, ". ")+1, strings.LastIndex(start, " ")+1, len(start))

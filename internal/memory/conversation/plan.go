@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
@@ -116,7 +117,9 @@ func (pl *planner) add(d draft) (err error) {
 	return err
 }
 
-var plainID = regexp.MustCompile(`^(?:[0-9a-f-]{1,36}|\d{8}_\d{6}_[0-9a-f]+|ses_[0-9a-f]{12}\w{14})$`)
+var plainID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[0-9a-f-]{1,36}|\d{8}_\d{6}_[0-9a-f]+|ses_[0-9a-f]{12}\w{14})$`)
+})
 
 // keyOf keeps an id as it is only in the forms that the programs use, since any other text could be a credential.
 func keyOf(c *transcript.Conversation) chatnote.Key {
@@ -124,7 +127,7 @@ func keyOf(c *transcript.Conversation) chatnote.Key {
 	switch {
 	case c.ID == "":
 		key.ID = digest(c.Began.UTC().String(), c.Entries[0].ID, c.Entries[0].Text)
-	case !plainID.MatchString(c.ID):
+	case !plainID().MatchString(c.ID):
 		key.ID = digest(c.ID)
 	}
 	return key

@@ -53,14 +53,18 @@ func asksForHandoff(e transcript.Entry) bool {
 func isHandoff(e vault.Entry) bool { return action.Handoff.Is(e.Action) }
 
 // lastHandoff returns nil if it gave none.
-func (r read) lastHandoff(ctx context.Context, v *vault.Vault, logged []vault.Entry) *handedOff {
+func (r read) lastHandoff(ctx context.Context, v *vault.Vault, logged []vault.Entry, companions []Session) *handedOff {
 	if called := r.lastHandoffCalled(v); called != nil {
 		return called
 	}
 	for _, e := range slices.Backward(logged) { // which also has one that was left by a script
-		if isHandoff(e) && !hasAnyAsked(ctx, r.companions(v.Root)) {
-			return r.placeOf(e)
+		if !isHandoff(e) {
+			continue
 		}
+		if hasAnyAsked(ctx, companions) {
+			return nil
+		}
+		return r.placeOf(e)
 	}
 	return nil
 }

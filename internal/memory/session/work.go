@@ -31,7 +31,8 @@ func (r read) unrecordedWork(ctx context.Context, v *vault.Vault) (work, error) 
 	if err != nil {
 		return work{}, err
 	}
-	last := r.lastHandoff(ctx, v, logged)
+	companions := r.companions(v.Root)
+	last := r.lastHandoff(ctx, v, logged, companions)
 	w := work{followsHandoff: last != nil}
 	if last == nil {
 		last = &handedOff{}
@@ -46,12 +47,13 @@ func (r read) unrecordedWork(ctx context.Context, v *vault.Vault) (work, error) 
 	if !w.followsHandoff {
 		w.files = append(w.files, r.Files...)
 	}
-	if !w.followsHandoff && len(r.companions(v.Root)) == 0 { // or else the log cannot tell whose they are
+	if !w.followsHandoff && len(companions) == 0 { // or else the log cannot tell whose they are
 		w.addLogged(logged)
 	}
-	w.addSaved(ctx, r.repository(v.Root))
+	in := r.repository(v.Root)
+	w.addSaved(ctx, in)
 	w.files = r.named(v.Root, w.files)
-	w.addCommitted(ctx, r.repository(v.Root), r.Reflog)
+	w.addCommitted(ctx, in, r.Reflog)
 	return w, nil
 }
 

@@ -39,7 +39,8 @@ func SetFields(p *change.Plan, file string, fields ...note.Pair) error {
 	return p.Update(file, change.Granted, func(data []byte) ([]byte, error) { return note.SetAll(data, fields...) })
 }
 
-const maxSentenceBytes = 4 << 10
+// MaxSentenceBytes bounds a record, and any other short text that a verb is given.
+const MaxSentenceBytes = 4 << 10
 
 // Sentence checks a short text that a verb was given, and puts it on one line. What names it in a refusal.
 func Sentence(what message.Message, text string) (string, error) {
@@ -47,7 +48,7 @@ func Sentence(what message.Message, text string) (string, error) {
 	switch {
 	case text == "":
 		return "", fault.New(fault.Usage, "%s is empty", what)
-	case len(text) > maxSentenceBytes:
+	case len(text) > MaxSentenceBytes:
 		return "", fault.New(fault.Invalid, "%s is over the limit of 4 KiB", what).
 			WithHint("Put the text in a page, and name the page.")
 	}
