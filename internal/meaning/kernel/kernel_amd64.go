@@ -1,0 +1,21 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+func fastest() kernels {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return plain
+	}
+	return kernels{name: "avx2", tile: tileAVX2, quantize: quantizeAVX2, blend: blendAVX2}
+}
+
+//go:noescape
+func tileAVX2(out []float32, stride int, rows []int16, scales []float32, panel []byte, depth int)
+
+//go:noescape
+func quantizeAVX2(out []int16, values []float32) float32
+
+//go:noescape
+func blendAVX2(out *[BlendWidth]float32, weights, rows []float32, stride int)
