@@ -1,4 +1,5 @@
 # Model-written, with its labels and questions, without sight of the code. Each record names its subject as the project does.
+# The questions' translations are model-written too, each from its question alone.
 project: castbox
 events:
 - {day: 0, key: k1, subject: server-language, as: decided, text: "Write the server and the CLI in Go, because self-hosters want one binary with no runtime to install"}
@@ -233,73 +234,73 @@ events:
 - {day: 150, key: k150, subject: support-channel, as: fact, text: "User support happens on the Discourse forum, while the issue tracker is for confirmed bugs"}
 - {day: 150, key: k151, subject: upgrade-guide, as: next, text: "Write the 1.0 upgrade guide, as early pilot installs have several breaking changes to cross"}
 questions:
-- {ask: "which database does the server run on?", answers: db2}
-- {ask: "is the project still under the MIT license?", answers: lic2}
-- {ask: "what format is the CLI config file in?", answers: cfg2}
-- {ask: "server default port", answers: port2}
-- {ask: "do we still use Redis for the job queue?", answers: q3}
-- {ask: "what is the upload size limit at the moment?", answers: up3}
-- {ask: "how are episode GUIDs generated?", answers: guid2}
-- {ask: "what bitrate do we encode MP3s at?", answers: br2}
-- {ask: "is the admin UI still React?", answers: ui2}
-- {ask: "how long until an admin session expires?", answers: ses2}
-- {ask: "which base image should the Dockerfile start from?", answers: img2}
-- {ask: "do we still suggest nginx as the reverse proxy?", answers: px2}
-- {ask: "what library resizes cover art?", answers: rs1}
-- {ask: "show notes format", answers: sn2}
-- {ask: "how should a new API list endpoint paginate?", answers: pg2}
-- {ask: "where does the CLI save the token after login?", answers: tok2}
-- {ask: "how long are feeds cached?", answers: ttl2}
-- {ask: "what loudness do we normalize to?", answers: lu2}
-- {ask: "where is the demo instance hosted?", answers: demo2}
-- {ask: "dedup window for downloads", answers: dd2}
-- {ask: "which GeoIP database do we ship?", answers: geo2}
-- {ask: "how long do we keep raw download logs?", answers: ret2}
-- {ask: "does outgoing email still go through Mailgun?", answers: em2}
-- {ask: "how often do backups run?", answers: bk2}
-- {ask: "what is the embed player built on?", answers: pl2}
-- {ask: "what's our release cadence?", answers: rel2}
-- {ask: "which engine does transcription?", answers: tr3}
-- {ask: "do I still need Meilisearch for episode search?", answers: se2}
-- {ask: "API rate limit per token", answers: rl2}
-- {ask: "how long can an episode be restored from the trash?", answers: ts2}
-- {ask: "do I have to write a down step for a schema migration?", answers: k6}
-- {ask: "has anyone tried an ORM here?", answers: k5}
-- {ask: "oldest ffmpeg version we support", answers: k15}
-- {ask: "how are passwords hashed?", answers: k16}
-- {ask: "which UID does the container use?", answers: k19}
-- {ask: "what dimensions does cover art need?", answers: k21}
-- {ask: "what should an API error response look like?", answers: k23}
-- {ask: "what scopes can an API token have?", answers: k24}
-- {ask: "why don't we use VBR?", answers: k30}
-- {ask: "which exit code does the CLI return when auth fails?", answers: k31}
-- {ask: "when does a request count as a download?", answers: k34}
-- {ask: "do we store listener IPs?", answers: k35}
-- {ask: "in which directory does the CLI look for config?", answers: k37}
-- {ask: "password reset link expiry", answers: k39}
-- {ask: "can an interrupted upload be resumed?", answers: k41}
-- {ask: "is audio included in a backup?", answers: k45}
-- {ask: "does the slug change when an episode is renamed?", answers: k46}
-- {ask: "how many times is a failed job retried?", answers: k50}
-- {ask: "what format are transcripts published in?", answers: k53}
-- {ask: "where can Prometheus scrape metrics?", answers: k55}
-- {ask: "what does the health check cover?", answers: k56}
-- {ask: "what does the importer do with a feed's GUIDs?", answers: k57}
-- {ask: "is it safe to have the data directory on NFS?", answers: k64}
-- {ask: "how is access to private feeds controlled?", answers: k70}
-- {ask: "signed media URL lifetime", answers: k72}
-- {ask: "should I add a Helm chart?", answers: k75}
-- {ask: "how many episodes does a feed list at most?", answers: k77}
-- {ask: "when does the statistics rollup run?", answers: k85}
-- {ask: "is transcription enabled by default for a new show?", answers: k87}
-- {ask: "how does a receiver verify a webhook signature?", answers: k93}
-- {ask: "is the OpenAPI spec generated or edited by hand?", answers: k100}
-- {ask: "how do we verify a custom domain?", answers: k106}
-- {ask: "audit log retention", answers: k108}
-- {ask: "can we collect telemetry from installs?", answers: k109}
-- {ask: "any plans for single sign-on?", answers: k112}
-- {ask: "how do I create the first administrator on a fresh server?", answers: k113}
-- {ask: "what happens when the disk is nearly full?", answers: k120}
-- {ask: "where do translations get edited?", answers: k124}
-- {ask: "why was ad insertion turned down?", answers: k134}
-- {ask: "how are releases signed?", answers: k143}
+- {ask: "which database does the server run on?", translated: "на какой базе данных работает сервер?", answers: db2}
+- {ask: "is the project still under the MIT license?", translated: "проект всё ещё под лицензией MIT?", answers: lic2}
+- {ask: "what format is the CLI config file in?", translated: "в каком формате конфиг у CLI?", answers: cfg2}
+- {ask: "server default port", translated: "порт сервера по умолчанию", answers: port2}
+- {ask: "do we still use Redis for the job queue?", translated: "мы всё ещё используем редис для очереди задач?", answers: q3}
+- {ask: "what is the upload size limit at the moment?", translated: "какой сейчас лимит на размер загружаемого файла?", answers: up3}
+- {ask: "how are episode GUIDs generated?", translated: "как генерируются GUID эпизодов?", answers: guid2}
+- {ask: "what bitrate do we encode MP3s at?", translated: "с каким битрейтом мы кодируем MP3?", answers: br2}
+- {ask: "is the admin UI still React?", translated: "админка всё ещё на реакте?", answers: ui2}
+- {ask: "how long until an admin session expires?", translated: "через сколько истекает сессия админа?", answers: ses2}
+- {ask: "which base image should the Dockerfile start from?", translated: "какой базовый образ брать для докерфайла?", answers: img2}
+- {ask: "do we still suggest nginx as the reverse proxy?", translated: "мы всё ещё советуем nginx в качестве обратного прокси?", answers: px2}
+- {ask: "what library resizes cover art?", translated: "какой библиотекой ресайзим обложки?", answers: rs1}
+- {ask: "show notes format", translated: "формат заметок к выпуску", answers: sn2}
+- {ask: "how should a new API list endpoint paginate?", translated: "как делать пагинацию в новом эндпоинте API со списком?", answers: pg2}
+- {ask: "where does the CLI save the token after login?", translated: "куда CLI сохраняет токен после логина?", answers: tok2}
+- {ask: "how long are feeds cached?", translated: "на сколько кешируются фиды?", answers: ttl2}
+- {ask: "what loudness do we normalize to?", translated: "до какой громкости нормализуем?", answers: lu2}
+- {ask: "where is the demo instance hosted?", translated: "где хостится демо-стенд?", answers: demo2}
+- {ask: "dedup window for downloads", translated: "окно дедупликации скачиваний", answers: dd2}
+- {ask: "which GeoIP database do we ship?", translated: "какую базу GeoIP мы поставляем?", answers: geo2}
+- {ask: "how long do we keep raw download logs?", translated: "сколько храним сырые логи скачиваний?", answers: ret2}
+- {ask: "does outgoing email still go through Mailgun?", translated: "исходящая почта всё ещё идёт через Mailgun?", answers: em2}
+- {ask: "how often do backups run?", translated: "как часто делаются бэкапы?", answers: bk2}
+- {ask: "what is the embed player built on?", translated: "на чём сделан встраиваемый плеер?", answers: pl2}
+- {ask: "what's our release cadence?", translated: "как часто у нас выходят релизы?", answers: rel2}
+- {ask: "which engine does transcription?", translated: "какой движок делает транскрибацию?", answers: tr3}
+- {ask: "do I still need Meilisearch for episode search?", translated: "Meilisearch ещё нужен для поиска по эпизодам?", answers: se2}
+- {ask: "API rate limit per token", translated: "лимит запросов к API на токен", answers: rl2}
+- {ask: "how long can an episode be restored from the trash?", translated: "сколько времени эпизод можно восстановить из корзины?", answers: ts2}
+- {ask: "do I have to write a down step for a schema migration?", translated: "обязательно ли писать откат для миграции схемы?", answers: k6}
+- {ask: "has anyone tried an ORM here?", translated: "кто-нибудь пробовал тут ORM?", answers: k5}
+- {ask: "oldest ffmpeg version we support", translated: "самая старая версия ffmpeg, которую мы поддерживаем", answers: k15}
+- {ask: "how are passwords hashed?", translated: "как хешируются пароли?", answers: k16}
+- {ask: "which UID does the container use?", translated: "под каким UID работает контейнер?", answers: k19}
+- {ask: "what dimensions does cover art need?", translated: "какого размера должна быть обложка?", answers: k21}
+- {ask: "what should an API error response look like?", translated: "как должен выглядеть ответ API с ошибкой?", answers: k23}
+- {ask: "what scopes can an API token have?", translated: "какие скоупы бывают у API-токена?", answers: k24}
+- {ask: "why don't we use VBR?", translated: "почему мы не используем VBR?", answers: k30}
+- {ask: "which exit code does the CLI return when auth fails?", translated: "какой код возврата у CLI при ошибке авторизации?", answers: k31}
+- {ask: "when does a request count as a download?", translated: "когда запрос засчитывается как скачивание?", answers: k34}
+- {ask: "do we store listener IPs?", translated: "храним ли мы IP слушателей?", answers: k35}
+- {ask: "in which directory does the CLI look for config?", translated: "в какой папке CLI ищет конфиг?", answers: k37}
+- {ask: "password reset link expiry", translated: "срок действия ссылки для сброса пароля", answers: k39}
+- {ask: "can an interrupted upload be resumed?", translated: "можно ли продолжить прерванную загрузку?", answers: k41}
+- {ask: "is audio included in a backup?", translated: "попадает ли аудио в бэкап?", answers: k45}
+- {ask: "does the slug change when an episode is renamed?", translated: "меняется ли слаг при переименовании эпизода?", answers: k46}
+- {ask: "how many times is a failed job retried?", translated: "сколько раз повторяется упавшая задача?", answers: k50}
+- {ask: "what format are transcripts published in?", translated: "в каком формате публикуются расшифровки?", answers: k53}
+- {ask: "where can Prometheus scrape metrics?", translated: "откуда Prometheus может забирать метрики?", answers: k55}
+- {ask: "what does the health check cover?", translated: "что проверяет хелсчек?", answers: k56}
+- {ask: "what does the importer do with a feed's GUIDs?", translated: "что импортёр делает с GUID из фида?", answers: k57}
+- {ask: "is it safe to have the data directory on NFS?", translated: "безопасно ли держать каталог с данными на NFS?", answers: k64}
+- {ask: "how is access to private feeds controlled?", translated: "как ограничивается доступ к приватным фидам?", answers: k70}
+- {ask: "signed media URL lifetime", translated: "время жизни подписанной ссылки на медиафайл", answers: k72}
+- {ask: "should I add a Helm chart?", translated: "стоит ли добавить Helm-чарт?", answers: k75}
+- {ask: "how many episodes does a feed list at most?", translated: "сколько максимум эпизодов в фиде?", answers: k77}
+- {ask: "when does the statistics rollup run?", translated: "когда запускается агрегация статистики?", answers: k85}
+- {ask: "is transcription enabled by default for a new show?", translated: "включена ли транскрибация по умолчанию для нового шоу?", answers: k87}
+- {ask: "how does a receiver verify a webhook signature?", translated: "как получателю проверить подпись вебхука?", answers: k93}
+- {ask: "is the OpenAPI spec generated or edited by hand?", translated: "спека OpenAPI генерируется или правится руками?", answers: k100}
+- {ask: "how do we verify a custom domain?", translated: "как мы подтверждаем собственный домен пользователя?", answers: k106}
+- {ask: "audit log retention", translated: "срок хранения журнала аудита", answers: k108}
+- {ask: "can we collect telemetry from installs?", translated: "можно ли собирать телеметрию с установок?", answers: k109}
+- {ask: "any plans for single sign-on?", translated: "планируется ли единый вход?", answers: k112}
+- {ask: "how do I create the first administrator on a fresh server?", translated: "как создать первого администратора на чистом сервере?", answers: k113}
+- {ask: "what happens when the disk is nearly full?", translated: "что происходит, когда на диске почти не осталось места?", answers: k120}
+- {ask: "where do translations get edited?", translated: "где редактируются переводы?", answers: k124}
+- {ask: "why was ad insertion turned down?", translated: "почему отказались от вставки рекламы?", answers: k134}
+- {ask: "how are releases signed?", translated: "как подписываются релизы?", answers: k143}

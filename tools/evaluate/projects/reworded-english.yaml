@@ -1,4 +1,5 @@
 # Model-written, with its labels and questions, without sight of the code. Many reversals and questions use other words for their subject.
+# The questions' translations are model-written too, each from its question alone.
 project: fieldkit
 events:
 - {day: 0, key: server-db1, subject: server-db, as: decided, text: "Use PostgreSQL for the server's database, because tenants need row-level security"}
@@ -235,73 +236,73 @@ events:
 - {day: 149, key: tenant-export1, subject: tenant-export, as: fact, text: "Full tenant exports are ZIP archives of JSON and media, downloadable for seven days"}
 - {day: 150, key: active-devices1, subject: active-devices, as: fact, text: "About 1,900 devices across 23 tenants sync on a normal weekday"}
 questions:
-- {ask: "which database does the server use?", answers: server-db2}
-- {ask: "are we still on Realm?", answers: device-store2}
-- {ask: "what happens if two inspectors make conflicting edits?", answers: conflicts3}
-- {ask: "max photo resolution for upload", answers: photo-size3}
-- {ask: "I need to add a background job on the backend, what runs those?", answers: job-queue3}
-- {ask: "what do we use for authentication?", answers: login-provider2}
-- {ask: "how far back do the application logs go?", answers: log-retention2}
-- {ask: "backup retention period", answers: backup-retention2}
-- {ask: "what's the oldest Android we have to support?", answers: android-min2}
-- {ask: "which library makes the PDFs?", answers: pdf-engine2}
-- {ask: "do we still use Mapbox?", answers: map-sdk2}
-- {ask: "how often does the app sync?", answers: sync-interval2}
-- {ask: "is the mobile API still GraphQL?", answers: api-style2}
-- {ask: "how frequently do we release the mobile app?", answers: release-cadence2}
-- {ask: "where do I look at app crashes?", answers: crash-tool2}
-- {ask: "how long can someone be offline before they must log in again?", answers: offline-session2}
-- {ask: "email provider", answers: email-vendor2}
-- {ask: "what framework should a new mobile e2e test use?", answers: mobile-e2e2}
-- {ask: "how do we charge customers?", answers: pricing2}
-- {ask: "how many API calls can an integrator make before being throttled?", answers: api-rate2}
-- {ask: "does the customer have to sign an inspection?", answers: signature2}
-- {ask: "is the backend still deployed on Kubernetes?", answers: hosting2}
-- {ask: "can users attach video?", answers: video2}
-- {ask: "where do I define a new feature flag?", answers: flags2}
-- {ask: "where does the data in staging come from?", answers: staging-data2}
-- {ask: "how many reviewers must approve my PR?", answers: approvals2}
-- {ask: "when do we record an inspector's location?", answers: gps-capture2}
-- {ask: "when does the rail customer go live?", answers: pilot-date2}
-- {ask: "do we still run Elasticsearch?", answers: search-engine2}
-- {ask: "minimum iOS version", answers: ios-min1}
-- {ask: "how long do we hold on to the audit trail?", answers: audit-retention1}
-- {ask: "when does a dashboard user get logged out?", answers: dashboard-session1}
-- {ask: "what are the dashboard's browser tests written in?", answers: dashboard-e2e1}
-- {ask: "who is our SMS provider?", answers: sms-vendor1}
-- {ask: "thumbnail size and format", answers: thumbnails1}
-- {ask: "why didn't we just make it a web app?", answers: pwa1}
-- {ask: "how are record identifiers generated?", answers: ids1}
-- {ask: "can I trust the time on the device for ordering?", answers: device-clock1}
-- {ask: "how big should touch targets be?", answers: gloves1}
-- {ask: "what happens to running inspections when a checklist gets a new version?", answers: template-versions1}
-- {ask: "has anyone tried websockets?", answers: sync-transport1}
-- {ask: "rules for writing a schema migration", answers: migrations1}
-- {ask: "what if the connection drops halfway through an attachment upload?", answers: upload-resume1}
-- {ask: "how do devices find out something was deleted?", answers: tombstones1}
-- {ask: "where should a server secret be stored?", answers: secrets1}
-- {ask: "why not NFC?", answers: nfc1}
-- {ask: "why are some photos rotated?", answers: exif1}
-- {ask: "which languages is the app translated into?", answers: languages1}
-- {ask: "background sync never fires on a Xiaomi phone", answers: battery-killer1}
-- {ask: "what severities can a finding have?", answers: severity1}
-- {ask: "getting error 40001 on writes, what is it?", answers: server-db3}
-- {ask: "any restrictions on where German customer data is stored?", answers: residency1}
-- {ask: "when is the on-call handover?", answers: oncall1}
-- {ask: "what file format does the regulator want?", answers: report-archive-format1}
-- {ask: "how can a receiver verify our webhook?", answers: webhooks1}
-- {ask: "how much are we spending on cloud?", answers: cloud-cost1}
-- {ask: "who needs two-factor authentication?", answers: mfa1}
-- {ask: "should we pin certificates?", answers: cert-pinning1}
-- {ask: "an inspector lost a tablet, what can we do?", answers: remote-wipe1}
-- {ask: "uptime commitment", answers: sla1}
-- {ask: "when is data deleted after a customer leaves?", answers: offboarding1}
-- {ask: "how do I get sample data locally?", answers: seed-command1}
-- {ask: "could the camera read meters automatically?", answers: meter-ocr1}
-- {ask: "how long is the link to a report valid?", answers: report-links1}
-- {ask: "what's left before we can enable the new architecture?", answers: rn-upgrade1}
-- {ask: "length of the free trial", answers: trial1}
-- {ask: "what error rate pages someone?", answers: alert-threshold1}
-- {ask: "how do you correct an inspection after submitting it?", answers: reopen1}
-- {ask: "what do we need to do for SOC 2?", answers: soc-audit1}
-- {ask: "how do we integrate with SAP?", answers: sap1}
+- {ask: "which database does the server use?", translated: "какая база данных на сервере?", answers: server-db2}
+- {ask: "are we still on Realm?", translated: "мы всё ещё на Realm?", answers: device-store2}
+- {ask: "what happens if two inspectors make conflicting edits?", translated: "что будет, если два инспектора внесут конфликтующие правки?", answers: conflicts3}
+- {ask: "max photo resolution for upload", translated: "максимальное разрешение фото для загрузки", answers: photo-size3}
+- {ask: "I need to add a background job on the backend, what runs those?", translated: "нужно добавить фоновую задачу на бэкенде, чем они запускаются?", answers: job-queue3}
+- {ask: "what do we use for authentication?", translated: "что мы используем для аутентификации?", answers: login-provider2}
+- {ask: "how far back do the application logs go?", translated: "за какой срок хранятся логи приложения?", answers: log-retention2}
+- {ask: "backup retention period", translated: "срок хранения бэкапов", answers: backup-retention2}
+- {ask: "what's the oldest Android we have to support?", translated: "какой самый старый андроид надо поддерживать?", answers: android-min2}
+- {ask: "which library makes the PDFs?", translated: "какой библиотекой делаем PDF?", answers: pdf-engine2}
+- {ask: "do we still use Mapbox?", translated: "мы ещё используем Mapbox?", answers: map-sdk2}
+- {ask: "how often does the app sync?", translated: "как часто приложение синхронизируется?", answers: sync-interval2}
+- {ask: "is the mobile API still GraphQL?", translated: "мобильный API всё ещё на GraphQL?", answers: api-style2}
+- {ask: "how frequently do we release the mobile app?", translated: "как часто мы релизим мобильное приложение?", answers: release-cadence2}
+- {ask: "where do I look at app crashes?", translated: "где смотреть падения приложения?", answers: crash-tool2}
+- {ask: "how long can someone be offline before they must log in again?", translated: "сколько можно быть офлайн, прежде чем придётся заново логиниться?", answers: offline-session2}
+- {ask: "email provider", translated: "почтовый провайдер", answers: email-vendor2}
+- {ask: "what framework should a new mobile e2e test use?", translated: "на каком фреймворке писать новый мобильный e2e-тест?", answers: mobile-e2e2}
+- {ask: "how do we charge customers?", translated: "как мы берём деньги с клиентов?", answers: pricing2}
+- {ask: "how many API calls can an integrator make before being throttled?", translated: "сколько запросов к API может сделать интегратор, пока его не ограничат?", answers: api-rate2}
+- {ask: "does the customer have to sign an inspection?", translated: "должен ли клиент подписывать инспекцию?", answers: signature2}
+- {ask: "is the backend still deployed on Kubernetes?", translated: "бэкенд всё ещё деплоится в кубер?", answers: hosting2}
+- {ask: "can users attach video?", translated: "могут ли пользователи прикреплять видео?", answers: video2}
+- {ask: "where do I define a new feature flag?", translated: "где завести новый фича-флаг?", answers: flags2}
+- {ask: "where does the data in staging come from?", translated: "откуда берутся данные на стейджинге?", answers: staging-data2}
+- {ask: "how many reviewers must approve my PR?", translated: "сколько ревьюеров должны одобрить мой PR?", answers: approvals2}
+- {ask: "when do we record an inspector's location?", translated: "когда мы записываем местоположение инспектора?", answers: gps-capture2}
+- {ask: "when does the rail customer go live?", translated: "когда запуск у железнодорожного заказчика?", answers: pilot-date2}
+- {ask: "do we still run Elasticsearch?", translated: "у нас ещё крутится эластик?", answers: search-engine2}
+- {ask: "minimum iOS version", translated: "минимальная версия iOS", answers: ios-min1}
+- {ask: "how long do we hold on to the audit trail?", translated: "сколько мы храним журнал аудита?", answers: audit-retention1}
+- {ask: "when does a dashboard user get logged out?", translated: "когда пользователя разлогинивает из дашборда?", answers: dashboard-session1}
+- {ask: "what are the dashboard's browser tests written in?", translated: "на чём написаны браузерные тесты дашборда?", answers: dashboard-e2e1}
+- {ask: "who is our SMS provider?", translated: "кто у нас SMS-провайдер?", answers: sms-vendor1}
+- {ask: "thumbnail size and format", translated: "размер и формат миниатюр", answers: thumbnails1}
+- {ask: "why didn't we just make it a web app?", translated: "почему мы просто не сделали веб-приложение?", answers: pwa1}
+- {ask: "how are record identifiers generated?", translated: "как генерируются идентификаторы записей?", answers: ids1}
+- {ask: "can I trust the time on the device for ordering?", translated: "можно ли доверять времени на устройстве для упорядочивания?", answers: device-clock1}
+- {ask: "how big should touch targets be?", translated: "какого размера должны быть области нажатия?", answers: gloves1}
+- {ask: "what happens to running inspections when a checklist gets a new version?", translated: "что происходит с начатыми инспекциями, когда выходит новая версия чек-листа?", answers: template-versions1}
+- {ask: "has anyone tried websockets?", translated: "кто-нибудь пробовал вебсокеты?", answers: sync-transport1}
+- {ask: "rules for writing a schema migration", translated: "правила написания миграции схемы", answers: migrations1}
+- {ask: "what if the connection drops halfway through an attachment upload?", translated: "что если связь оборвётся посреди загрузки вложения?", answers: upload-resume1}
+- {ask: "how do devices find out something was deleted?", translated: "как устройства узнают, что что-то удалили?", answers: tombstones1}
+- {ask: "where should a server secret be stored?", translated: "где хранить серверный секрет?", answers: secrets1}
+- {ask: "why not NFC?", translated: "почему не NFC?", answers: nfc1}
+- {ask: "why are some photos rotated?", translated: "почему некоторые фото повёрнуты?", answers: exif1}
+- {ask: "which languages is the app translated into?", translated: "на какие языки переведено приложение?", answers: languages1}
+- {ask: "background sync never fires on a Xiaomi phone", translated: "фоновая синхронизация не срабатывает на телефоне Xiaomi", answers: battery-killer1}
+- {ask: "what severities can a finding have?", translated: "какие уровни серьёзности бывают у замечания?", answers: severity1}
+- {ask: "getting error 40001 on writes, what is it?", translated: "при записи получаю ошибку 40001, что это?", answers: server-db3}
+- {ask: "any restrictions on where German customer data is stored?", translated: "есть ли ограничения на то, где хранить данные немецких клиентов?", answers: residency1}
+- {ask: "when is the on-call handover?", translated: "когда передаётся дежурство?", answers: oncall1}
+- {ask: "what file format does the regulator want?", translated: "какой формат файлов требует регулятор?", answers: report-archive-format1}
+- {ask: "how can a receiver verify our webhook?", translated: "как получателю проверить наш вебхук?", answers: webhooks1}
+- {ask: "how much are we spending on cloud?", translated: "сколько мы тратим на облако?", answers: cloud-cost1}
+- {ask: "who needs two-factor authentication?", translated: "кому нужна двухфакторная аутентификация?", answers: mfa1}
+- {ask: "should we pin certificates?", translated: "нужен ли нам пиннинг сертификатов?", answers: cert-pinning1}
+- {ask: "an inspector lost a tablet, what can we do?", translated: "инспектор потерял планшет, что можно сделать?", answers: remote-wipe1}
+- {ask: "uptime commitment", translated: "обязательства по аптайму", answers: sla1}
+- {ask: "when is data deleted after a customer leaves?", translated: "когда удаляются данные после ухода клиента?", answers: offboarding1}
+- {ask: "how do I get sample data locally?", translated: "как получить тестовые данные локально?", answers: seed-command1}
+- {ask: "could the camera read meters automatically?", translated: "может ли камера автоматически считывать показания счётчиков?", answers: meter-ocr1}
+- {ask: "how long is the link to a report valid?", translated: "сколько действует ссылка на отчёт?", answers: report-links1}
+- {ask: "what's left before we can enable the new architecture?", translated: "что осталось сделать, чтобы включить новую архитектуру?", answers: rn-upgrade1}
+- {ask: "length of the free trial", translated: "длительность бесплатного пробного периода", answers: trial1}
+- {ask: "what error rate pages someone?", translated: "при какой доле ошибок вызывают дежурного?", answers: alert-threshold1}
+- {ask: "how do you correct an inspection after submitting it?", translated: "как исправить инспекцию после отправки?", answers: reopen1}
+- {ask: "what do we need to do for SOC 2?", translated: "что нам нужно сделать для SOC 2?", answers: soc-audit1}
+- {ask: "how do we integrate with SAP?", translated: "как мы интегрируемся с SAP?", answers: sap1}

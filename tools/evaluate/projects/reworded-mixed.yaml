@@ -1,4 +1,5 @@
 # Model-written, with its labels and questions, without sight of the code. Many reversals and questions use other words for their subject.
+# The questions' translations are model-written too, each from its question alone.
 project: shelfcast
 events:
 - {day: 0, key: orchestrator1, subject: orchestrator, as: decided, text: "Schedule all pipelines with Airflow, as two of us have run it before"}
@@ -228,73 +229,73 @@ events:
 - {day: 149, key: storage-size1, subject: storage-size, as: fact, text: "The lake holds 14 TB and grows by about 300 GB a month"}
 - {day: 150, key: glossary1, subject: glossary, as: next, text: "Собрать общий с логистами глоссарий, слово «остаток» все понимают по-разному"}
 questions:
-- {ask: "are the pipelines still on Airflow?", answers: orchestrator2}
-- {ask: "what is our data warehouse?", answers: warehouse2}
-- {ask: "which algorithm produces the demand forecast?", answers: forecast-model3}
-- {ask: "how often is the model retrained?", answers: retrain3}
-- {ask: "how do we measure forecast accuracy?", answers: metric2}
-- {ask: "where should I log my experiments?", answers: tracking2}
-- {ask: "raw event retention", answers: raw-retention2}
-- {ask: "how far ahead do we forecast?", answers: horizon2}
-- {ask: "how do consumers get the predictions?", answers: serving2}
-- {ask: "do we still use Great Expectations?", answers: quality-tool2}
-- {ask: "how are out-of-stock days handled in training?", answers: stockouts2}
-- {ask: "what time is yesterday's sales data available?", answers: sales-arrival2}
-- {ask: "should I still write features in pandas?", answers: dataframes2}
-- {ask: "does the model use weather?", answers: weather2}
-- {ask: "how much history do we train on?", answers: train-window2}
-- {ask: "у нас всё ещё спринты?", answers: sprint3}
-- {ask: "как проходит стендап?", answers: standup2}
-- {ask: "документация по-прежнему в Confluence?", answers: docs2}
-- {ask: "в каком мессенджере общается команда?", answers: messenger2}
-- {ask: "сколько длится дежурство?", answers: duty-length2}
-- {ask: "как быстро нужно отревьюить чужой PR?", answers: review-deadline2}
-- {ask: "когда надо быть в офисе?", answers: office2}
-- {ask: "мы ещё даём кандидатам тестовое на дом?", answers: hiring-test2}
-- {ask: "сколько денег можно потратить на обучение?", answers: learning-budget2}
-- {ask: "в чём оцениваем задачи?", answers: estimates2}
-- {ask: "когда показываем демо?", answers: demo2}
-- {ask: "как попросить у команды разовую выгрузку?", answers: adhoc2}
-- {ask: "как получить доступ на запись в прод?", answers: prod-access2}
-- {ask: "будут ли у нас стажёры?", answers: interns2}
-- {ask: "how are loyalty card numbers protected?", answers: loyalty-pii1}
-- {ask: "what happens to sales that arrive late?", answers: late-data1}
-- {ask: "why do weights differ by a factor of 1000 between tills?", answers: weighed-goods1}
-- {ask: "why aren't we using Spark?", answers: spark1}
-- {ask: "how do we forecast a product with no history?", answers: new-products1}
-- {ask: "what gets published if the nightly forecast fails?", answers: fallback1}
-- {ask: "do we have a feature store?", answers: feature-store1}
-- {ask: "hyperparameter tuning budget", answers: tuning1}
-- {ask: "how long are old models kept?", answers: artifact-retention1}
-- {ask: "is selling price safe to use as a feature?", answers: price-leak1}
-- {ask: "when am I allowed to run a backfill?", answers: backfill1}
-- {ask: "what must a new model pass before going live?", answers: promotion-gate1}
-- {ask: "what if a source adds or removes a column?", answers: schema-changes1}
-- {ask: "did the pilot reduce waste?", answers: pilot-result1}
-- {ask: "drift alert threshold", answers: drift1}
-- {ask: "how expensive is it to train?", answers: compute-cost1}
-- {ask: "why was my query killed?", answers: query-limit1}
-- {ask: "how can I tell online orders from in-store ones?", answers: online-orders1}
-- {ask: "log retention for pipeline runs", answers: pipeline-logs1}
-- {ask: "what's left to do before spring planning?", answers: easter1}
-- {ask: "в какое время обязательно быть на связи?", answers: core-hours1}
-- {ask: "на каком языке писать сообщения коммитов?", answers: commit-language1}
-- {ask: "как часто у нас ретроспектива?", answers: retro1}
-- {ask: "критерии готовности задачи", answers: done1}
-- {ask: "кто определяет приоритеты проекта?", answers: sponsor1}
-- {ask: "на какой день нельзя ставить встречи?", answers: focus-day1}
-- {ask: "за сколько предупреждать об отпуске?", answers: vacation1}
-- {ask: "как компенсируются ночные вызовы на дежурстве?", answers: duty-pay1}
-- {ask: "что будет, если дежурный проспит алерт?", answers: escalation1}
-- {ask: "сколько времени выделяем на технический долг?", answers: tech-debt1}
-- {ask: "есть ли ограничение на размер пул-реквеста?", answers: pr-size1}
-- {ask: "как долго доступна запись созвона?", answers: recordings1}
-- {ask: "почему не нанимаем через агентство?", answers: agencies1}
-- {ask: "зависит ли премия от качества прогноза?", answers: accuracy-bonus1}
-- {ask: "разрешено ли писать код с помощью ИИ?", answers: ai-assistants1}
-- {ask: "можно ли релизить под Новый год, в конце декабря?", answers: freeze1}
-- {ask: "когда пересматривают зарплату?", answers: perf-review1}
-- {ask: "сколько задач можно вести параллельно?", answers: wip1}
-- {ask: "что делать с доступами при увольнении?", answers: offboarding1}
-- {ask: "кто за главного, пока тимлид в отпуске?", answers: acting-lead1}
-- {ask: "как купить дорогую лицензию на софт?", answers: procurement1}
+- {ask: "are the pipelines still on Airflow?", translated: "пайплайны всё ещё на Airflow?", answers: orchestrator2}
+- {ask: "what is our data warehouse?", translated: "какое у нас хранилище данных?", answers: warehouse2}
+- {ask: "which algorithm produces the demand forecast?", translated: "каким алгоритмом строится прогноз спроса?", answers: forecast-model3}
+- {ask: "how often is the model retrained?", translated: "как часто переобучается модель?", answers: retrain3}
+- {ask: "how do we measure forecast accuracy?", translated: "как мы измеряем точность прогноза?", answers: metric2}
+- {ask: "where should I log my experiments?", translated: "куда логировать эксперименты?", answers: tracking2}
+- {ask: "raw event retention", translated: "срок хранения сырых событий", answers: raw-retention2}
+- {ask: "how far ahead do we forecast?", translated: "на сколько вперёд мы прогнозируем?", answers: horizon2}
+- {ask: "how do consumers get the predictions?", translated: "как потребители получают предсказания?", answers: serving2}
+- {ask: "do we still use Great Expectations?", translated: "мы ещё используем Great Expectations?", answers: quality-tool2}
+- {ask: "how are out-of-stock days handled in training?", translated: "как при обучении учитываются дни, когда товара не было в наличии?", answers: stockouts2}
+- {ask: "what time is yesterday's sales data available?", translated: "во сколько доступны данные о вчерашних продажах?", answers: sales-arrival2}
+- {ask: "should I still write features in pandas?", translated: "фичи по-прежнему писать на пандасе?", answers: dataframes2}
+- {ask: "does the model use weather?", translated: "учитывает ли модель погоду?", answers: weather2}
+- {ask: "how much history do we train on?", translated: "на истории за какой срок мы обучаемся?", answers: train-window2}
+- {ask: "у нас всё ещё спринты?", translated: "are we still doing sprints?", answers: sprint3}
+- {ask: "как проходит стендап?", translated: "how does the standup work?", answers: standup2}
+- {ask: "документация по-прежнему в Confluence?", translated: "are the docs still in Confluence?", answers: docs2}
+- {ask: "в каком мессенджере общается команда?", translated: "which chat app does the team use?", answers: messenger2}
+- {ask: "сколько длится дежурство?", translated: "how long is an on-call shift?", answers: duty-length2}
+- {ask: "как быстро нужно отревьюить чужой PR?", translated: "how quickly do I need to review someone's PR?", answers: review-deadline2}
+- {ask: "когда надо быть в офисе?", translated: "when do I have to be in the office?", answers: office2}
+- {ask: "мы ещё даём кандидатам тестовое на дом?", translated: "do we still give candidates a take-home assignment?", answers: hiring-test2}
+- {ask: "сколько денег можно потратить на обучение?", translated: "how much money can I spend on training?", answers: learning-budget2}
+- {ask: "в чём оцениваем задачи?", translated: "what units do we estimate tasks in?", answers: estimates2}
+- {ask: "когда показываем демо?", translated: "when do we give the demo?", answers: demo2}
+- {ask: "как попросить у команды разовую выгрузку?", translated: "how do I ask the team for a one-off data export?", answers: adhoc2}
+- {ask: "как получить доступ на запись в прод?", translated: "how do I get write access to prod?", answers: prod-access2}
+- {ask: "будут ли у нас стажёры?", translated: "are we going to have interns?", answers: interns2}
+- {ask: "how are loyalty card numbers protected?", translated: "как защищены номера карт лояльности?", answers: loyalty-pii1}
+- {ask: "what happens to sales that arrive late?", translated: "что происходит с продажами, которые приходят с опозданием?", answers: late-data1}
+- {ask: "why do weights differ by a factor of 1000 between tills?", translated: "почему вес на разных кассах отличается в 1000 раз?", answers: weighed-goods1}
+- {ask: "why aren't we using Spark?", translated: "почему мы не используем спарк?", answers: spark1}
+- {ask: "how do we forecast a product with no history?", translated: "как прогнозируем товар без истории?", answers: new-products1}
+- {ask: "what gets published if the nightly forecast fails?", translated: "что публикуется, если ночной прогноз упал?", answers: fallback1}
+- {ask: "do we have a feature store?", translated: "есть ли у нас фичастор?", answers: feature-store1}
+- {ask: "hyperparameter tuning budget", translated: "бюджет на подбор гиперпараметров", answers: tuning1}
+- {ask: "how long are old models kept?", translated: "сколько хранятся старые модели?", answers: artifact-retention1}
+- {ask: "is selling price safe to use as a feature?", translated: "можно ли использовать цену продажи как признак?", answers: price-leak1}
+- {ask: "when am I allowed to run a backfill?", translated: "когда разрешено запускать бэкфилл?", answers: backfill1}
+- {ask: "what must a new model pass before going live?", translated: "что должна пройти новая модель перед выкаткой в прод?", answers: promotion-gate1}
+- {ask: "what if a source adds or removes a column?", translated: "что если источник добавит или удалит колонку?", answers: schema-changes1}
+- {ask: "did the pilot reduce waste?", translated: "снизил ли пилот списания?", answers: pilot-result1}
+- {ask: "drift alert threshold", translated: "порог алерта на дрейф", answers: drift1}
+- {ask: "how expensive is it to train?", translated: "во сколько обходится обучение?", answers: compute-cost1}
+- {ask: "why was my query killed?", translated: "почему мой запрос прибили?", answers: query-limit1}
+- {ask: "how can I tell online orders from in-store ones?", translated: "как отличить онлайн-заказы от покупок в магазине?", answers: online-orders1}
+- {ask: "log retention for pipeline runs", translated: "срок хранения логов запусков пайплайнов", answers: pipeline-logs1}
+- {ask: "what's left to do before spring planning?", translated: "что осталось сделать до весеннего планирования?", answers: easter1}
+- {ask: "в какое время обязательно быть на связи?", translated: "what hours do I have to be reachable?", answers: core-hours1}
+- {ask: "на каком языке писать сообщения коммитов?", translated: "what language should commit messages be in?", answers: commit-language1}
+- {ask: "как часто у нас ретроспектива?", translated: "how often do we have a retro?", answers: retro1}
+- {ask: "критерии готовности задачи", translated: "definition of done for a task", answers: done1}
+- {ask: "кто определяет приоритеты проекта?", translated: "who sets the project's priorities?", answers: sponsor1}
+- {ask: "на какой день нельзя ставить встречи?", translated: "which day is off limits for meetings?", answers: focus-day1}
+- {ask: "за сколько предупреждать об отпуске?", translated: "how much notice do I need to give for a vacation?", answers: vacation1}
+- {ask: "как компенсируются ночные вызовы на дежурстве?", translated: "how are night-time on-call pages compensated?", answers: duty-pay1}
+- {ask: "что будет, если дежурный проспит алерт?", translated: "what happens if the on-call engineer sleeps through an alert?", answers: escalation1}
+- {ask: "сколько времени выделяем на технический долг?", translated: "how much time do we set aside for tech debt?", answers: tech-debt1}
+- {ask: "есть ли ограничение на размер пул-реквеста?", translated: "is there a limit on pull request size?", answers: pr-size1}
+- {ask: "как долго доступна запись созвона?", translated: "how long is a call recording available?", answers: recordings1}
+- {ask: "почему не нанимаем через агентство?", translated: "why don't we hire through an agency?", answers: agencies1}
+- {ask: "зависит ли премия от качества прогноза?", translated: "does the bonus depend on forecast quality?", answers: accuracy-bonus1}
+- {ask: "разрешено ли писать код с помощью ИИ?", translated: "are we allowed to write code with AI?", answers: ai-assistants1}
+- {ask: "можно ли релизить под Новый год, в конце декабря?", translated: "can we release around New Year, in late December?", answers: freeze1}
+- {ask: "когда пересматривают зарплату?", translated: "when are salaries reviewed?", answers: perf-review1}
+- {ask: "сколько задач можно вести параллельно?", translated: "how many tasks can I work on in parallel?", answers: wip1}
+- {ask: "что делать с доступами при увольнении?", translated: "what do we do about access when someone leaves the company?", answers: offboarding1}
+- {ask: "кто за главного, пока тимлид в отпуске?", translated: "who's in charge while the team lead is on vacation?", answers: acting-lead1}
+- {ask: "как купить дорогую лицензию на софт?", translated: "how do I buy an expensive software license?", answers: procurement1}

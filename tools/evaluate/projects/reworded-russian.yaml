@@ -1,4 +1,5 @@
 # Model-written, with its labels and questions, without sight of the code. Many reversals and questions use other words for their subject.
+# The questions' translations are model-written too, each from its question alone.
 project: domlavka
 events:
 - {day: 0, key: hosting1, subject: hosting, as: decided, text: "Прод размещаем на двух выделенных серверах в Selectel"}
@@ -228,73 +229,73 @@ events:
 - {day: 148, key: holiday1, subject: holiday, as: fact, text: "31 декабря доставка работает до 15:00, первого и второго января выходные"}
 - {day: 150, key: php-upgrade1, subject: php-upgrade, as: next, text: "Обновить PHP до 8.4 после праздников, сначала на воркерах"}
 questions:
-- {ask: "через кого мы принимаем оплату картами?", answers: acquiring3}
-- {ask: "с какой суммы доставка бесплатная?", answers: free-delivery3}
-- {ask: "как остатки попадают из 1С на сайт?", answers: stock-sync3}
-- {ask: "какой у нас поисковый движок?", answers: search-engine2}
-- {ask: "корзина всё ещё в Redis?", answers: cart-store2}
-- {ask: "сколько держится резерв, если заказ не оплатили?", answers: reserve2}
-- {ask: "как авторизуются покупатели?", answers: customer-login2}
-- {ask: "мы ещё работаем с Boxberry?", answers: regional-carrier2}
-- {ask: "сколько дней есть у клиента, чтобы вернуть покупку?", answers: return-window2}
-- {ask: "какая у нас касса, где пробиваются чеки?", answers: cash-register2}
-- {ask: "где хостится прод?", answers: hosting2}
-- {ask: "на чём написана витрина?", answers: frontend2}
-- {ask: "за какой период доступны логи?", answers: log-retention2}
-- {ask: "как часто делаются бэкапы базы?", answers: backup-frequency2}
-- {ask: "можно ли заплатить курьеру при получении?", answers: cod2}
-- {ask: "какой процент бонусов начисляется за покупку?", answers: cashback2}
-- {ask: "сработает ли промокод на акционный товар?", answers: promo-stacking2}
-- {ask: "провайдер SMS", answers: sms-provider2}
-- {ask: "какой длины интервал доставки?", answers: delivery-slots2}
-- {ask: "мы до сих пор на УСН?", answers: tax-regime2}
-- {ask: "какой у нас оператор ЭДО?", answers: edo2}
-- {ask: "когда можно выкатывать релиз?", answers: deploy-days2}
-- {ask: "формат картинок в каталоге", answers: image-format2}
-- {ask: "продаём ли мы на маркетплейсах?", answers: marketplaces2}
-- {ask: "где поддержка обрабатывает обращения?", answers: helpdesk2}
-- {ask: "до скольки надо оформить заказ, чтобы его отгрузили сегодня?", answers: cutoff2}
-- {ask: "себестоимость по-прежнему считается по средней?", answers: costing2}
-- {ask: "сколько получают курьеры?", answers: courier-pay2}
-- {ask: "задачи всё ещё вести в Trello?", answers: tracker2}
-- {ask: "в каком типе хранить денежную сумму?", answers: money1}
-- {ask: "почему не взяли Битрикс?", answers: bitrix1}
-- {ask: "как генерируются номера заказов?", answers: order-number1}
-- {ask: "можно ли держать персональные данные за границей?", answers: personal-data1}
-- {ask: "кто платит за пересылку брака?", answers: defect-return1}
-- {ask: "обязательно ли регистрироваться для покупки?", answers: guest-checkout1}
-- {ask: "срок хранения бэкапов", answers: backup-retention1}
-- {ask: "откуда берутся данные на стейджинге?", answers: staging-db1}
-- {ask: "каким сервисом отправляются письма?", answers: email-provider1}
-- {ask: "почему вебхук об оплате пришёл два раза?", answers: payment-webhook1}
-- {ask: "когда сгорают бонусы?", answers: bonus-expiry1}
-- {ask: "какую часть заказа разрешено закрыть баллами?", answers: bonus-cap1}
-- {ask: "где поменять цену товара?", answers: prices-source1}
-- {ask: "как упаковывать хрупкое, например стекло?", answers: fragile1}
-- {ask: "чем доставляем крупногабаритные товары?", answers: oversize1}
-- {ask: "что нужно сотруднику для доступа в админку?", answers: admin-login1}
-- {ask: "когда закрытие месяца у бухгалтеров?", answers: month-close1}
-- {ask: "как распределяется скидка между позициями в чеке?", answers: rounding1}
-- {ask: "напоминаем ли про брошенные корзины?", answers: abandoned-cart1}
-- {ask: "какие товары у нас маркируются?", answers: marking1}
-- {ask: "срок действия подарочного сертификата", answers: gift-cards1}
-- {ask: "пробовали искать по эмбеддингам, векторами?", answers: vector-search1}
-- {ask: "что показываем, когда товар закончился?", answers: sold-out1}
-- {ask: "как долго хранится история действий менеджеров?", answers: audit-log1}
-- {ask: "можно ли отправлять уведомления покупателям ночью?", answers: quiet-hours1}
-- {ask: "сколько хранится заказ в ПВЗ?", answers: pvz-storage1}
-- {ask: "что будет, если перевозчик не отвечает при расчёте тарифа?", answers: carrier-timeout1}
-- {ask: "почему у нас нет чат-бота?", answers: chatbot1}
-- {ask: "как платят юридические лица?", answers: b2b-invoice1}
-- {ask: "есть ли рассрочка?", answers: installments1}
-- {ask: "почему ночью отваливается 1С?", answers: erp-window1}
-- {ask: "с кем согласовать списание разбитого товара?", answers: write-off1}
-- {ask: "какую нагрузку держит сайт?", answers: load1}
-- {ask: "что надо успеть к ноябрьской распродаже?", answers: pgbouncer1}
-- {ask: "что происходит с заказами, если клиент удалил аккаунт?", answers: account-delete1}
-- {ask: "сохраняем ли мы данные карт?", answers: saved-cards1}
-- {ask: "минимальная допустимая наценка", answers: min-margin1}
-- {ask: "сколько ждать товар из Китая?", answers: import-lead1}
-- {ask: "где смотреть отчёты для руководства?", answers: bi1}
-- {ask: "что стало с рефералкой?", answers: referral1}
-- {ask: "сервис подсказок адресов", answers: address1}
+- {ask: "через кого мы принимаем оплату картами?", translated: "who do we take card payments through?", answers: acquiring3}
+- {ask: "с какой суммы доставка бесплатная?", translated: "what's the minimum order for free shipping?", answers: free-delivery3}
+- {ask: "как остатки попадают из 1С на сайт?", translated: "how do stock levels get from 1C to the site?", answers: stock-sync3}
+- {ask: "какой у нас поисковый движок?", translated: "which search engine do we use?", answers: search-engine2}
+- {ask: "корзина всё ещё в Redis?", translated: "is the cart still in Redis?", answers: cart-store2}
+- {ask: "сколько держится резерв, если заказ не оплатили?", translated: "how long is stock reserved if an order isn't paid?", answers: reserve2}
+- {ask: "как авторизуются покупатели?", translated: "how do customers log in?", answers: customer-login2}
+- {ask: "мы ещё работаем с Boxberry?", translated: "do we still work with Boxberry?", answers: regional-carrier2}
+- {ask: "сколько дней есть у клиента, чтобы вернуть покупку?", translated: "how many days does a customer have to return a purchase?", answers: return-window2}
+- {ask: "какая у нас касса, где пробиваются чеки?", translated: "which cash register do we use, where are receipts issued?", answers: cash-register2}
+- {ask: "где хостится прод?", translated: "where is prod hosted?", answers: hosting2}
+- {ask: "на чём написана витрина?", translated: "what is the storefront written in?", answers: frontend2}
+- {ask: "за какой период доступны логи?", translated: "how far back are logs available?", answers: log-retention2}
+- {ask: "как часто делаются бэкапы базы?", translated: "how often is the database backed up?", answers: backup-frequency2}
+- {ask: "можно ли заплатить курьеру при получении?", translated: "can you pay the courier on delivery?", answers: cod2}
+- {ask: "какой процент бонусов начисляется за покупку?", translated: "what percentage of a purchase is earned as bonus points?", answers: cashback2}
+- {ask: "сработает ли промокод на акционный товар?", translated: "will a promo code work on an item that's on sale?", answers: promo-stacking2}
+- {ask: "провайдер SMS", translated: "SMS provider", answers: sms-provider2}
+- {ask: "какой длины интервал доставки?", translated: "how long is the delivery window?", answers: delivery-slots2}
+- {ask: "мы до сих пор на УСН?", translated: "are we still on the simplified tax system?", answers: tax-regime2}
+- {ask: "какой у нас оператор ЭДО?", translated: "who is our electronic document exchange provider?", answers: edo2}
+- {ask: "когда можно выкатывать релиз?", translated: "when can we roll out a release?", answers: deploy-days2}
+- {ask: "формат картинок в каталоге", translated: "image format in the catalog", answers: image-format2}
+- {ask: "продаём ли мы на маркетплейсах?", translated: "do we sell on marketplaces?", answers: marketplaces2}
+- {ask: "где поддержка обрабатывает обращения?", translated: "where does support handle tickets?", answers: helpdesk2}
+- {ask: "до скольки надо оформить заказ, чтобы его отгрузили сегодня?", translated: "by what time must an order be placed to ship today?", answers: cutoff2}
+- {ask: "себестоимость по-прежнему считается по средней?", translated: "is cost of goods still calculated as an average?", answers: costing2}
+- {ask: "сколько получают курьеры?", translated: "how much do couriers get paid?", answers: courier-pay2}
+- {ask: "задачи всё ещё вести в Trello?", translated: "should tasks still be tracked in Trello?", answers: tracker2}
+- {ask: "в каком типе хранить денежную сумму?", translated: "what type should I store a money amount in?", answers: money1}
+- {ask: "почему не взяли Битрикс?", translated: "why didn't we go with Bitrix?", answers: bitrix1}
+- {ask: "как генерируются номера заказов?", translated: "how are order numbers generated?", answers: order-number1}
+- {ask: "можно ли держать персональные данные за границей?", translated: "can we keep personal data abroad?", answers: personal-data1}
+- {ask: "кто платит за пересылку брака?", translated: "who pays for shipping defective goods back?", answers: defect-return1}
+- {ask: "обязательно ли регистрироваться для покупки?", translated: "do you have to register to buy?", answers: guest-checkout1}
+- {ask: "срок хранения бэкапов", translated: "backup retention period", answers: backup-retention1}
+- {ask: "откуда берутся данные на стейджинге?", translated: "where does the data on staging come from?", answers: staging-db1}
+- {ask: "каким сервисом отправляются письма?", translated: "which service sends our emails?", answers: email-provider1}
+- {ask: "почему вебхук об оплате пришёл два раза?", translated: "why did the payment webhook arrive twice?", answers: payment-webhook1}
+- {ask: "когда сгорают бонусы?", translated: "when do bonus points expire?", answers: bonus-expiry1}
+- {ask: "какую часть заказа разрешено закрыть баллами?", translated: "how much of an order can be paid with points?", answers: bonus-cap1}
+- {ask: "где поменять цену товара?", translated: "where do I change a product's price?", answers: prices-source1}
+- {ask: "как упаковывать хрупкое, например стекло?", translated: "how do we pack fragile things like glass?", answers: fragile1}
+- {ask: "чем доставляем крупногабаритные товары?", translated: "how do we deliver oversized items?", answers: oversize1}
+- {ask: "что нужно сотруднику для доступа в админку?", translated: "what does an employee need to access the admin panel?", answers: admin-login1}
+- {ask: "когда закрытие месяца у бухгалтеров?", translated: "when is the accountants' month-end close?", answers: month-close1}
+- {ask: "как распределяется скидка между позициями в чеке?", translated: "how is a discount split across the lines of a receipt?", answers: rounding1}
+- {ask: "напоминаем ли про брошенные корзины?", translated: "do we send reminders about abandoned carts?", answers: abandoned-cart1}
+- {ask: "какие товары у нас маркируются?", translated: "which of our products need mandatory labelling?", answers: marking1}
+- {ask: "срок действия подарочного сертификата", translated: "gift certificate validity period", answers: gift-cards1}
+- {ask: "пробовали искать по эмбеддингам, векторами?", translated: "have we tried searching with embeddings, vectors?", answers: vector-search1}
+- {ask: "что показываем, когда товар закончился?", translated: "what do we show when a product is out of stock?", answers: sold-out1}
+- {ask: "как долго хранится история действий менеджеров?", translated: "how long is the history of managers' actions kept?", answers: audit-log1}
+- {ask: "можно ли отправлять уведомления покупателям ночью?", translated: "can we send notifications to customers at night?", answers: quiet-hours1}
+- {ask: "сколько хранится заказ в ПВЗ?", translated: "how long is an order held at a pickup point?", answers: pvz-storage1}
+- {ask: "что будет, если перевозчик не отвечает при расчёте тарифа?", translated: "what happens if the carrier doesn't respond when calculating a rate?", answers: carrier-timeout1}
+- {ask: "почему у нас нет чат-бота?", translated: "why don't we have a chatbot?", answers: chatbot1}
+- {ask: "как платят юридические лица?", translated: "how do business customers pay?", answers: b2b-invoice1}
+- {ask: "есть ли рассрочка?", translated: "do we offer installments?", answers: installments1}
+- {ask: "почему ночью отваливается 1С?", translated: "why does 1C go down at night?", answers: erp-window1}
+- {ask: "с кем согласовать списание разбитого товара?", translated: "who has to approve writing off broken goods?", answers: write-off1}
+- {ask: "какую нагрузку держит сайт?", translated: "how much load can the site handle?", answers: load1}
+- {ask: "что надо успеть к ноябрьской распродаже?", translated: "what needs to be done before the November sale?", answers: pgbouncer1}
+- {ask: "что происходит с заказами, если клиент удалил аккаунт?", translated: "what happens to orders if a customer deletes their account?", answers: account-delete1}
+- {ask: "сохраняем ли мы данные карт?", translated: "do we save card details?", answers: saved-cards1}
+- {ask: "минимальная допустимая наценка", translated: "minimum allowed markup", answers: min-margin1}
+- {ask: "сколько ждать товар из Китая?", translated: "how long do goods from China take to arrive?", answers: import-lead1}
+- {ask: "где смотреть отчёты для руководства?", translated: "where can I see the management reports?", answers: bi1}
+- {ask: "что стало с рефералкой?", translated: "what happened to the referral program?", answers: referral1}
+- {ask: "сервис подсказок адресов", translated: "address autocomplete service", answers: address1}

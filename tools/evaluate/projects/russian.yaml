@@ -1,4 +1,5 @@
 # Model-written, with its labels and questions, without sight of the code. Each record names its subject as the project does.
+# The questions' translations are model-written too, each from its question alone.
 project: medzapis
 events:
 - {day: 0, key: k1, subject: backend-stack, as: decided, text: "Бэкенд пишем на Python и Django, потому что этот стек сможет поддерживать ИТ-отдел заказчика"}
@@ -232,73 +233,73 @@ events:
 - {day: 150, key: k150, subject: new-branch, as: fact, text: "Пятнадцатый филиал откроется весной и будет принимать только детей"}
 - {day: 150, key: k151, subject: legacy-shutdown, as: decided, text: "Старую систему оставляем в режиме чтения до конца года, она нужна бухгалтерии для закрытия периода"}
 questions:
-- {ask: "где у нас размещён прод?", answers: host2}
-- {ask: "какой шаг у сетки расписания?", answers: grid2}
-- {ask: "как пациент входит в личный кабинет?", answers: auth2}
-- {ask: "сколько держится бронь слота?", answers: hold3}
-- {ask: "виджет записи всё ещё на Vue?", answers: wid2}
-- {ask: "через какого провайдера мы шлём SMS?", answers: sms3}
-- {ask: "как сейчас устроена синхронизация с МИС?", answers: mis3}
-- {ask: "горизонт записи, сколько дней", answers: hor2}
-- {ask: "по каким полям находим дубли пациентов?", answers: dup2}
-- {ask: "мы по-прежнему используем Redis как брокер задач?", answers: br2}
-- {ask: "до какого момента можно отменить запись онлайн?", answers: can2}
-- {ask: "когда пациенту приходит напоминание о приёме?", answers: rem2}
-- {ask: "эквайринг у нас всё ещё через ЮKassa?", answers: pay2}
-- {ask: "какой размер предоплаты?", answers: pre2}
-- {ask: "деплой до сих пор идёт в Kubernetes?", answers: dep2}
-- {ask: "на чём работает поиск врачей?", answers: src2}
-- {ask: "сортировка списка врачей", answers: sort2}
-- {ask: "какой филиал пилотный?", answers: pil2}
-- {ask: "сколько активных записей может быть у одного пациента?", answers: lim2}
-- {ask: "какая у нас капча?", answers: cap2}
-- {ask: "когда истекает сессия регистратора?", answers: ses2}
-- {ask: "как обновляется календарь в регистратуре?", answers: upd2}
-- {ask: "сколько хранится журнал аудита?", answers: aud2}
-- {ask: "чем делаются бэкапы базы?", answers: bak2}
-- {ask: "куда приходят алерты?", answers: al2}
-- {ask: "прайс всё ещё грузят из Excel?", answers: pr2}
-- {ask: "когда релизное окно?", answers: rel2}
-- {ask: "кому из листа ожидания предлагают освободившееся окно?", answers: wl2}
-- {ask: "мы ещё используем Jitsi для телемедицины?", answers: vid2}
-- {ask: "почему у нас не микросервисы?", answers: k4}
-- {ask: "в каком часовом поясе хранить время приёма?", answers: k6}
-- {ask: "как устроена авторизация сотрудников?", answers: k8}
-- {ask: "что защищает от двойной записи?", answers: k9}
-- {ask: "будет ли мобильное приложение?", answers: k12}
-- {ask: "формат хранения телефонов", answers: k16}
-- {ask: "обязательно ли заполнять отчество?", answers: k17}
-- {ask: "можно ли слать уведомления ночью?", answers: k21}
-- {ask: "можно упомянуть в SMS специальность врача?", answers: k22}
-- {ask: "какой тип брать для денежных сумм?", answers: k24}
-- {ask: "какие данные можно заливать на стейджинг?", answers: k28}
-- {ask: "кто ведёт синонимы специальностей?", answers: k30}
-- {ask: "длительность первичного приёма у терапевта", answers: k34}
-- {ask: "как учитывается занятость аппарата УЗИ?", answers: k35}
-- {ask: "рассматривали ли овербукинг?", answers: k37}
-- {ask: "сколько действует одноразовый код?", answers: k40}
-- {ask: "видит ли регистратор пациентов других филиалов?", answers: k41}
-- {ask: "где лежат секреты?", answers: k46}
-- {ask: "сколько запросов в секунду можно слать в МИС?", answers: k49}
-- {ask: "кодировка справочников МИС", answers: k50}
-- {ask: "что будет, если цена изменилась после записи?", answers: k52}
-- {ask: "как родителю добавить ребёнка в аккаунт?", answers: k60}
-- {ask: "кто может объединять карточки?", answers: k62}
-- {ask: "как правильно удалить колонку в миграции?", answers: k66}
-- {ask: "через что пробиваются чеки?", answers: k69}
-- {ask: "кеш свободных слотов, время жизни", answers: k72}
-- {ask: "что происходит с визитами, когда врач уходит на больничный?", answers: k76}
-- {ask: "какой статус получает запись по ДМС?", answers: k80}
-- {ask: "как встроить виджет на лендинг?", answers: k83}
-- {ask: "сколько раз разрешено переносить визит?", answers: k86}
-- {ask: "есть ли штраф за неявку?", answers: k87}
-- {ask: "как пациенту возвращают деньги после отмены?", answers: k92}
-- {ask: "планируем ли СБП?", answers: k94}
-- {ask: "доступна ли телемедицина для первичного приёма?", answers: k99}
-- {ask: "за какой срок доступны логи приложения?", answers: k106}
-- {ask: "что делаем с визитами, если пациент удалил аккаунт?", answers: k107}
-- {ask: "промокод вместе со скидкой", answers: k109}
-- {ask: "чьи данные главнее при конфликте с МИС?", answers: k118}
-- {ask: "где управляющие смотрят отчёты?", answers: k124}
-- {ask: "какую долю слотов получают агрегаторы?", answers: k129}
-- {ask: "когда истекает заявка в листе ожидания?", answers: k131}
+- {ask: "где у нас размещён прод?", translated: "where is our prod hosted?", answers: host2}
+- {ask: "какой шаг у сетки расписания?", translated: "what's the step of the schedule grid?", answers: grid2}
+- {ask: "как пациент входит в личный кабинет?", translated: "how does a patient log in to their account?", answers: auth2}
+- {ask: "сколько держится бронь слота?", translated: "how long is a slot held?", answers: hold3}
+- {ask: "виджет записи всё ещё на Vue?", translated: "is the booking widget still on Vue?", answers: wid2}
+- {ask: "через какого провайдера мы шлём SMS?", translated: "which provider do we send SMS through?", answers: sms3}
+- {ask: "как сейчас устроена синхронизация с МИС?", translated: "how does the sync with the medical information system work now?", answers: mis3}
+- {ask: "горизонт записи, сколько дней", translated: "booking horizon, how many days", answers: hor2}
+- {ask: "по каким полям находим дубли пациентов?", translated: "which fields do we use to find duplicate patients?", answers: dup2}
+- {ask: "мы по-прежнему используем Redis как брокер задач?", translated: "do we still use Redis as the task broker?", answers: br2}
+- {ask: "до какого момента можно отменить запись онлайн?", translated: "how late can an appointment be cancelled online?", answers: can2}
+- {ask: "когда пациенту приходит напоминание о приёме?", translated: "when does a patient get an appointment reminder?", answers: rem2}
+- {ask: "эквайринг у нас всё ещё через ЮKassa?", translated: "do card payments still go through YooKassa?", answers: pay2}
+- {ask: "какой размер предоплаты?", translated: "how much is the prepayment?", answers: pre2}
+- {ask: "деплой до сих пор идёт в Kubernetes?", translated: "do we still deploy to Kubernetes?", answers: dep2}
+- {ask: "на чём работает поиск врачей?", translated: "what does doctor search run on?", answers: src2}
+- {ask: "сортировка списка врачей", translated: "doctor list sort order", answers: sort2}
+- {ask: "какой филиал пилотный?", translated: "which branch is the pilot?", answers: pil2}
+- {ask: "сколько активных записей может быть у одного пациента?", translated: "how many active bookings can one patient have?", answers: lim2}
+- {ask: "какая у нас капча?", translated: "which captcha do we use?", answers: cap2}
+- {ask: "когда истекает сессия регистратора?", translated: "when does a receptionist's session expire?", answers: ses2}
+- {ask: "как обновляется календарь в регистратуре?", translated: "how does the front desk calendar get updated?", answers: upd2}
+- {ask: "сколько хранится журнал аудита?", translated: "how long is the audit log kept?", answers: aud2}
+- {ask: "чем делаются бэкапы базы?", translated: "what do we use for database backups?", answers: bak2}
+- {ask: "куда приходят алерты?", translated: "where do alerts go?", answers: al2}
+- {ask: "прайс всё ещё грузят из Excel?", translated: "is the price list still loaded from Excel?", answers: pr2}
+- {ask: "когда релизное окно?", translated: "when is the release window?", answers: rel2}
+- {ask: "кому из листа ожидания предлагают освободившееся окно?", translated: "who on the waitlist gets offered a freed-up slot?", answers: wl2}
+- {ask: "мы ещё используем Jitsi для телемедицины?", translated: "do we still use Jitsi for telemedicine?", answers: vid2}
+- {ask: "почему у нас не микросервисы?", translated: "why don't we use microservices?", answers: k4}
+- {ask: "в каком часовом поясе хранить время приёма?", translated: "which time zone should appointment times be stored in?", answers: k6}
+- {ask: "как устроена авторизация сотрудников?", translated: "how does staff login work?", answers: k8}
+- {ask: "что защищает от двойной записи?", translated: "what prevents double booking?", answers: k9}
+- {ask: "будет ли мобильное приложение?", translated: "will there be a mobile app?", answers: k12}
+- {ask: "формат хранения телефонов", translated: "phone number storage format", answers: k16}
+- {ask: "обязательно ли заполнять отчество?", translated: "is the patronymic a required field?", answers: k17}
+- {ask: "можно ли слать уведомления ночью?", translated: "can we send notifications at night?", answers: k21}
+- {ask: "можно упомянуть в SMS специальность врача?", translated: "can an SMS mention the doctor's specialty?", answers: k22}
+- {ask: "какой тип брать для денежных сумм?", translated: "which type should I use for money amounts?", answers: k24}
+- {ask: "какие данные можно заливать на стейджинг?", translated: "what data can be loaded onto staging?", answers: k28}
+- {ask: "кто ведёт синонимы специальностей?", translated: "who maintains the specialty synonyms?", answers: k30}
+- {ask: "длительность первичного приёма у терапевта", translated: "length of a first appointment with a GP", answers: k34}
+- {ask: "как учитывается занятость аппарата УЗИ?", translated: "how is ultrasound machine availability taken into account?", answers: k35}
+- {ask: "рассматривали ли овербукинг?", translated: "did we consider overbooking?", answers: k37}
+- {ask: "сколько действует одноразовый код?", translated: "how long is a one-time code valid?", answers: k40}
+- {ask: "видит ли регистратор пациентов других филиалов?", translated: "can a receptionist see patients from other branches?", answers: k41}
+- {ask: "где лежат секреты?", translated: "where are secrets kept?", answers: k46}
+- {ask: "сколько запросов в секунду можно слать в МИС?", translated: "how many requests per second can we send to the MIS?", answers: k49}
+- {ask: "кодировка справочников МИС", translated: "encoding of the MIS reference data", answers: k50}
+- {ask: "что будет, если цена изменилась после записи?", translated: "what happens if the price changes after booking?", answers: k52}
+- {ask: "как родителю добавить ребёнка в аккаунт?", translated: "how does a parent add a child to their account?", answers: k60}
+- {ask: "кто может объединять карточки?", translated: "who can merge patient records?", answers: k62}
+- {ask: "как правильно удалить колонку в миграции?", translated: "what's the right way to drop a column in a migration?", answers: k66}
+- {ask: "через что пробиваются чеки?", translated: "what do we issue receipts through?", answers: k69}
+- {ask: "кеш свободных слотов, время жизни", translated: "free slots cache TTL", answers: k72}
+- {ask: "что происходит с визитами, когда врач уходит на больничный?", translated: "what happens to visits when a doctor goes on sick leave?", answers: k76}
+- {ask: "какой статус получает запись по ДМС?", translated: "what status does a booking under private health insurance get?", answers: k80}
+- {ask: "как встроить виджет на лендинг?", translated: "how do I embed the widget on a landing page?", answers: k83}
+- {ask: "сколько раз разрешено переносить визит?", translated: "how many times can a visit be rescheduled?", answers: k86}
+- {ask: "есть ли штраф за неявку?", translated: "is there a no-show fee?", answers: k87}
+- {ask: "как пациенту возвращают деньги после отмены?", translated: "how is a patient refunded after a cancellation?", answers: k92}
+- {ask: "планируем ли СБП?", translated: "are we planning to support SBP payments?", answers: k94}
+- {ask: "доступна ли телемедицина для первичного приёма?", translated: "is telemedicine available for a first appointment?", answers: k99}
+- {ask: "за какой срок доступны логи приложения?", translated: "how far back are application logs available?", answers: k106}
+- {ask: "что делаем с визитами, если пациент удалил аккаунт?", translated: "what do we do with visits if a patient deletes their account?", answers: k107}
+- {ask: "промокод вместе со скидкой", translated: "promo code together with a discount", answers: k109}
+- {ask: "чьи данные главнее при конфликте с МИС?", translated: "whose data wins in a conflict with the MIS?", answers: k118}
+- {ask: "где управляющие смотрят отчёты?", translated: "where do managers look at reports?", answers: k124}
+- {ask: "какую долю слотов получают агрегаторы?", translated: "what share of slots do aggregators get?", answers: k129}
+- {ask: "когда истекает заявка в листе ожидания?", translated: "when does a waitlist request expire?", answers: k131}
