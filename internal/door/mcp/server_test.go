@@ -67,6 +67,17 @@ func TestArgumentsAsModelsSendThem(t *testing.T) {
 	expect.Text(t, v.Read("wiki/concepts/tea.md"), "Hot", "Cha", "Chai", "status: draft", "Green", `["as text"]`)
 }
 
+func TestTheLogEndsWithTheDayOfUntil(t *testing.T) {
+	t.Parallel()
+	v := teaVault(t)
+	v.Now = v.Now.AddDate(0, 0, 1)
+	v.Page("hermes", "wiki/concepts/coffee.md", "# Coffee\n")
+	text, isError := call(t, v, "hermes", "log", `{"until": "2026-03-02"}`)
+	expect.Equal(t, "refused: "+text, isError, false)
+	expect.Text(t, text, "tea.md")
+	expect.Equal(t, "the next day is shown", strings.Contains(text, "coffee"), false)
+}
+
 func TestARefusalNamesArgumentsAndNoFlags(t *testing.T) {
 	t.Parallel()
 	v := teaVault(t)

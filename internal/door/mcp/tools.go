@@ -56,7 +56,7 @@ var tools = []*tool{
 	{
 		name: "log", effect: reads, paged: true,
 		description: "Who changed what, and why.",
-		verbs:       []verb{custom("log", readLog).hiding("until", "grep")},
+		verbs:       []verb{custom("log", readLog).hiding("grep")},
 	},
 	{
 		name: "lint", effect: reads, paged: true,
