@@ -7,13 +7,13 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/spelling"
@@ -51,7 +51,7 @@ type Policy struct {
 }
 
 var (
-	validName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}][\p{Ll}\p{Lo}\p{N}._-]*$`)
+	validName = lazy.Regexp(`^[\p{Ll}\p{Lo}\p{N}][\p{Ll}\p{Lo}\p{N}._-]*$`)
 	keys      = []string{"role", "write", "add", "deny", "status", "successor"}
 	// Other programs describe agents with these.
 	tolerated = []string{"name", "title", "description", "tags", "aliases", "model", "created", "updated"}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/spelling"
@@ -28,7 +28,7 @@ var (
 		"merge-conflict", "unreadable", "broken-link", "orphan", "few-links", "broken-anchor", "ambiguous-link",
 		"zone-violation", "retired-agent", "lesson", "contested", "duplicate", "index-drift", "file-name",
 		"stale-source"}
-	fence = regexp.MustCompile("^ {0,3}(```+|~~~+)[ \t]*(.*?)\\s*$")
+	fence = lazy.Regexp("^ {0,3}(```+|~~~+)[ \t]*(.*?)\\s*$")
 )
 
 // HasBlock reports whether the text of a SCHEMA.md holds a "yaml nexus" block.

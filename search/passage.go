@@ -1,11 +1,11 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
 	"nexus/vault"
@@ -315,4 +315,4 @@ func snippetStart(text string, at int) (from int, lead string) {
 }
 
 // decoration is bold and a table's rule, which cost tokens and say nothing.
-var decoration = regexp.MustCompile(`\*\*([^*\s][^*\n]*)\*\*|(?m)^\|[-:| ]+\|\s*$`)
+var decoration = lazy.Regexp(`\*\*([^*\s][^*\n]*)\*\*|(?m)^\|[-:| ]+\|\s*$`)

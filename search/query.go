@@ -1,12 +1,12 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
@@ -57,7 +57,7 @@ const sentenceWords = 4
 
 // pieces matches, in order of preference: a filter, a quotation that stands
 // between spaces or punctuation, and a word.
-var pieces = regexp.MustCompile(`(?i)` +
+var pieces = lazy.Regexp(`(?i)` +
 	`(tag|type|status|by|in|since):(?:"([^"]+)"|([^\s"]+))` +
 	`|(-?)[(\[]?["“«„]([^"“”«»„\s][^"“”«»„]*)["”»“](?:[^\s\pL\pN]*(?:\s|$))` +
 	`|\S+`)

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"nexus/internal/model/chatnote"
 	"nexus/internal/team/decision"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 )
@@ -39,7 +39,7 @@ func (ix *Index) result(h *hit, p *parsed) Result {
 	return r
 }
 
-var dateLine = regexp.MustCompile(`(?im)^[-*>| ]*(?:date|дата)\** *[:|][*| ]*([\d./-]{8,10})`)
+var dateLine = lazy.Regexp(`(?im)^[-*>| ]*(?:date|дата)\** *[:|][*| ]*([\d./-]{8,10})`)
 
 // date also takes what decisions and posts often have in place of the standard fields: a date field, or such a line.
 func (h *hit) date() time.Time {

@@ -2,12 +2,12 @@ package vault
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/spelling"
 	"nexus/schema"
 )
@@ -53,7 +53,7 @@ type stemGroup struct {
 
 var (
 	separators = strings.NewReplacer(" ", "", "-", "", "_", "", "\u00a0", "", "–", "", "—", "")
-	datePrefix = regexp.MustCompile(`^\d{4}-\d\d-\d\d-`)
+	datePrefix = lazy.Regexp(`^\d{4}-\d\d-\d\d-`)
 )
 
 func looseName(name string) string { return separators.Replace(filename.Fold(filename.Stem(name))) }

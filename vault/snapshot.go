@@ -23,10 +23,10 @@ type Snapshot struct {
 	*Vault
 	files []*File // by path
 
-	names   lazy[map[string][]*File] // by folded base name
-	graph   lazy[graph]
-	guesses lazy[*guesses]
-	log     lazy[wholeLog]
+	names   deferred[map[string][]*File] // by folded base name
+	graph   deferred[graph]
+	guesses deferred[*guesses]
+	log     deferred[wholeLog]
 }
 
 // wholeLog is what came of reading all the history.
@@ -35,13 +35,13 @@ type wholeLog struct {
 	err     error
 }
 
-type lazy[T any] struct {
+type deferred[T any] struct {
 	once  sync.Once
 	built atomic.Bool
 	value T
 }
 
-func (l *lazy[T]) get(build func() T) T {
+func (l *deferred[T]) get(build func() T) T {
 	l.once.Do(func() {
 		l.value = build()
 		l.built.Store(true)
@@ -50,7 +50,7 @@ func (l *lazy[T]) get(build func() T) T {
 }
 
 // ready returns the value if it has been built, and never waits.
-func (l *lazy[T]) ready() (value T) {
+func (l *deferred[T]) ready() (value T) {
 	if l.built.Load() {
 		return l.value
 	}
@@ -258,6 +258,6 @@ func (d *Draft) set(path string, added ...*File) {
 		others := slices.DeleteFunc(names[key], func(f *File) bool { return f.Path == path })
 		names[key] = append(others, added...)
 	}
-	d.graph = lazy[graph]{}
-	d.guesses = lazy[*guesses]{}
+	d.graph = deferred[graph]{}
+	d.guesses = deferred[*guesses]{}
 }

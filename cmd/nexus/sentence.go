@@ -1,13 +1,13 @@
 package main
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
@@ -33,8 +33,8 @@ func sentence(cmd *cobra.Command, from int, text *string) {
 }
 
 var (
-	longFlag  = regexp.MustCompile(`^--([a-z][a-z-]*)(=|$)`)
-	shortFlag = regexp.MustCompile(`^-([a-z])(=|\d+$|$)`)
+	longFlag  = lazy.Regexp(`^--([a-z][a-z-]*)(=|$)`)
+	shortFlag = lazy.Regexp(`^-([a-z])(=|\d+$|$)`)
 )
 
 // dashesAsText lets a sentence start with a dash, as in: search tea -green. It moves its words behind "--".

@@ -3,11 +3,12 @@ package host
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"nexus/internal/text/lazy"
 )
 
 // ClaudeCode is Anthropic's coding agent.
@@ -65,7 +66,7 @@ func claudeCodeFiles(s Setup, files Files) {
 	s.teach(files, ".claude", "CLAUDE.md")
 }
 
-var globCharacters = regexp.MustCompile(`[*?\[\]()\\]`)
+var globCharacters = lazy.Regexp(`[*?\[\]()\\]`)
 
 // claudeCodeGrant writes the rule's path as a pattern from the root, where a drive is a folder.
 func claudeCodeGrant(vault string) setting {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nexus/internal/text/jsonedit"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/tomledit"
 )
 
@@ -82,7 +82,7 @@ func codexGrants(s Setup) []string {
 	return []string{toolsGrant, sandbox + s.Vault}
 }
 
-var markerLines = regexp.MustCompile(`(?m)^(` + beginComment + `|` + endComment + `)(\r?\n|\z)`)
+var markerLines = lazy.Regexp(`(?m)^(` + beginComment + `|` + endComment + `)(\r?\n|\z)`)
 
 // withoutMarkers drops the lines that the first release has around its entry.
 func withoutMarkers(_ format, text string) (string, error) {
@@ -113,7 +113,7 @@ func codexDistrust(c Connection, hooks []byte) string {
 	return "it skips " + strings.Join(skipped, ", ") + " until you trust them in /hooks"
 }
 
-var wordStart = regexp.MustCompile(`\B[A-Z]`)
+var wordStart = lazy.Regexp(`\B[A-Z]`)
 
 func snakeCase(name string) string { return strings.ToLower(wordStart.ReplaceAllString(name, "_$0")) }
 

@@ -2,11 +2,12 @@ package host
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"nexus/internal/text/lazy"
 )
 
 // Edit is a change that a host's own file tool makes.
@@ -87,7 +88,7 @@ func (in toolInput) edits(absolute func(string) string) []Edit {
 	return append(edits, Edit{Path: absolute(in.path), Result: in.result, IsWhole: in.content != nil})
 }
 
-var changesFolder = regexp.MustCompile(`(?:^|[\s;&|({])(?:cd|pushd|popd)(?:$|[\s;&|)])`)
+var changesFolder = lazy.Regexp(`(?:^|[\s;&|({])(?:cd|pushd|popd)(?:$|[\s;&|)])`)
 
 // LeavesFolder reports whether the event is a command after which the host's file tools may work in another folder.
 func (h *Hooks) LeavesFolder(e *Event) bool {

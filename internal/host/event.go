@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/storage/disk"
+	"nexus/internal/text/lazy"
 )
 
 // Event is what a host gives a hook on stdin.
@@ -83,7 +83,7 @@ func (e *Event) Absolute(path string) string {
 	return path
 }
 
-var gitBashDrive = regexp.MustCompile(`^/(?:cygdrive/|mnt/)?([A-Za-z])(?:/|$)`)
+var gitBashDrive = lazy.Regexp(`^/(?:cygdrive/|mnt/)?([A-Za-z])(?:/|$)`)
 
 // fromGitBash reads "/c/notes" as the tools that run through Git Bash do.
 func fromGitBash(path string) string {

@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
+
+	"nexus/internal/text/lazy"
 )
 
 // Hermes is Nous Research's agent.
@@ -146,7 +147,7 @@ func hermesDistrust(c Connection, config []byte) string {
 	return "it skips " + strings.Join(skipped, ", ") + " until they are approved. " + hermesApproval
 }
 
-var acceptsHooks = regexp.MustCompile(`(?im)^(export +)?HERMES_ACCEPT_HOOKS *= *['"]?(1|true|yes|on)\b`)
+var acceptsHooks = lazy.Regexp(`(?im)^(export +)?HERMES_ACCEPT_HOOKS *= *['"]?(1|true|yes|on)\b`)
 
 // approval is of one exact command for one event.
 type approval struct{ Event, Command string }

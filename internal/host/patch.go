@@ -2,9 +2,10 @@ package host
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"nexus/internal/text/lazy"
 )
 
 // patchVerb is what the header of an apply_patch does to its file.
@@ -54,7 +55,7 @@ func parsePatch(text string, absolute func(string) string) (edits []Edit) {
 }
 
 // patchHeader takes the spacing that Hermes does, which is more than Codex.
-var patchHeader = regexp.MustCompile(`^\*\*\*\s*(\w+)\s+(\w+)(?::\s*(.*))?`)
+var patchHeader = lazy.Regexp(`^\*\*\*\s*(\w+)\s+(\w+)(?::\s*(.*))?`)
 
 // header reads a line that follows f's. In an update, one that is indented is a line of context, whatever it says.
 func (f *filePatch) header(line string) (verb patchVerb, path string, isHeader bool) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"nexus/internal/text/lazy"
 )
 
 // Call is one of a tool. Of its output nothing is kept but the commits that git announced.
@@ -31,10 +33,10 @@ var (
 )
 
 var (
-	patchedFile    = pattern(`(?m)^\*\*\* ?(?:Add|Update|Delete) File: ?(.+?)\r?$`)
-	commitCommand  = pattern(`\bgit(?: -[cC] \S+| --\S+)* (?:commit|cherry-pick|revert)\b`)
-	announced      = pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+?)\r?$`)
-	handoffCommand = pattern(`\bnexus\b[^\n;&|]* handoff\b[^;&|]*--(?:did|decided|rejected|next|closes)\b`)
+	patchedFile    = lazy.Regexp(`(?m)^\*\*\* ?(?:Add|Update|Delete) File: ?(.+?)\r?$`)
+	commitCommand  = lazy.Regexp(`\bgit(?: -[cC] \S+| --\S+)* (?:commit|cherry-pick|revert)\b`)
+	announced      = lazy.Regexp(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+?)\r?$`)
+	handoffCommand = lazy.Regexp(`\bnexus\b[^\n;&|]* handoff\b[^;&|]*--(?:did|decided|rejected|next|closes)\b`)
 )
 
 // newCall takes a tool's arguments as an object, or as one text.
@@ -50,10 +52,10 @@ func newCall(tool string, arguments gjson.Result) *Call {
 	}
 	if command := firstOf(given, []string{"command", "cmd"}); command != "" {
 		c.IsShell = true
-		if strings.Contains(command, "git") && commitCommand().MatchString(command) {
+		if strings.Contains(command, "git") && commitCommand.MatchString(command) {
 			c.CommitCommand = strings.Clone(command)
 		}
-		c.IsHandoff = strings.Contains(command, "handoff") && handoffCommand().MatchString(command)
+		c.IsHandoff = strings.Contains(command, "handoff") && handoffCommand.MatchString(command)
 	}
 	named := cmp.Or(given["questions"].Get("0.question").Str, strings.Join(c.Files, ", "))
 	if tool == "artifacts" { // whose command is only "create" or "update"
@@ -73,7 +75,7 @@ func (c *Call) addFiles(path, patch string) {
 	if path != "" {
 		c.Files = append(c.Files, strings.Clone(path))
 	}
-	for _, m := range patchedFile().FindAllStringSubmatch(patch, -1) {
+	for _, m := range patchedFile.FindAllStringSubmatch(patch, -1) {
 		c.Files = append(c.Files, strings.Clone(m[1]))
 	}
 }
@@ -117,7 +119,7 @@ func (c *Call) finish(output gjson.Result, hasFailed bool) {
 		return
 	}
 	c.Commits = nil
-	for _, m := range announced().FindAllStringSubmatch(textsIn(output), -1) {
+	for _, m := range announced.FindAllStringSubmatch(textsIn(output), -1) {
 		c.Commits = append(c.Commits, m[1]+" "+m[2])
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"nexus/internal/text/lazy"
 )
 
 // chatGPTTree is a conversation's "mapping": each message that was ever sent, edited or generated again.
@@ -78,15 +80,15 @@ func chatGPTEntry(message object) (e Entry, isKnown bool) {
 }
 
 // widget is what the app draws as a citation or a card: its kind and its data, between private-use characters.
-var widget = pattern(" ?\ue200([^\ue201\ue202]*)\ue202?([^\ue201]*)\ue201|[\ue203-\ue206]|【[^】]*†[^】]*】")
+var widget = lazy.Regexp(" ?\ue200([^\ue201\ue202]*)\ue202?([^\ue201]*)\ue201|[\ue203-\ue206]|【[^】]*†[^】]*】")
 
 // withoutWidgets keeps the name of a person, a place or a product, which is a word of its sentence.
 func withoutWidgets(text string) string {
 	if !strings.Contains(text, "\xee\x88") && !strings.Contains(text, "†") { // how those characters start
 		return text
 	}
-	return widget().ReplaceAllStringFunc(text, func(found string) string {
-		m := widget().FindStringSubmatch(found)
+	return widget.ReplaceAllStringFunc(text, func(found string) string {
+		m := widget.FindStringSubmatch(found)
 		if !strings.HasSuffix(m[1], "entity") {
 			return ""
 		}

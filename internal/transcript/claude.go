@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"nexus/internal/text/lazy"
 )
 
 // claudeTree is the "chat_messages" of a conversation from claude.ai. Older exports name no parents.
@@ -109,11 +111,11 @@ func (c *Conversation) addAnthropicReply(e Entry, content gjson.Result, begun ca
 	return unknown
 }
 
-var choice = pattern(`"="(.*?)"(?:,|\.|$)`)
+var choice = lazy.Regexp(`"="(.*?)"(?:,|\.|$)`)
 
 // chosenIn returns the user's own words, which come back from a question as its tool's output: "QUESTION"="ANSWER".
 func chosenIn(output string) (answers []string) {
-	for _, m := range choice().FindAllStringSubmatch(output, -1) {
+	for _, m := range choice.FindAllStringSubmatch(output, -1) {
 		answers = append(answers, m[1])
 	}
 	return answers

@@ -10,6 +10,7 @@ import (
 
 	"nexus/internal/storage/disk"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
@@ -96,9 +97,9 @@ func memoryItems(text string, origin Origin) []string {
 }
 
 var (
-	itemStart = pattern(`^(?:[-*+]|\d+[.)]) +`)
+	itemStart = lazy.Regexp(`^(?:[-*+]|\d+[.)]) +`)
 	// pointer is a line of the index, which only leads to another file.
-	pointer = pattern(`^\[[^\]]*\]\([^):]*\.md\)`)
+	pointer = lazy.Regexp(`^\[[^\]]*\]\([^):]*\.md\)`)
 )
 
 // listedItems returns each paragraph and each item of a list, led by the heading of its section.
@@ -106,7 +107,7 @@ func listedItems(text string) (items []string) {
 	var section string
 	isOpen, isCode := false, false
 	for line := range strings.SplitSeq(text, "\n") {
-		words := itemStart().ReplaceAllString(line, "")
+		words := itemStart.ReplaceAllString(line, "")
 		isFence := strings.HasPrefix(strings.TrimSpace(line), "```")
 		goesOn := isFence || isCode || isOpen && words == line && line != "" && line[0] != '#'
 		isCode = isCode != isFence
@@ -116,7 +117,7 @@ func listedItems(text string) (items []string) {
 		case strings.HasPrefix(line, "##"):
 			section = strings.TrimLeft(line, "# ") + ": "
 			isOpen = false
-		case line == "", line[0] == '#', pointer().MatchString(words):
+		case line == "", line[0] == '#', pointer.MatchString(words):
 			isOpen = false
 		default:
 			items = append(items, section+words)

@@ -8,9 +8,7 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -144,11 +142,6 @@ func plausible(t time.Time) time.Time {
 		return time.Time{}
 	}
 	return t
-}
-
-// pattern is compiled when it is first used, since every command would pay for it otherwise.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // attached stands for a file or a picture that came with a message.

@@ -2,13 +2,13 @@ package web
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
@@ -28,7 +28,7 @@ func (*wikilink) Dump([]byte, int)   {}
 
 type wikilinks struct{}
 
-var commentAt = regexp.MustCompile(`^%%.*?%%`)
+var commentAt = lazy.Regexp(`^%%.*?%%`)
 
 func (wikilinks) Trigger() []byte { return []byte("![%") }
 
@@ -50,7 +50,7 @@ func (wikilinks) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node
 // callouts turns a quote that starts with [!kind] into a box with a title.
 type callouts struct{}
 
-var calloutAt = regexp.MustCompile(`^\[!([A-Za-z-]+)\][+-]?[ \t]*(.*)`)
+var calloutAt = lazy.Regexp(`^\[!([A-Za-z-]+)\][+-]?[ \t]*(.*)`)
 
 func (callouts) Transform(doc *ast.Document, reader text.Reader, _ parser.Context) {
 	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {

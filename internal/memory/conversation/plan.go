@@ -3,10 +3,8 @@ package conversation
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
@@ -14,6 +12,7 @@ import (
 	"nexus/internal/parallel"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 	"nexus/internal/text/shortid"
 	"nexus/internal/transcript"
@@ -117,9 +116,7 @@ func (pl *planner) add(d draft) (err error) {
 	return err
 }
 
-var plainID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[0-9a-f-]{1,36}|\d{8}_\d{6}_[0-9a-f]+|ses_[0-9a-f]{12}\w{14})$`)
-})
+var plainID = lazy.Regexp(`^(?:[0-9a-f-]{1,36}|\d{8}_\d{6}_[0-9a-f]+|ses_[0-9a-f]{12}\w{14})$`)
 
 // keyOf keeps an id as it is only in the forms that the programs use, since any other text could be a credential.
 func keyOf(c *transcript.Conversation) chatnote.Key {
@@ -127,7 +124,7 @@ func keyOf(c *transcript.Conversation) chatnote.Key {
 	switch {
 	case c.ID == "":
 		key.ID = digest(c.Began.UTC().String(), c.Entries[0].ID, c.Entries[0].Text)
-	case !plainID().MatchString(c.ID):
+	case !plainID.MatchString(c.ID):
 		key.ID = digest(c.ID)
 	}
 	return key

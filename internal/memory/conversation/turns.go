@@ -3,12 +3,12 @@ package conversation
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"nexus/internal/model/chatnote"
 	"nexus/internal/text/lang"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 	"nexus/internal/transcript"
 )
@@ -33,7 +33,7 @@ func (w *writer) clean(text string) string {
 }
 
 // colours are a terminal's, in output that was pasted.
-var colours = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+var colours = lazy.Regexp("\x1b\\[[0-9;?]*[A-Za-z]")
 
 // redact first drops what does not show, and could stand inside a credential.
 func redact(text string) (clean string, count int) {

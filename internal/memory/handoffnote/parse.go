@@ -2,12 +2,12 @@ package handoffnote
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 
 	"nexus/internal/text/lang"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/internal/text/shortid"
@@ -179,7 +179,7 @@ func (l *Line) readMarks(marks string) {
 }
 
 // ending matches “words” (`id`, when) → `id`. Why. Only the first id is needed.
-var ending = regexp.MustCompile(
+var ending = lazy.Regexp(
 	"^(.*?)\\(?`([0-9a-f]{8})`(?:, ([-\\d]{10} [:\\d]{5}))?\\)?(?: (?:→|->) `([0-9a-f]{8})`)?[.:]? ?(.*)$")
 
 func (s *Section) addEnding(text string, at Place) {

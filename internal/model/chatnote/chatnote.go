@@ -8,10 +8,10 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
 	"nexus/schema"
@@ -115,7 +115,7 @@ func (c Chat) Days(rules *schema.Schema) (first, last string) {
 	return first, last
 }
 
-var datedHeading = regexp.MustCompile(separator + `(\d{4}-\d\d-\d\d) \d\d:\d\d$`)
+var datedHeading = lazy.Regexp(separator + `(\d{4}-\d\d-\d\d) \d\d:\d\d$`)
 
 // DateIn returns the day that a turn's heading names, or "".
 func DateIn(heading string) string {

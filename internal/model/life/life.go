@@ -3,12 +3,12 @@ package life
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 )
 
 // Stage is how far a page has come.
@@ -68,7 +68,7 @@ func NeverHeld(status string) bool {
 }
 
 // replacedBy matches a status that names a successor, at its start or after what it was before.
-var replacedBy = regexp.MustCompile(`(?i)(?:^|[,;] *)` +
+var replacedBy = lazy.Regexp(`(?i)(?:^|[,;] *)` +
 	`(?:(?:super[sc]eded|replaced) by|(замен[её]н[оа]?)(?: на)?):? +(.+)`)
 
 // Split returns the word that a status comes down to, folded, and the name of the successor that it gives, if any.

@@ -2,12 +2,12 @@ package succession
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"nexus/internal/model/life"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
@@ -70,7 +70,7 @@ func (t Table) byName(from *vault.File, name string) *vault.File {
 }
 
 // numbered matches how a decision's name starts where they are numbered: "ADR-0012", "adr 12", "0012-use-go".
-var numbered = regexp.MustCompile(`^(?:\pL{1,5}[- _]?)?#?0*(\d+)(?:$|[^\d-]|-\D)`)
+var numbered = lazy.Regexp(`^(?:\pL{1,5}[- _]?)?#?0*(\d+)(?:$|[^\d-]|-\D)`)
 
 func numberOf(name string) string {
 	if m := numbered.FindStringSubmatch(name); m != nil {
@@ -103,10 +103,10 @@ func (t Table) neighbour(from *vault.File, name string) *vault.File {
 }
 
 // statusLine matches "Status: …" as a line, a bullet, a quote, a table's row or a heading with a paragraph.
-var statusLine = regexp.MustCompile(`(?im)^(?:#+ *(?:status|статус):?[ \t]*\r?\n\s*(?:[-*] )?` +
+var statusLine = lazy.Regexp(`(?im)^(?:#+ *(?:status|статус):?[ \t]*\r?\n\s*(?:[-*] )?` +
 	`|[-*>| ]*(?:status|статус)\** *[:|][*| ]*)([^\r\n]+)`)
 
-var struckOut = regexp.MustCompile(`~~.*?~~`)
+var struckOut = lazy.Regexp(`~~.*?~~`)
 
 // statusInText returns the status that a note gives near its top, if it is one of those that mean something.
 func statusInText(data []byte) string {

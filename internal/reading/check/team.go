@@ -8,6 +8,7 @@ import (
 	"nexus/internal/model/life"
 	"nexus/internal/model/notekind"
 	"nexus/internal/team/decision"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
@@ -33,7 +34,7 @@ const (
 		`долж[ен]|ведёт`
 )
 
-var routing = regexp.MustCompile(`(?i)` + routingSigns + `|` + routingEnglish + `|` + routingRussian)
+var routing = lazy.Regexp(`(?i)` + routingSigns + `|` + routingEnglish + `|` + routingRussian)
 
 // retiree is a retired agent.
 type retiree struct {

@@ -2,13 +2,13 @@ package nudge
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"nexus/internal/parallel"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
 	"nexus/vault"
@@ -172,7 +172,7 @@ func wordsOf(page *vault.File) (all []word) {
 	return all
 }
 
-var notProse = regexp.MustCompile("(?sm)```.*?```|`[^`\n]*`|\\[[^\\]\n]*\\]\\([^)\n]*\\)|https?://\\S+|^#+ [^\n]*")
+var notProse = lazy.Regexp("(?sm)```.*?```|`[^`\n]*`|\\[[^\\]\n]*\\]\\([^)\n]*\\)|https?://\\S+|^#+ [^\n]*")
 
 // proseOf blanks code, headings, links and URLs with a word that is no page's name.
 func proseOf(body string) string {

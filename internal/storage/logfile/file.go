@@ -3,12 +3,12 @@ package logfile
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
@@ -29,7 +29,7 @@ func Has(log []byte, id string) bool {
 	return strings.Contains(string(log), separator+"id `"+id+"`")
 }
 
-var partLine = regexp.MustCompile(`(?m)^Part (\d+)\. Earlier entries: .*\s*`)
+var partLine = lazy.Regexp(`(?m)^Part (\d+)\. Earlier entries: .*\s*`)
 
 // Part returns which part of the log a file is, counting from 1. It orders
 // archives that were closed on the same day.
@@ -119,4 +119,4 @@ func Repair(log []byte, entries []Entry) []byte {
 	return Restore(conflictMarker.ReplaceAll([]byte(text), nil), entries)
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7} .*|={7}|>{7} .*|\|{7} .*)\r?\n`)
+var conflictMarker = lazy.Regexp(`(?m)^(<{7} .*|={7}|>{7} .*|\|{7} .*)\r?\n`)

@@ -1,11 +1,11 @@
 package logfile
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
@@ -51,8 +51,8 @@ const (
 const dateAndClock = `(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)[\d:]*)?`
 
 var (
-	foreignHeading = regexp.MustCompile(`^#{2,3} +\[?` + dateAndClock + `\]?[\s—–:|-]*(.*)$`)
-	foreignBullet  = regexp.MustCompile(`^[-*] +[\[*]*` + dateAndClock + `[\]*]*[\s—–:|*-]+(.*)$`)
+	foreignHeading = lazy.Regexp(`^#{2,3} +\[?` + dateAndClock + `\]?[\s—–:|-]*(.*)$`)
+	foreignBullet  = lazy.Regexp(`^[-*] +[\[*]*` + dateAndClock + `[\]*]*[\s—–:|*-]+(.*)$`)
 )
 
 func (p *parser) line(line string, at int) {

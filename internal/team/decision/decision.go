@@ -3,10 +3,10 @@ package decision
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/vault"
 )
 
@@ -22,7 +22,7 @@ type Objection struct {
 // ObjectionsKey is the list in a page's frontmatter that holds its open objections.
 const ObjectionsKey = "objections"
 
-var objectionItem = regexp.MustCompile(`^([0-9a-f]{8}) · (\S+) · (\d{4}-\d\d-\d\d) · (.+)`)
+var objectionItem = lazy.Regexp(`^([0-9a-f]{8}) · (\S+) · (\d{4}-\d\d-\d\d) · (.+)`)
 
 func (o Objection) item() string {
 	return strings.Join([]string{o.ID, o.Agent, o.Date, o.Text}, " · ")

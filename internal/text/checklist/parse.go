@@ -1,19 +1,19 @@
 package checklist
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
 var (
-	checkbox = regexp.MustCompile(`^(?:> ?)*([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
-	comment  = regexp.MustCompile(`(?ms)^[ \t]*(?:%%.*?%%|<!--.*?-->)`)
-	carried  = regexp.MustCompile(` *\((?:carried (\d{1,5}) days?|переносится (\d{1,5}) (?:день|дня|дней))\)`)
-	fence    = regexp.MustCompile("^[ \t]*(```|~~~)")
+	checkbox = lazy.Regexp(`^(?:> ?)*([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
+	comment  = lazy.Regexp(`(?ms)^[ \t]*(?:%%.*?%%|<!--.*?-->)`)
+	carried  = lazy.Regexp(` *\((?:carried (\d{1,5}) days?|переносится (\d{1,5}) (?:день|дня|дней))\)`)
+	fence    = lazy.Regexp("^[ \t]*(```|~~~)")
 )
 
 // ticks has the Cyrillic letter too, which a Russian keyboard gives for an x.

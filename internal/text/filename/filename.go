@@ -5,12 +5,13 @@ package filename
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"nexus/internal/text/lazy"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 )
 
 var (
-	device    = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
-	shortName = regexp.MustCompile(`(?i)^(git|nexus|agents)~\d$`)
+	device    = lazy.Regexp(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
+	shortName = lazy.Regexp(`(?i)^(git|nexus|agents)~\d$`)
 )
 
 // Fold returns the form in which names that differ only by case or Unicode

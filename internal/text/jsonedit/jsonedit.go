@@ -6,13 +6,13 @@ package jsonedit
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/jsonc"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/lazy"
 )
 
 // Strict returns a text with its comments and trailing commas left blank, so that all else keeps its place.
@@ -108,7 +108,7 @@ func withLineEndsOf(text, added string) string {
 	return added
 }
 
-var firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
+var firstIndent = lazy.Regexp(`\n([ \t]+)"`)
 
 func marginOf(text string, depth int) string {
 	if m := firstIndent.FindStringSubmatch(text); m != nil {

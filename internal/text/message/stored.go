@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"nexus/internal/text/lang"
+	"nexus/internal/text/lazy"
 )
 
 // Stored is a phrase of Nexus's own that was kept as English text, such as a parser's verdict in the cache.
@@ -37,7 +38,7 @@ func (s Stored) In(v Voice) string {
 }
 
 // verb is a place for a part in a format. Its groups are the part's number, if given, and its letter.
-var verb = regexp.MustCompile(`%(\[\d+\])?[.0-9]*([a-z])`)
+var verb = lazy.Regexp(`%(\[\d+\])?[.0-9]*([a-z])`)
 
 // storedFormat finds the parts in a text, and takes them as they were printed.
 type storedFormat struct {

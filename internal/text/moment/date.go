@@ -2,17 +2,17 @@ package moment
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
 var (
-	numericDate = regexp.MustCompile(`^(\d{1,4})([-./])(\d{1,2})[-./](\d{1,4})(?:[T ,]+\d{1,2}[:.]\d\d.*)?$`)
+	numericDate = lazy.Regexp(`^(\d{1,4})([-./])(\d{1,2})[-./](\d{1,4})(?:[T ,]+\d{1,2}[:.]\d\d.*)?$`)
 	dateLayouts = []string{
 		"January 2, 2006", "January 2 2006", "Jan 2, 2006", "Jan 2 2006", "2 January 2006", "2 Jan 2006",
 		"2-Jan-2006", "Monday, January 2, 2006", "20060102",

@@ -2,11 +2,11 @@
 package moment
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/lazy"
 )
 
 // Minute is the layout in which Nexus shows a time.
@@ -27,7 +27,7 @@ const (
 var (
 	timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, Minute}
 	namedDays   = map[string]int{"yesterday": -1, "today": 0, "tomorrow": 1}
-	distance    = regexp.MustCompile(`^(\d{1,5}) ?([hdw])$`)
+	distance    = lazy.Regexp(`^(\d{1,5}) ?([hdw])$`)
 )
 
 // Parse reads what Fixed does, a day such as "today", or a distance from now such as "3d".

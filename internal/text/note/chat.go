@@ -1,18 +1,19 @@
 package note
 
 import (
-	"regexp"
 	"strings"
+
+	"nexus/internal/text/lazy"
 )
 
 var (
-	chatHeading = regexp.MustCompile(`^(#+) +`)
-	chatBullet  = regexp.MustCompile(`^(\s*)[-*+] +(?:\[([ xX])\] +)?`)
+	chatHeading = lazy.Regexp(`^(#+) +`)
+	chatBullet  = lazy.Regexp(`^(\s*)[-*+] +(?:\[([ xX])\] +)?`)
 	// chatID matches an id that ends a line, as code or as a link to its record.
-	chatID = regexp.MustCompile(" (?:`[0-9a-f]{8}`|\\[\\[[^\\]|]*\\|[0-9a-f]{8}\\]\\])$")
+	chatID = lazy.Regexp(" (?:`[0-9a-f]{8}`|\\[\\[[^\\]|]*\\|[0-9a-f]{8}\\]\\])$")
 	// chatRule matches the name of a lint rule, between its words and its first page.
-	chatRule   = regexp.MustCompile(" `[a-z-]+`(: \\[\\[)")
-	chatMarkup = regexp.MustCompile(strings.Join([]string{
+	chatRule   = lazy.Regexp(" `[a-z-]+`(: \\[\\[)")
+	chatMarkup = lazy.Regexp(strings.Join([]string{
 		`\\.`, // an escaped character
 		"(?:: )?(?:``.+?``|`[^`]+`)",
 		`!?\[\[.+?\]\]`,

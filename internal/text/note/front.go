@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/adrg/frontmatter"
 	"go.yaml.in/yaml/v3"
+
+	"nexus/internal/text/lazy"
 )
 
 // Shape says what kind of YAML value a field holds.
@@ -104,7 +105,7 @@ type front struct {
 	nodes  []*yaml.Node // a key and a value for each field
 }
 
-var keyLine = regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_-]*:(\s|$)`)
+var keyLine = lazy.Regexp(`^[\p{L}_][\p{L}\p{N}_-]*:(\s|$)`)
 
 func isFence(line []byte) bool { return string(bytes.TrimRight(line, " \t\r\n")) == "---" }
 
@@ -276,7 +277,7 @@ func (f *front) extent(data []byte, lines lineIndex, i int) (from, to int) {
 	return from, max(from, to)
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
 // YAMLProblem turns a YAML syntax error in block, which has offset lines before
 // it, into a line of the file and advice.

@@ -72,9 +72,9 @@ func lowerInPlace(text string) string {
 
 // placed finds the first group of a pattern, if that holds a credential.
 func placed(expr string, holds func(value string) bool) func(string, bool) (stretch, bool) {
-	rest := pattern(expr)
+	rest := atStart(expr)
 	return func(after string, _ bool) (stretch, bool) {
-		m := rest().FindStringSubmatchIndex(after)
+		m := rest.FindStringSubmatchIndex(after)
 		if m == nil {
 			return stretch{}, false
 		}
@@ -83,30 +83,30 @@ func placed(expr string, holds func(value string) bool) func(string, bool) (stre
 }
 
 var (
-	dottedRun      = pattern(`[\w.-]*`)
-	restOfWebToken = pattern(`[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`)
+	dottedRun      = atStart(`[\w.-]*`)
+	restOfWebToken = atStart(`[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`)
 )
 
 // webToken is one whose label is its own start.
 func webToken(after string, _ bool) (stretch, bool) {
-	run := dottedRun().FindString(after)
-	if rest := restOfWebToken().FindString(run); rest != "" {
+	run := dottedRun.FindString(after)
+	if rest := restOfWebToken.FindString(run); rest != "" {
 		return stretch{-len("eyJ"), len(rest)}, true
 	}
 	return stretch{0, len(run)}, false
 }
 
 // assignment is the end of a label, a sign, and a value: in double quotes, in single ones, or bare.
-var assignment = pattern(`(?i:[_ -]?(?:key|base|api)|[ьяи]){0,2}` + "[\\\\\"'`*\\]]{0,4}" + `[\t\pZ]{0,40}` +
+var assignment = atStart(`(?i:[_ -]?(?:key|base|api)|[ьяи]){0,2}` + "[\\\\\"'`*\\]]{0,4}" + `[\t\pZ]{0,40}` +
 	`(?:=>|:=|[:=—–>|]|is:?\pZ|-\pZ)[\t\pZ*]{0,40}\n?` +
 	`(?:\\?"([^"\\\n]{1,400})\\?"|'([^'\n]{1,400})'|` + "[\"'`]?([^\\s\"'`<\\\\]+))")
 
 // goesOn is where a bare value ends within a query string or a connection string.
-var goesOn = pattern(`(.+?)[&;,][\w ]+=`)
+var goesOn = atStart(`(.+?)[&;,][\w ]+=`)
 
 // assigned returns the value that is given to a label.
 func assigned(after string) (value stretch, text string, isQuoted bool) {
-	m := assignment().FindStringSubmatchIndex(after)
+	m := assignment.FindStringSubmatchIndex(after)
 	if m == nil {
 		return value, "", false
 	}
@@ -115,7 +115,7 @@ func assigned(after string) (value stretch, text string, isQuoted bool) {
 	if m[6] < 0 {
 		return value, text, true
 	}
-	if first := goesOn().FindStringSubmatch(text); first != nil {
+	if first := goesOn.FindStringSubmatch(text); first != nil {
 		text = first[1]
 	}
 	text = strings.TrimRight(text, ".,;")
@@ -140,20 +140,20 @@ func assignedPassword(after string, isUpperCase bool) (stretch, bool) {
 
 var (
 	// nextWords are the few that may stand between a password and its label in a sentence.
-	nextWords = pattern(`\pL{0,2}(?:[ \t]+\S{1,64}){1,4}`)
+	nextWords = atStart(`\pL{0,2}(?:[ \t]+\S{1,64}){1,4}`)
 	// technical is a word with digits that is often said of passwords: a hash, a path, a file or a setting.
-	technical = pattern(`(?i).*(?:sha-?\d|argon|pbkdf|crypt|base64|utf-?\d|oauth|aes-?\d|[/=(]|\.\w{1,4}$)`)
+	technical = atStart(`(?i).*(?:sha-?\d|argon|pbkdf|crypt|base64|utf-?\d|oauth|aes-?\d|[/=(]|\.\w{1,4}$)`)
 )
 
 func passwordAfter(after string, isUpperCase bool) (stretch, bool) {
 	if value, isFound := assignedPassword(after, isUpperCase); isFound {
 		return value, true
 	}
-	words := nextWords().FindString(after)
+	words := nextWords.FindString(after)
 	for word := range strings.FieldsSeq(words) {
 		word = strings.Trim(word, "\"'`«».,;:()")
 		isMixed := hasDigit(word) && strings.ContainsFunc(word, unicode.IsLetter)
-		if utf8.RuneCountInString(word) >= 8 && isMixed && !technical().MatchString(word) {
+		if utf8.RuneCountInString(word) >= 8 && isMixed && !technical.MatchString(word) {
 			start := strings.Index(words, word)
 			return stretch{start, start + len(word)}, true
 		}
@@ -162,10 +162,10 @@ func passwordAfter(after string, isUpperCase bool) (stretch, bool) {
 }
 
 // notLiteral is a variable, a mask, a path, a call, or what documentation puts in a value's place.
-var notLiteral = pattern(`\$(?:[A-Z_{(]|[a-z_]+$)|[<{\[%*/~]|` + Redacted + `|(?i:pass|password|token)$` +
+var notLiteral = atStart(`\$(?:[A-Z_{(]|[a-z_]+$)|[<{\[%*/~]|` + Redacted + `|(?i:pass|password|token)$` +
 	`|[\w.]+[(\[][^)\]]*(?:[)\]]*|[)\]][.(\[].*)$|(?i:.*(?:example|xxxx|your[_ -]|your(?:key|pass|token)))`)
 
-func isLiteral(value string) bool { return !notLiteral().MatchString(value) }
+func isLiteral(value string) bool { return !notLiteral.MatchString(value) }
 
 func hasDigit(value string) bool { return strings.ContainsAny(value, "0123456789") && isLiteral(value) }
 
@@ -177,6 +177,6 @@ func isPassword(value string) bool {
 	return strings.ContainsAny(value, "0123456789!@#$%^") && isLiteral(value)
 }
 
-var port = pattern(`\d+[/?]`)
+var port = atStart(`\d+[/?]`)
 
-func isNoPort(value string) bool { return !port().MatchString(value) && isLiteral(value) }
+func isNoPort(value string) bool { return !port.MatchString(value) && isLiteral(value) }

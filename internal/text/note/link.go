@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/util"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 )
 
 // Form is the syntax in which a link was written.
@@ -64,7 +64,7 @@ func unescapeURL(s string) string {
 	return s
 }
 
-var scheme = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]+:\S|//|www\.)`)
+var scheme = lazy.Regexp(`^(?:[a-zA-Z][a-zA-Z0-9+.-]+:\S|//|www\.)`)
 
 // IsURL reports whether s points outside the vault, as "https://…" and "doi:…" do.
 func IsURL(s string) bool {
@@ -131,7 +131,7 @@ type canvasString struct {
 	start, end int
 }
 
-var canvasKey = regexp.MustCompile(`"(file|text)"\s*:\s*("(?:[^"\\]|\\.)*")`)
+var canvasKey = lazy.Regexp(`"(file|text)"\s*:\s*("(?:[^"\\]|\\.)*")`)
 
 func canvasStrings(data []byte) []canvasString {
 	var found []canvasString
@@ -281,7 +281,7 @@ func LinkToAnchor(p, anchor, label string) string {
 // gives way to a look-alike.
 var labelUnsafe = strings.NewReplacer("[", "(", "]", ")", "|", "¦", "<", "‹", ">", "›", "`", "'", "%%", "%", `\`, "/")
 
-var markdownLink = regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()\s]*\)`)
+var markdownLink = lazy.Regexp(`!?\[([^\[\]]*)\]\([^()\s]*\)`)
 
 // Flatten replaces each link in text with the words that it shows.
 func Flatten(text string) string {

@@ -2,12 +2,13 @@ package note
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"nexus/internal/text/lazy"
 )
 
 // blockStart matches up to the character that would make a line a list, a quote or a rule.
-var blockStart = regexp.MustCompile(`^(\d+)([.)](?: |$))|^()(>|[+-](?: |$)|--)`)
+var blockStart = lazy.Regexp(`^(\d+)([.)](?: |$))|^()(>|[+-](?: |$)|--)`)
 
 // Prose is Escape for a sentence that may start a line, and in which a whole [[link]] or `code` stays so.
 func Prose(text string) string {
@@ -43,7 +44,7 @@ func Prose(text string) string {
 // slot holds the place of what Prose keeps, while the rest is escaped.
 const slot = "\uE000"
 
-var codeSpan = regexp.MustCompile("^`[^`<]+`")
+var codeSpan = lazy.Regexp("^`[^`<]+`")
 
 // wholeLink measures the wikilink that text starts with, unless that could open other markup.
 func wholeLink(text []byte) int {

@@ -54,9 +54,9 @@ func issuedIn(text string) (found []stretch) {
 				return start
 			}
 			rest := start + len(c.prefix)
-			end := rest + len(c.rest().FindString(text[rest:]))
+			end := rest + len(c.rest.FindString(text[rest:]))
 			if c.kind == privateKeyKind {
-				end += len(restOfPrivateKey().FindString(text[end:]))
+				end += len(restOfPrivateKey.FindString(text[end:]))
 			}
 			if c.inWord { // a bot's token starts with its number
 				start = len(strings.TrimRight(text[:start], "0123456789"))
@@ -69,12 +69,12 @@ func issuedIn(text string) (found []stretch) {
 }
 
 // escapeAtEnd is a line break in JSON or a character in a URL, whose last letter is no part of a word.
-var escapeAtEnd = pattern(`(?s).*(?:\\[nrt]|%[0-9A-Fa-f]{2})$`)
+var escapeAtEnd = atStart(`(?s).*(?:\\[nrt]|%[0-9A-Fa-f]{2})$`)
 
 func endsInEscape(text string) bool {
-	return escapeAtEnd().MatchString(text[max(0, len(text)-len("%20")):])
+	return escapeAtEnd.MatchString(text[max(0, len(text)-len("%20")):])
 }
 
 // restOfPrivateKey goes to the block's last line or, where that was cut off, over the lines of the key.
-var restOfPrivateKey = pattern(
+var restOfPrivateKey = atStart(
 	`(?:[\sA-Za-z0-9+/=>"',\\])*-----END [A-Z ]*-----|=*(?:(?:\s|\\n|>)+[A-Za-z0-9+/=]{16,})*`)

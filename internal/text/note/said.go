@@ -1,9 +1,10 @@
 package note
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"nexus/internal/text/lazy"
 )
 
 // Said returns what someone said in a chat as one block quote. Its lists, tables, bold and code still show as such.
@@ -56,11 +57,11 @@ func saidIndent(indent string) string {
 }
 
 var (
-	listMarker = regexp.MustCompile(`^(?:[-+*]|\d{1,9}[.)]) +`)
+	listMarker = lazy.Regexp(`^(?:[-+*]|\d{1,9}[.)]) +`)
 	// opensBlock matches up to the character that would make a line a list, a quote, a rule or an underline.
-	opensBlock = regexp.MustCompile(`^(\d+)([.)](?:\s|$))|^()([>=+-])`)
+	opensBlock = lazy.Regexp(`^(\d+)([.)](?:\s|$))|^()([>=+-])`)
 	// harmless is bold's marks, and code that no table can cut and no plugin runs.
-	harmless = regexp.MustCompile("\\*\\*|`[^`=$<|%][^`<|%]*`")
+	harmless = lazy.Regexp("\\*\\*|`[^`=$<|%][^`<|%]*`")
 )
 
 func saidLine(line string) string {

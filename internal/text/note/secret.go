@@ -3,26 +3,24 @@ package note
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 )
 
 // A credential is known by its issuer's prefix. Guessing from entropy would
 // flag every hash and public key in a technical wiki.
 type credential struct {
 	kind, prefix string
-	rest         func() *regexp.Regexp
+	rest         *lazy.Pattern
 	// inWord allows the prefix to follow a letter or digit.
 	inWord bool
 }
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expr + ")") })
-}
+// atStart matches only where the text begins.
+func atStart(expr string) *lazy.Pattern { return lazy.Regexp("^(?:" + expr + ")") }
 
 const googleKey, privateKeyKind = "a Google API key", "a private key"
 
@@ -30,21 +28,21 @@ const googleKey, privateKeyKind = "a Google API key", "a private key"
 const privateKey = `[A-Z ]*PRIVATE KEY[A-Z ]*-----` + `(?:\s|\\n|>|[\w-]+: [^\n]*\n)*` + `[A-Za-z0-9+/]{16,}`
 
 var credentials = []credential{
-	{kind: privateKeyKind, prefix: "-----BEGIN ", rest: pattern(privateKey), inWord: true},
-	{kind: "an AWS access key", prefix: "AKIA", rest: pattern(`[A-Z0-9]{16}\b`)},
-	{kind: "a GitHub token", prefix: "ghp_", rest: pattern(`[A-Za-z0-9]{36,}`)},
-	{kind: "a GitHub token", prefix: "gho_", rest: pattern(`[A-Za-z0-9]{36,}`)},
-	{kind: "a GitHub token", prefix: "ghs_", rest: pattern(`[A-Za-z0-9]{36,}`)},
-	{kind: "a GitHub token", prefix: "github_pat_", rest: pattern(`\w{50,}`)},
-	{kind: "a GitLab token", prefix: "glpat-", rest: pattern(`[\w-]{20,}`)},
-	{kind: "an API key", prefix: "sk-", rest: pattern(`(?:ant|proj|svcacct|admin|or)-[\w-]{32,}|[A-Za-z0-9]{32,}`)},
-	{kind: "a Stripe key", prefix: "sk_live_", rest: pattern(`[A-Za-z0-9]{20,}`)},
-	{kind: "a Slack token", prefix: "xox", rest: pattern(`[abprs]-\d{6,}-[A-Za-z0-9-]{16,}`)},
-	{kind: googleKey, prefix: "AIza", rest: pattern(`[\w-]{35}`)},
-	{kind: "a Hugging Face token", prefix: "hf_", rest: pattern(`[A-Za-z0-9]{34,}`)},
-	{kind: "an npm token", prefix: "npm_", rest: pattern(`[A-Za-z0-9]{36}`)},
-	{kind: "a Telegram bot token", prefix: ":AA", rest: pattern(`[\w-]{33}`), inWord: true},
-	{kind: "a Nexus token", prefix: "nxs_", rest: pattern(`[A-Za-z0-9]{26,}`)},
+	{kind: privateKeyKind, prefix: "-----BEGIN ", rest: atStart(privateKey), inWord: true},
+	{kind: "an AWS access key", prefix: "AKIA", rest: atStart(`[A-Z0-9]{16}\b`)},
+	{kind: "a GitHub token", prefix: "ghp_", rest: atStart(`[A-Za-z0-9]{36,}`)},
+	{kind: "a GitHub token", prefix: "gho_", rest: atStart(`[A-Za-z0-9]{36,}`)},
+	{kind: "a GitHub token", prefix: "ghs_", rest: atStart(`[A-Za-z0-9]{36,}`)},
+	{kind: "a GitHub token", prefix: "github_pat_", rest: atStart(`\w{50,}`)},
+	{kind: "a GitLab token", prefix: "glpat-", rest: atStart(`[\w-]{20,}`)},
+	{kind: "an API key", prefix: "sk-", rest: atStart(`(?:ant|proj|svcacct|admin|or)-[\w-]{32,}|[A-Za-z0-9]{32,}`)},
+	{kind: "a Stripe key", prefix: "sk_live_", rest: atStart(`[A-Za-z0-9]{20,}`)},
+	{kind: "a Slack token", prefix: "xox", rest: atStart(`[abprs]-\d{6,}-[A-Za-z0-9-]{16,}`)},
+	{kind: googleKey, prefix: "AIza", rest: atStart(`[\w-]{35}`)},
+	{kind: "a Hugging Face token", prefix: "hf_", rest: atStart(`[A-Za-z0-9]{34,}`)},
+	{kind: "an npm token", prefix: "npm_", rest: atStart(`[A-Za-z0-9]{36}`)},
+	{kind: "a Telegram bot token", prefix: ":AA", rest: atStart(`[\w-]{33}`), inWord: true},
+	{kind: "a Nexus token", prefix: "nxs_", rest: atStart(`[A-Za-z0-9]{26,}`)},
 }
 
 // FindSecrets returns the line and kind of each credential in data.
@@ -79,7 +77,7 @@ func (c credential) startsAt(data []byte, start int) bool {
 		return false
 	}
 	rest := data[start+len(c.prefix):]
-	key := c.rest().Find(rest[:min(len(rest), 400)])
+	key := c.rest.Find(rest[:min(len(rest), 400)])
 	return key != nil && !isPlaceholder(key)
 }
 

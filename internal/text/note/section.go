@@ -10,6 +10,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 )
 
@@ -116,7 +117,7 @@ func (n *Note) leadsTo(anchor string, heading int) bool {
 // section is a heading at data[start:body] and what it governs, at data[body:end].
 type section struct{ start, body, end int }
 
-var atxHeading = regexp.MustCompile(`^[\s>*+\d.)-]*#{1,6}(\s|$)`)
+var atxHeading = lazy.Regexp(`^[\s>*+\d.)-]*#{1,6}(\s|$)`)
 
 // sectionToRead returns the first section that anchor names.
 func sectionToRead(data []byte, anchor string) (section, error) {
@@ -206,7 +207,7 @@ func Section(data []byte, anchor string) (text []byte, line int, err error) {
 	return data[s.start:s.end], indexLines(data).at(s.start), err
 }
 
-var itemStart = regexp.MustCompile(`(?m)^[ \t]*(?:[-*+]|\d+[.)])[ \t]`)
+var itemStart = lazy.Regexp(`(?m)^[ \t]*(?:[-*+]|\d+[.)])[ \t]`)
 
 func endsInLoneID(block []byte) bool {
 	block = bytes.TrimSpace(block)

@@ -1,13 +1,14 @@
 package note
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"nexus/internal/text/lazy"
 )
 
 // Value is something to store in a field. However it is made, it is written so
@@ -106,7 +107,7 @@ const (
 )
 
 // oldBoolean matches what YAML 1.1 readers take for a boolean or a base-60 number.
-var oldBoolean = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|\d+(:\d+)+)$`)
+var oldBoolean = lazy.Regexp(`^(?i:y|n|yes|no|on|off|\d+(:\d+)+)$`)
 
 // scalar writes text as YAML, in quotes if it needs them.
 func scalar(text string, role scalarRole) string {

@@ -1,13 +1,14 @@
 package subject
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"nexus/internal/text/lazy"
 )
 
 // reasonStart matches where a sentence turns from what to why.
-var reasonStart = regexp.MustCompile(`(?i)[:;.] | [—–-] | \(` +
+var reasonStart = lazy.Regexp(`(?i)[:;.] | [—–-] | \(` +
 	`|,? (?:because|since|потому что|так как|поскольку|чтобы|из-за) ` +
 	`|, (?:as|so|which|after|иначе|ведь) `)
 

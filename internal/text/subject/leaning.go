@@ -1,6 +1,6 @@
 package subject
 
-import "regexp"
+import "nexus/internal/text/lazy"
 
 // leaningOf adds up what a prompt's manner says, whatever it is about. Its scale is that of Prompt.Touches.
 func leaningOf(text string, stems stemSet, hasPaste bool) (leaning float64) {
@@ -44,5 +44,5 @@ var (
 	screenStems = stemsOf(`
 		button page screen tab label icon field form header footer modal spinner tooltip
 		кнопка страница экран вкладка иконка поле форма заголовок шапка модалка`)
-	identifier = regexp.MustCompile(`[a-z]_[a-z]|\b[a-z]{2,}[A-Z]|\w\.(?:py|go|rs|rb|tsx?|php|java|vue|md)\b`)
+	identifier = lazy.Regexp(`[a-z]_[a-z]|\b[a-z]{2,}[A-Z]|\w\.(?:py|go|rs|rb|tsx?|php|java|vue|md)\b`)
 )

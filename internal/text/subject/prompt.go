@@ -1,9 +1,9 @@
 package subject
 
 import (
-	"regexp"
 	"slices"
 
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/words"
 )
 
@@ -19,7 +19,7 @@ type Prompt struct {
 
 // pasted matches what is no part of the asking: a block of code, an indented line that is no item of a list,
 // and a further line that has a place in a file.
-var pasted = regexp.MustCompile("(?s:```.*?(?:```|$))" + `|\n(?:\t|  +)[^-*\s].*|\n.*\.\w{1,4}:\d.*`)
+var pasted = lazy.Regexp("(?s:```.*?(?:```|$))" + `|\n(?:\t|  +)[^-*\s].*|\n.*\.\w{1,4}:\d.*`)
 
 // Prompt reads one.
 func (ix *Index) Prompt(text string) Prompt {

@@ -2,12 +2,12 @@ package adopt
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
@@ -15,10 +15,10 @@ import (
 )
 
 var (
-	upkeepVerb = regexp.MustCompile(`(?i)\b(append|update|add|maintain|edit|write|record|keep|rotate)` +
+	upkeepVerb = lazy.Regexp(`(?i)\b(append|update|add|maintain|edit|write|record|keep|rotate)` +
 		`|обнов|добав|допи[сш]|запи[сш]|вед[иё]` +
 		`|更新|追加|添加`)
-	upkeepFile = regexp.MustCompile(`(?i)\b(log|index)\.md\b|\[\[(log|index)\]\]|\bthe (log|index)\b`)
+	upkeepFile = lazy.Regexp(`(?i)\b(log|index)\.md\b|\[\[(log|index)\]\]|\bthe (log|index)\b`)
 )
 
 // oldInstructions warns of each file that tells agents to keep the log or the index by hand.

@@ -1,16 +1,16 @@
 package adopt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"nexus/internal/text/filename"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
 var (
-	bullet = regexp.MustCompile(`^\s*[-*+]\s+(.*)`)
+	bullet = lazy.Regexp(`^\s*[-*+]\s+(.*)`)
 	// unstyled drops the marks of code and of bold text.
 	unstyled = strings.NewReplacer("`", "", "**", "")
 	// remarksAlike has each way of starting a remark be " - ".
