@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing/object"
-
 	"nexus/internal/storage/disk"
 )
 
@@ -32,7 +30,6 @@ func (r *Repo) Commit(id string) (Commit, error) {
 	headers, message, _ := strings.Cut(string(data), "\n\n")
 	c := Commit{ID: id, Message: message}
 	for header := range strings.SplitSeq(headers, "\n") {
-		var who object.Signature
 		name, value, _ := strings.Cut(header, " ")
 		switch name {
 		case "tree":
@@ -40,12 +37,11 @@ func (r *Repo) Commit(id string) (Commit, error) {
 		case "parent":
 			c.Parents = append(c.Parents, value)
 		case "author":
-			who.Decode([]byte(value))
-			c.Author = who.Name
+			c.Author = parseSignature(value).name
 		case "committer":
-			who.Decode([]byte(value))
-			c.committerEmail = who.Email
-			c.When = who.When
+			committer := parseSignature(value)
+			c.committerEmail = committer.email
+			c.When = committer.when
 		}
 	}
 	return c, nil
