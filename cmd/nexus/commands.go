@@ -39,7 +39,8 @@ func register(in section, place int, build func(*app) *cobra.Command) {
 	registered = append(registered, registration{in, place, build})
 }
 
-func (a *app) addCommands(root *cobra.Command) {
+// addCommands stops at the command that the arguments start with, since that has no use for the others.
+func (a *app) addCommands(root *cobra.Command, args []string) {
 	cobra.EnableCommandSorting = false
 	for _, s := range sections {
 		root.AddGroup(&cobra.Group{ID: string(s), Title: string(s) + ":"})
@@ -49,6 +50,9 @@ func (a *app) addCommands(root *cobra.Command) {
 		cmd := r.build(a)
 		cmd.GroupID = string(r.section)
 		root.AddCommand(cmd)
+		if len(args) > 0 && args[0] == cmd.Name() {
+			return
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ var errFound = errors.New("found an error")
 func run(args []string) int {
 	delayCollection()
 	a := newApp()
-	root := a.root()
+	root := a.root(args)
 	root.SetArgs(dashesAsText(root, args))
 	cmd, err := root.ExecuteContextC(context.Background())
 	if err != nil && !a.started {
@@ -54,7 +54,7 @@ const exitCodes = `Exit codes:
   3  not_found                     8  failed: disk, git or network
   4  denied: outside the zones`
 
-func (a *app) root() *cobra.Command {
+func (a *app) root(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "nexus",
 		Short: "Shared memory for AI agents: a Markdown vault in git",
@@ -70,7 +70,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.agent, "agent", "", "who acts, by `name` (NEXUS_AGENT); a person is owner")
 	flags.StringVar(&a.project, "project", "", "the project worked on, by `name` (NEXUS_PROJECT)")
 	flags.BoolVar(&a.json, "json", false, "answer in JSON")
-	a.addCommands(root)
+	a.addCommands(root, args)
 	return root
 }
 

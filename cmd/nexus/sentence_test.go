@@ -20,7 +20,8 @@ func TestWordsWithDashesStayWords(t *testing.T) {
 		"search tea --tag":              "search tea --tag",
 		"edit tea --append -5 --dryrun": "edit tea --append -5 --dryrun",
 	} {
-		got := dashesAsText(newApp().root(), strings.Fields(typed))
+		args := strings.Fields(typed)
+		got := dashesAsText(newApp().root(args), args)
 		expect.Equal(t, typed, strings.Join(got, " "), want)
 	}
 }
