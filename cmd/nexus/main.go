@@ -24,7 +24,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 var errFound = errors.New("found an error")
 
 func run(args []string) int {
-	delayCollection()
+	boundHeap()
 	a := newApp()
 	root := a.root(args)
 	root.SetArgs(dashesAsText(root, args))

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
+
+	_ "nexus/internal/door/early" // puts off the first collection
 )
 
 // heapGrowth is by how many percent the heap may grow between collections, after the first.
@@ -12,11 +14,9 @@ var heapGrowth atomic.Int32
 // usersLimit is GOMEMLIMIT, if that is set.
 var usersLimit = debug.SetMemoryLimit(-1)
 
-// delayCollection suits most commands, which end before the heap reaches 96 MB
-// and are quicker with no collection. After the first one, memory matters more.
-func delayCollection() {
+// boundHeap is for the commands that outlast the first collection. From then on memory matters more than speed.
+func boundHeap() {
 	heapGrowth.Store(60)
-	debug.SetGCPercent(2400)
 	debug.SetMemoryLimit(min(usersLimit, 800<<20))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { debug.SetGCPercent(int(heapGrowth.Load())) }, struct{}{})
 }
