@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
-	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/spelling"
@@ -51,8 +51,7 @@ type Policy struct {
 }
 
 var (
-	validName = lazy.Regexp(`^[\p{Ll}\p{Lo}\p{N}][\p{Ll}\p{Lo}\p{N}._-]*$`)
-	keys      = []string{"role", "write", "add", "deny", "status", "successor"}
+	keys = []string{"role", "write", "add", "deny", "status", "successor"}
 	// Other programs describe agents with these.
 	tolerated = []string{"name", "title", "description", "tags", "aliases", "model", "created", "updated"}
 )
@@ -62,7 +61,16 @@ func ValidName(name string) bool {
 	return isWellFormed(name) && name != Owner && name != Nexus && name != External
 }
 
-func isWellFormed(name string) bool { return len(name) <= 64 && validName.MatchString(name) }
+// isWellFormed has no regular expression, since one with Unicode's classes is slow to compile and every command asks.
+func isWellFormed(name string) bool {
+	for i, r := range name {
+		isPunctuation := i > 0 && strings.ContainsRune("._-", r)
+		if !isPunctuation && !unicode.In(r, unicode.Ll, unicode.Lo, unicode.N) {
+			return false
+		}
+	}
+	return name != "" && len(name) <= 64
+}
 
 // Base returns the agent that a name stands for: "hermes" for "hermes/scout".
 func Base(name string) string {

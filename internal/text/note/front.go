@@ -107,6 +107,9 @@ type front struct {
 
 var keyLine = lazy.Regexp(`^[\p{L}_][\p{L}\p{N}_-]*:(\s|$)`)
 
+// isMeantAsFront tells by what follows a "---" whether that opens frontmatter or is a horizontal rule.
+func isMeantAsFront(rest []byte) bool { return keyLine.Match(rest[:min(len(rest), 200)]) }
+
 func isFence(line []byte) bool { return string(bytes.TrimRight(line, " \t\r\n")) == "---" }
 
 func findFront(data []byte) bounds {
@@ -117,9 +120,8 @@ func findFront(data []byte) bounds {
 	if !isFence(first) {
 		return b
 	}
-	meantAsFront := keyLine.Match(rest[:min(len(rest), 200)]) // and not as a horizontal rule
 	if len(trimmed) < len(text) {
-		if meantAsFront {
+		if isMeantAsFront(rest) {
 			b.problem = Mark{1, "blank space stands before the opening ---, so Obsidian sees no frontmatter; remove it"}
 		}
 		return b
@@ -132,7 +134,7 @@ func findFront(data []byte) bounds {
 		}
 		end += len(line)
 	}
-	if meantAsFront {
+	if isMeantAsFront(rest) {
 		b.problem = Mark{1, "the frontmatter has no closing ---; add one after its last field"}
 	}
 	return b
