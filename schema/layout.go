@@ -57,9 +57,9 @@ func (l *Layout) Place(p string) Place {
 		return Steering
 	case under(l.Raw...):
 		return Raw
-	case filename.Same(p, l.Index):
+	case p == filename.Fold(l.Index):
 		return Index
-	case filename.Same(p, l.Log), l.isArchive(p, name):
+	case p == filename.Fold(l.Log), l.isArchive(p, name):
 		return Log
 	case under(l.Templates...):
 		return Template

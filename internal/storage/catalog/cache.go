@@ -10,18 +10,22 @@ import (
 	"nexus/internal/storage/disk"
 )
 
-// A batch is its length and checksum, then records. A record is four numbers of
-// its stamp, a flag, the lengths of its three strings, and those strings.
+// A batch is its length, its checksum and the length of its entries, then the entries in the order of their paths,
+// then their facts. Most commands read every entry and few facts, so the entries lie side by side.
+// An entry is four numbers of its stamp, a flag, the lengths of its path, rev and facts, and the first two of those.
 const (
-	batchHeader  = 8
-	recordHeader = 4*8 + 1 + 3*4
+	checkedFrom = 2 * 4
+	batchHeader = checkedFrom + 4
+	entryHeader = 4*8 + 1 + 3*4
 )
 
 var le = binary.LittleEndian
 
 type cache struct {
-	records map[string]*Record
-	size    int
+	// first is the batch that the file was written with, and appended has the latest record of each path since.
+	first    batch
+	appended map[string]Record
+	size     int
 	// whole is false when the file is missing, of another version or damaged.
 	whole bool
 }
@@ -32,58 +36,70 @@ func readCache(file, header string) cache {
 	if !ok {
 		return cache{}
 	}
-	var list []Record
-	for len(rest) >= batchHeader {
-		batch, intact := firstBatch(rest)
-		if !intact {
-			break
+	c := cache{size: len(data), appended: map[string]Record{}}
+	c.first, rest, ok = cutBatch(rest)
+	for ok {
+		var later batch
+		later, rest, ok = cutBatch(rest)
+		for len(later.entries) > 0 {
+			r := later.next()
+			c.appended[r.Path] = r
 		}
-		list = decodeBatch(list, batch)
-		rest = rest[batchHeader+len(batch):]
 	}
-	c := cache{records: make(map[string]*Record, len(list)), size: len(data), whole: len(rest) == 0}
-	for i := range list {
-		c.records[list[i].Path] = &list[i]
-	}
+	c.whole = len(rest) == 0
 	return c
 }
 
-// firstBatch returns the records' bytes of the batch that data starts with.
-func firstBatch(data []byte) (batch []byte, intact bool) {
+// take returns the record of a path, or an empty one. It must be asked in the order of the paths.
+func (c *cache) take(path string) Record {
+	if r, ok := c.appended[path]; ok {
+		return r
+	}
+	for len(c.first.entries) > 0 && c.first.nextPath() <= path {
+		if r := c.first.next(); r.Path == path {
+			return r
+		}
+	}
+	return Record{}
+}
+
+// batch is the records of a batch that have yet to be read.
+type batch struct{ entries, facts []byte }
+
+// cutBatch takes off the batch that data starts with, unless that is damaged.
+func cutBatch(data []byte) (b batch, rest []byte, intact bool) {
+	if len(data) < batchHeader {
+		return batch{}, data, false
+	}
 	size := int(le.Uint32(data))
-	if size == 0 || size > len(data)-batchHeader {
-		return nil, false
+	if size < batchHeader || size > len(data) || crc32.ChecksumIEEE(data[checkedFrom:size]) != le.Uint32(data[4:]) {
+		return batch{}, data, false
 	}
-	batch = data[batchHeader:][:size]
-	return batch, crc32.ChecksumIEEE(batch) == le.Uint32(data[4:])
+	factsFrom := batchHeader + int(le.Uint32(data[checkedFrom:]))
+	return batch{entries: data[batchHeader:factsFrom], facts: data[factsFrom:size]}, data[size:], true
 }
 
-func decodeBatch(list []Record, b []byte) []Record {
-	if list == nil {
-		list = make([]Record, 0, len(b)/512)
-	}
-	for len(b) >= recordHeader {
-		var r Record
-		r.Size = int64(le.Uint64(b))
-		r.Modified = int64(le.Uint64(b[8:]))
-		r.Changed = int64(le.Uint64(b[16:]))
-		r.Inode = le.Uint64(b[24:])
-		r.racy = b[32] != 0
-		pathSize := int(le.Uint32(b[33:]))
-		revSize := int(le.Uint32(b[37:]))
-		factsSize := int(le.Uint32(b[41:]))
-		// Nothing writes to the buffer again, so the strings can share it.
-		text := unsafe.String(unsafe.SliceData(b), len(b))[recordHeader:]
-		r.Path = text[:pathSize]
-		r.Rev = text[pathSize:][:revSize]
-		r.Facts = text[pathSize+revSize:][:factsSize]
-		list = append(list, r)
-		b = b[r.size():]
-	}
-	return list
+func (b *batch) nextPath() string { return shared(b.entries[entryHeader:][:le.Uint32(b.entries[33:])]) }
+
+func (b *batch) next() (r Record) {
+	entry := b.entries
+	r.Size = int64(le.Uint64(entry))
+	r.Modified = int64(le.Uint64(entry[8:]))
+	r.Changed = int64(le.Uint64(entry[16:]))
+	r.Inode = le.Uint64(entry[24:])
+	r.racy = entry[32] != 0
+	r.Path = b.nextPath()
+	r.Rev = shared(entry[entryHeader+len(r.Path):][:le.Uint32(entry[37:])])
+	r.Facts = shared(b.facts[:le.Uint32(entry[41:])])
+	b.entries = entry[entryHeader+len(r.Path)+len(r.Rev):]
+	b.facts = b.facts[len(r.Facts):]
+	return r
 }
 
-func (r *Record) size() int { return recordHeader + len(r.Path) + len(r.Rev) + len(r.Facts) }
+// shared makes a string of the file's bytes without a copy. Nothing writes to them again.
+func shared(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+func (r *Record) size() int { return entryHeader + len(r.Path) + len(r.Rev) + len(r.Facts) }
 
 func totalSize(records []Record) (size int) {
 	for i := range records {
@@ -92,21 +108,29 @@ func totalSize(records []Record) (size int) {
 	return size
 }
 
+// encodeBatch takes records in the order of their paths.
 func encodeBatch(prefix string, records []Record) []byte {
 	out := make([]byte, len(prefix)+batchHeader, len(prefix)+batchHeader+totalSize(records))
 	copy(out, prefix)
 	for i := range records {
 		if records[i].Rev != "" {
-			out = records[i].appendTo(out)
+			out = records[i].appendEntry(out)
 		}
 	}
-	batch := out[len(prefix):]
-	le.PutUint32(batch, uint32(len(batch)-batchHeader))
-	le.PutUint32(batch[4:], crc32.ChecksumIEEE(batch[batchHeader:]))
+	entriesSize := len(out) - len(prefix) - batchHeader
+	for i := range records {
+		if records[i].Rev != "" {
+			out = append(out, records[i].Facts...)
+		}
+	}
+	encoded := out[len(prefix):]
+	le.PutUint32(encoded, uint32(len(encoded)))
+	le.PutUint32(encoded[checkedFrom:], uint32(entriesSize))
+	le.PutUint32(encoded[4:], crc32.ChecksumIEEE(encoded[checkedFrom:]))
 	return out
 }
 
-func (r *Record) appendTo(out []byte) []byte {
+func (r *Record) appendEntry(out []byte) []byte {
 	var racy byte
 	if r.racy {
 		racy = 1
@@ -120,8 +144,7 @@ func (r *Record) appendTo(out []byte) []byte {
 	out = le.AppendUint32(out, uint32(len(r.Rev)))
 	out = le.AppendUint32(out, uint32(len(r.Facts)))
 	out = append(out, r.Path...)
-	out = append(out, r.Rev...)
-	return append(out, r.Facts...)
+	return append(out, r.Rev...)
 }
 
 // save appends the updates, or writes the file anew once a fifth of it is dead.

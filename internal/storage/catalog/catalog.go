@@ -53,43 +53,27 @@ const resolution = 2 * time.Second
 
 // Load returns a record for each file outside dot folders, sorted by path.
 func Load(o Options) []Record {
-	header := fmt.Sprintf("nexus catalog 1.%d %q\n", note.CodecVersion, o.Key)
+	header := fmt.Sprintf("nexus catalog 2.%d %q\n", note.CodecVersion, o.Key)
 	var cached cache
 	var loading sync.WaitGroup
 	loading.Go(func() { cached = readCache(o.File, header) })
 	trusted := time.Now().Add(-resolution).UnixNano()
-	order := o.sortedFiles()
+	tree := disk.WalkTree(o.Root, o.skips)
 	loading.Wait()
 
-	records := make([]Record, len(order))
-	var stale []int
-	for i, item := range order {
-		if old := cached.records[item.Path]; old != nil {
-			records[i] = *old
-		}
-		switch r := &records[i]; {
-		case item.Err != nil:
-			*r = unreadable(item.Path, item.Err)
-		case item.Special:
-			*r = Record{Path: item.Path, Facts: problem("it is a pipe, a socket or a device, and not a file")}
-		case item.Symlink:
-			*r = Record{Path: item.Path}
-		case r.Path == "" || r.racy || r.Stamp != item.Stamp:
-			stale = append(stale, i)
-		}
-	}
+	records, stale := cached.match(tree)
 	changed := make([]bool, len(stale))
 	parallel.Each(len(stale), func(n int) {
-		i := stale[n]
-		fresh := o.read(order[i], records[i])
-		fresh.racy = order[i].Changed >= trusted
-		changed[n] = fresh != records[i] && fresh.Rev != ""
-		records[i] = fresh
+		item, record := stale[n].item, &records[stale[n].index]
+		fresh := o.read(item, *record)
+		fresh.racy = item.Changed >= trusted
+		changed[n] = fresh != *record && fresh.Rev != ""
+		*record = fresh
 	})
 	var updates []Record
-	for n, i := range stale {
+	for n, file := range stale {
 		if changed[n] {
-			updates = append(updates, records[i])
+			updates = append(updates, records[file.index])
 		}
 	}
 	if len(updates) > 0 && o.Prepare() == nil {
@@ -98,16 +82,32 @@ func Load(o Options) []Record {
 	return records
 }
 
-// sortedFiles sorts pointers, which are cheaper to move than items.
-func (o Options) sortedFiles() []*disk.Item {
-	items := disk.Walk(o.Root, o.skips)
-	items = slices.DeleteFunc(items, func(item disk.Item) bool { return item.Special && !filename.IsNote(item.Path) })
-	order := make([]*disk.Item, len(items))
-	for i := range items {
-		order[i] = &items[i]
+// staleFile is one that must be read, with the index of its record.
+type staleFile struct {
+	item  *disk.Item
+	index int
+}
+
+// match returns a record for each file. A stale file's is what the cache has of it, which may be nothing.
+func (c cache) match(tree *disk.Tree) (records []Record, stale []staleFile) {
+	records = make([]Record, 0, tree.Len())
+	for item := range tree.All {
+		r := c.take(item.Path)
+		switch {
+		case item.Err != nil:
+			r = unreadable(item.Path, item.Err)
+		case item.Special && !filename.IsNote(item.Path):
+			continue
+		case item.Special:
+			r = Record{Path: item.Path, Facts: problem("it is a pipe, a socket or a device, and not a file")}
+		case item.Symlink:
+			r = Record{Path: item.Path}
+		case r.Path == "" || r.racy || r.Stamp != item.Stamp:
+			stale = append(stale, staleFile{item, len(records)})
+		}
+		records = append(records, r)
 	}
-	slices.SortFunc(order, func(a, b *disk.Item) int { return strings.Compare(a.Path, b.Path) })
-	return order
+	return records, stale
 }
 
 func (o Options) skips(folder, name string) bool {

@@ -182,6 +182,26 @@ func TestTheCacheDoesNotGrowWithEdits(t *testing.T) {
 	}
 }
 
+func TestAppendedRecordsAreFoundAmongTheFirstOnes(t *testing.T) {
+	v := newVault(t, nil)
+	for _, name := range "bdfhjlnprtvx" {
+		v.save(string(name)+".md", "# "+strings.Repeat("long ", 50))
+	}
+	v.load()
+	first := v.cache()
+	v.check(os.Remove(v.path("d.md")))
+	for _, path := range []string{"z.md", "a.md", "h.md", "e.md"} {
+		v.save(path, "# New")
+		v.load()
+	}
+	if !bytes.HasPrefix(v.cache(), first) {
+		t.Fatal("the cache was written anew")
+	}
+	if got, parses := v.load(); strings.Count(got, "=New") != 4 || parses != 0 {
+		t.Errorf("got %q by %d parses, want four new notes by none", got, parses)
+	}
+}
+
 func TestAVaultThatCannotBeWrittenIsStillListed(t *testing.T) {
 	v := newVault(t, map[string]string{"a.md": "# A"})
 	v.Prepare = func() error { return errors.New("read-only") }

@@ -3,6 +3,7 @@ package disk
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -98,6 +99,26 @@ func TestAHeldFileIsWaitedForAWhile(t *testing.T) {
 	}
 }
 
+func TestWalkSortsByPathAndNotByName(t *testing.T) {
+	t.Parallel()
+	want := []string{"a b/x.md", "a-b.md", "a.md", "a/b.md", "a/b/c.md", "a/c.md", "a0.md"}
+	for i := range 2*namesInChunk + 1 {
+		want = append(want, fmt.Sprintf("many/%04d.md", i))
+	}
+	if got := pathsOf(WalkTree(folderWith(t, want...), skipNothing)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func skipNothing(_, _ string) bool { return false }
+
+func pathsOf(tree *Tree) (paths []string) {
+	for item := range tree.All {
+		paths = append(paths, item.Path)
+	}
+	return paths
+}
+
 func TestWalkFindsEveryFileThatIsNotSkipped(t *testing.T) {
 	dir := t.TempDir()
 	for _, file := range []string{"a.md", "d/e/б.md", "skipped/x.md"} {
@@ -109,7 +130,6 @@ func TestWalkFindsEveryFileThatIsNotSkipped(t *testing.T) {
 			got = append(got, item.Path)
 		}
 	}
-	slices.Sort(got)
 	if want := []string{"a.md", "d/e/б.md"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -31,14 +32,62 @@ type Item struct {
 	Err     error
 }
 
-// Walk lists the files under root, in no order. It follows no symlink, and
+// Walk lists the files under root, sorted by path. It follows no symlink, and
 // leaves out each file and folder for which skip is true. skip is called from
 // several goroutines, with the folder ("" or "a/b/") and the name.
 func Walk(root string, skip func(folder, name string) bool) []Item {
+	tree := WalkTree(root, skip)
+	items := make([]Item, 0, tree.Len())
+	for item := range tree.All {
+		items = append(items, *item)
+	}
+	return items
+}
+
+// WalkTree is Walk for a caller that reads the items once, and so needs no copy of them.
+func WalkTree(root string, skip func(folder, name string) bool) *Tree {
 	w := walker{root: root, skip: skip, slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
-	w.folder("")
+	tree := &Tree{}
+	w.fill(tree)
 	w.pending.Wait()
-	return slices.Concat(w.batches...)
+	return tree
+}
+
+// Tree is what a walk found in a folder and below it.
+type Tree struct {
+	prefix string
+	// files and folders are each in the order of their paths.
+	files   []Item
+	folders []*Tree
+}
+
+// Len counts the items.
+func (t *Tree) Len() int {
+	count := len(t.files)
+	for _, folder := range t.folders {
+		count += folder.Len()
+	}
+	return count
+}
+
+// All yields the items, sorted by path.
+func (t *Tree) All(yield func(*Item) bool) { t.each(yield) }
+
+func (t *Tree) each(yield func(*Item) bool) (goOn bool) {
+	files, folders := t.files, t.folders
+	for len(files)+len(folders) > 0 {
+		if len(folders) == 0 || len(files) > 0 && files[0].Path <= folders[0].prefix {
+			goOn = yield(&files[0])
+			files = files[1:]
+		} else {
+			goOn = folders[0].each(yield)
+			folders = folders[1:]
+		}
+		if !goOn {
+			return false
+		}
+	}
+	return true
 }
 
 type walker struct {
@@ -46,8 +95,8 @@ type walker struct {
 	skip    func(folder, name string) bool
 	slots   chan struct{}
 	pending sync.WaitGroup
-	mu      sync.Mutex
-	batches [][]Item
+	// mu guards the folders of every tree.
+	mu sync.Mutex
 }
 
 // spawn runs job beside the caller when a slot is free, and otherwise in its
@@ -64,50 +113,60 @@ func (w *walker) spawn(group *sync.WaitGroup, job func()) {
 	}
 }
 
-func (w *walker) add(items ...Item) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.batches = append(w.batches, items)
-}
+// namesInChunk is how many files of a large folder one goroutine asks about.
+const namesInChunk = 256
 
-func (w *walker) folder(prefix string) {
-	dir, err := os.Open(filepath.Join(w.root, filepath.FromSlash(prefix)))
+func (w *walker) fill(t *Tree) {
+	dir, err := os.Open(filepath.Join(w.root, filepath.FromSlash(t.prefix)))
 	var names []string
 	if err == nil {
 		defer dir.Close()
 		names, err = dir.Readdirnames(-1)
 	}
-	if err != nil && !IsNotExist(err) {
-		w.add(Item{Path: prefix, Err: err})
-	}
+	slices.Sort(names)
+	items := make([]Item, len(names))
 	var chunks sync.WaitGroup
-	for chunk := range slices.Chunk(names, 512) {
-		w.spawn(&chunks, func() { w.stat(dir, prefix, chunk) })
+	for from := 0; from < len(names); from += namesInChunk {
+		to := min(from+namesInChunk, len(names))
+		w.spawn(&chunks, func() { w.stat(dir, t, names[from:to], items[from:to]) })
 	}
 	chunks.Wait()
+	t.files = slices.DeleteFunc(items, func(item Item) bool { return item.Path == "" })
+	if err != nil && !IsNotExist(err) {
+		t.files = slices.Insert(t.files, 0, Item{Path: t.prefix, Err: err})
+	}
+	slices.SortFunc(t.folders, func(a, b *Tree) int { return strings.Compare(a.prefix, b.prefix) })
 }
 
-func (w *walker) stat(dir *os.File, prefix string, names []string) {
-	items := make([]Item, 0, len(names))
-	for _, name := range names {
-		if w.skip(prefix, name) {
+// stat fills in an item for each name that is a file's, and leaves the others empty.
+func (w *walker) stat(dir *os.File, t *Tree, names []string, items []Item) {
+	for i, name := range names {
+		if w.skip(t.prefix, name) {
 			continue
 		}
+		path := t.prefix + name
 		switch stamp, mode, err := statIn(dir, name); {
 		case IsNotExist(err):
 		case err != nil:
-			items = append(items, Item{Path: prefix + name, Err: err})
+			items[i] = Item{Path: path, Err: err}
 		case mode == fs.ModeDir:
-			w.spawn(&w.pending, func() { w.folder(prefix + name + "/") })
+			w.descend(t, path+"/")
 		case mode == fs.ModeSymlink:
-			items = append(items, Item{Path: prefix + name, Stamp: stamp, Symlink: true})
+			items[i] = Item{Path: path, Stamp: stamp, Symlink: true}
 		case mode.IsRegular():
-			items = append(items, Item{Path: prefix + name, Stamp: stamp, Executable: mode&0o100 != 0})
+			items[i] = Item{Path: path, Stamp: stamp, Executable: mode&0o100 != 0}
 		default:
-			items = append(items, Item{Path: prefix + name, Special: true})
+			items[i] = Item{Path: path, Special: true}
 		}
 	}
-	w.add(items...)
+}
+
+func (w *walker) descend(parent *Tree, prefix string) {
+	folder := &Tree{prefix: prefix}
+	w.mu.Lock()
+	parent.folders = append(parent.folders, folder)
+	w.mu.Unlock()
+	w.spawn(&w.pending, func() { w.fill(folder) })
 }
 
 // Names lists the files outside dot folders, in no order, without the cost of asking about each.

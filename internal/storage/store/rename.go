@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/logfile"
@@ -109,7 +108,6 @@ func (s Store) Contents(folder string) []disk.Item {
 	for i := range items {
 		items[i].Path = folder + "/" + items[i].Path
 	}
-	slices.SortFunc(items, func(a, b disk.Item) int { return strings.Compare(a.Path, b.Path) })
 	return items
 }
 
