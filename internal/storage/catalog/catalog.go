@@ -58,7 +58,7 @@ func Load(o Options) []Record {
 	var loading sync.WaitGroup
 	loading.Go(func() { cached = readCache(o.File, header) })
 	trusted := time.Now().Add(-resolution).UnixNano()
-	tree := disk.WalkTree(o.Root, o.skips)
+	tree := o.walk(trusted)
 	loading.Wait()
 
 	records, stale := cached.match(tree)

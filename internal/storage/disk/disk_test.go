@@ -105,7 +105,8 @@ func TestWalkSortsByPathAndNotByName(t *testing.T) {
 	for i := range 2*namesInChunk + 1 {
 		want = append(want, fmt.Sprintf("many/%04d.md", i))
 	}
-	if got := pathsOf(WalkTree(folderWith(t, want...), skipNothing)); !slices.Equal(got, want) {
+	tree, _ := WalkTree(folderWith(t, want...), skipNothing, nil)
+	if got := pathsOf(tree); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

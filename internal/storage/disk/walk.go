@@ -36,7 +36,7 @@ type Item struct {
 // leaves out each file and folder for which skip is true. skip is called from
 // several goroutines, with the folder ("" or "a/b/") and the name.
 func Walk(root string, skip func(folder, name string) bool) []Item {
-	tree := WalkTree(root, skip)
+	tree, _ := WalkTree(root, skip, nil)
 	items := make([]Item, 0, tree.Len())
 	for item := range tree.All {
 		items = append(items, *item)
@@ -45,12 +45,15 @@ func Walk(root string, skip func(folder, name string) bool) []Item {
 }
 
 // WalkTree is Walk for a caller that reads the items once, and so needs no copy of them.
-func WalkTree(root string, skip func(folder, name string) bool) *Tree {
-	w := walker{root: root, skip: skip, slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
-	tree := &Tree{}
+// It also returns the listings that may spare a later walk the reading of those folders.
+// Each file is asked about all the same.
+func WalkTree(root string, skip func(folder, name string) bool, known Listings) (tree *Tree, found Listings) {
+	w := walker{root: root, skip: skip, known: known, found: Listings{}}
+	w.slots = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
+	tree = &Tree{}
 	w.fill(tree)
 	w.pending.Wait()
-	return tree
+	return tree, w.found
 }
 
 // Tree is what a walk found in a folder and below it.
@@ -93,10 +96,12 @@ func (t *Tree) each(yield func(*Item) bool) (goOn bool) {
 type walker struct {
 	root    string
 	skip    func(folder, name string) bool
+	known   Listings
 	slots   chan struct{}
 	pending sync.WaitGroup
-	// mu guards the folders of every tree.
-	mu sync.Mutex
+	// mu guards found, and the folders of every tree.
+	mu    sync.Mutex
+	found Listings
 }
 
 // spawn runs job beside the caller when a slot is free, and otherwise in its
@@ -118,17 +123,16 @@ const namesInChunk = 256
 
 func (w *walker) fill(t *Tree) {
 	dir, err := os.Open(filepath.Join(w.root, filepath.FromSlash(t.prefix)))
-	var names []string
+	var paths []string
 	if err == nil {
 		defer dir.Close()
-		names, err = dir.Readdirnames(-1)
+		paths, err = w.list(dir, t.prefix)
 	}
-	slices.Sort(names)
-	items := make([]Item, len(names))
+	items := make([]Item, len(paths))
 	var chunks sync.WaitGroup
-	for from := 0; from < len(names); from += namesInChunk {
-		to := min(from+namesInChunk, len(names))
-		w.spawn(&chunks, func() { w.stat(dir, t, names[from:to], items[from:to]) })
+	for from := 0; from < len(paths); from += namesInChunk {
+		to := min(from+namesInChunk, len(paths))
+		w.spawn(&chunks, func() { w.stat(dir, t, paths[from:to], items[from:to]) })
 	}
 	chunks.Wait()
 	t.files = slices.DeleteFunc(items, func(item Item) bool { return item.Path == "" })
@@ -138,13 +142,13 @@ func (w *walker) fill(t *Tree) {
 	slices.SortFunc(t.folders, func(a, b *Tree) int { return strings.Compare(a.prefix, b.prefix) })
 }
 
-// stat fills in an item for each name that is a file's, and leaves the others empty.
-func (w *walker) stat(dir *os.File, t *Tree, names []string, items []Item) {
-	for i, name := range names {
+// stat fills in an item for each path that is a file's, and leaves the others empty.
+func (w *walker) stat(dir *os.File, t *Tree, paths []string, items []Item) {
+	for i, path := range paths {
+		name := path[len(t.prefix):]
 		if w.skip(t.prefix, name) {
 			continue
 		}
-		path := t.prefix + name
 		switch stamp, mode, err := statIn(dir, name); {
 		case IsNotExist(err):
 		case err != nil:
