@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	_ "nexus/internal/door/early" // puts off the first collection
+	"nexus/internal/storage/catalog"
 )
 
 // heapGrowth is by how many percent the heap may grow between collections, after the first.
@@ -27,6 +28,9 @@ func holdsWholeVault() {
 	heapGrowth.Store(400)
 	debug.SetMemoryLimit(min(usersLimit, 880<<20))
 }
+
+// glances is for a command that looks at the vault once, reads little of what the cache holds, and ends.
+func glances() { catalog.MapNext() }
 
 // sparingMemory holds the heap lower during a long job, since a large index is mapped into memory beside it.
 func sparingMemory(progress func(job string, done, total int)) func(string, int, int) {

@@ -41,6 +41,7 @@ func (a *app) search() *cobra.Command {
 		case *stdin:
 			return a.searchLines(ctx, s, r)
 		}
+		glances()
 		return show(a, present.Search)(s.Search(ctx, r))
 	})
 	return cmd

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"os"
+	"sync/atomic"
 	"unsafe"
 
 	"nexus/internal/storage/disk"
@@ -30,8 +31,24 @@ type cache struct {
 	whole bool
 }
 
+var mapsNext atomic.Bool
+
+// MapNext has the next Load map the cache into memory, which is quicker than reading it. It is for a process that
+// is about to end: the memory is never given back, and another program must not overwrite the file meanwhile.
+func MapNext() { mapsNext.Store(true) }
+
+func readOrMap(file string) (data []byte) {
+	if mapsNext.Swap(false) {
+		data = disk.MapUntilExit(file)
+	}
+	if data == nil {
+		data, _, _ = disk.Read(file)
+	}
+	return data
+}
+
 func readCache(file, header string) cache {
-	data, _, _ := disk.Read(file)
+	data := readOrMap(file)
 	rest, ok := bytes.CutPrefix(data, []byte(header))
 	if !ok {
 		return cache{}

@@ -22,6 +22,10 @@ type vault struct {
 
 func newVault(t *testing.T, files map[string]string) *vault {
 	t.Parallel()
+	return vaultWith(t, files)
+}
+
+func vaultWith(t *testing.T, files map[string]string) *vault {
 	v := &vault{t: t}
 	v.Options = Options{
 		Root:    t.TempDir(),
@@ -265,5 +269,29 @@ func TestASymlinkIsListedAndNotFollowed(t *testing.T) {
 	const want = "d/a.md=A folder= link.md="
 	if got, _ := v.load(); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// It is not parallel, since any Load may be the next.
+func TestAMappedCacheOutlivesItsFile(t *testing.T) {
+	v := vaultWith(t, map[string]string{"a.md": "# Alpha"})
+	for _, state := range []string{"missing", "whole"} {
+		MapNext()
+		if got, _ := v.load(); got != "a.md=Alpha" {
+			t.Errorf("with a cache that is %s: got %q, want a.md=Alpha", state, got)
+		}
+	}
+	MapNext()
+	v.parses.Store(0)
+	records := Load(v.Options)
+	if parses := v.parses.Load(); parses != 0 {
+		t.Errorf("got %d parses, want none", parses)
+	}
+	v.save("a.md", "# Omega")
+	v.load()
+	v.check(os.Remove(v.File))
+
+	if got := note.DecodeHead(records[0].Facts).H1; got != "Alpha" {
+		t.Errorf("got %q, want Alpha", got)
 	}
 }
