@@ -48,7 +48,7 @@ func (l *Layout) Place(p string) Place {
 	p = filename.Fold(p)
 	under := func(folders ...string) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool {
-			return filename.Under(p, filename.Fold(folder))
+			return !startsOtherwise(p, folder) && filename.Under(p, filename.Fold(folder))
 		})
 	}
 	name := p[strings.LastIndexByte(p, '/')+1:]
@@ -73,6 +73,12 @@ func (l *Layout) Place(p string) Place {
 		return Wiki
 	}
 	return Other
+}
+
+// startsOtherwise rules out most folders by their first letter, which spares folding each for every file of a vault.
+func startsOtherwise(folded, folder string) bool {
+	isLetter := func(s string) bool { return s != "" && s[0] >= 'a' && s[0] <= 'z' }
+	return isLetter(folded) && isLetter(folder) && folded[0] != folder[0]
 }
 
 // isArchive matches logs/log-2026-03-02-HASH.md, and other tools' log-2026.md
