@@ -122,7 +122,7 @@ func (ix *Index) open() error {
 	if err := ix.lock(disk.LockShared); err != nil {
 		return err
 	}
-	if s, intact := ix.readState(); intact && ix.isCurrent(s) {
+	if s, intact := ix.readState(); intact && ix.startIfCurrent(s) {
 		return ix.attach(s)
 	}
 	ix.Close()
@@ -140,6 +140,14 @@ func (ix *Index) open() error {
 }
 
 func (ix *Index) isCurrent(s state) bool { return !s.Updating && s.Digest == ix.digest() }
+
+// startIfCurrent is isCurrent that starts the engine meanwhile, since the index is nearly always current.
+func (ix *Index) startIfCurrent(s state) bool {
+	current := make(chan bool, 1)
+	go func() { current <- ix.isCurrent(s) }()
+	started := !s.Updating && ix.start(readOnly) == nil
+	return <-current && started
+}
 
 func (ix *Index) inMemory() bool { return ix.dir == "" }
 
