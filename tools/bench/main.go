@@ -48,10 +48,7 @@ func main() {
 	work, err := filepath.Abs(work)
 	check(err)
 	nexus := filepath.Join(work, "nexus.exe")
-	build := command(".", "go", "build", "-o", nexus, "./cmd/nexus")
-	build.Env = append(build.Env, "CGO_ENABLED=0")
-	build.Stderr = os.Stderr
-	check(build.Run())
+	compile(nexus, "./cmd/nexus")
 	fmt.Printf("%s/%s, %d cores, ", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Printf("%d notes of %d bytes\n\n%s\n", *notes, synth.NoteBytes, header)
 	small := generate(nexus, filepath.Join(work, "vault"), *notes)
@@ -77,6 +74,13 @@ func main() {
 			}
 		}
 	}
+}
+
+func compile(program, source string) {
+	build := command(".", "go", "build", "-o", program, source)
+	build.Env = append(build.Env, "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
+	check(build.Run())
 }
 
 func generate(nexus, dir string, n int) *bench {
@@ -140,10 +144,11 @@ insert into notes select name, cast(data as text) from fsdir('wiki') where name 
 union all select name, cast(data as text) from fsdir('raw') where name like '%.md';`
 
 func (b *bench) commands() {
+	b.start()
 	b.time("`lint`, no cache", *rounds/5, b.cold("lint"), rg, b.rg(), 20)
 	firstSearch := b.cold("search", b.question())
 	b.time("first `search`, no cache", *rounds/5, firstSearch, "SQLite FTS5 build", peer("sqlite3", b.indexBySQLite), 4)
-	b.time("`search`", *rounds, b.job("search", b.question()), rg, b.rg(), 1)
+	b.time("`search`", *rounds, b.job("search", b.question()), rg, b.rg(), 0.5)
 	page := synth.Name(b.Pages[77])
 	b.time("`read`", *rounds, b.job("read", page), rg, b.rg(), 0.7)
 	b.time("`lint`", *rounds, b.job("lint"), rg, b.rg(), 2)
