@@ -1,4 +1,5 @@
-// Command style finds the lines that hold more than one thought, of the kinds that no linter knows.
+// Command style finds the lines that hold more than one thought, of the kinds that no linter knows,
+// and the regular expressions that would slow the start or panic long after it.
 //
 //	go run ./tools/style [DIR…]
 package main
@@ -14,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 func main() {
@@ -50,9 +52,17 @@ func check(path string, source any) (faults []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	report := func(node ast.Node, fault string) {
+		faults = append(faults, fmt.Sprintf("%s:%d: %s", path, files.Position(node.Pos()).Line, fault))
+	}
 	for node := range ast.Preorder(file) {
 		if fault := faultOf(node); fault != "" {
-			faults = append(faults, fmt.Sprintf("%s:%d: %s", path, files.Position(node.Pos()).Line, fault))
+			report(node, fault)
+		}
+	}
+	if !strings.HasSuffix(path, "_test.go") {
+		for _, call := range eagerPatterns(file) {
+			report(call, compiledAtStart)
 		}
 	}
 	return faults, nil
@@ -70,6 +80,8 @@ func faultOf(node ast.Node) string {
 		if node.Init != nil && !isTested(node.Init, node.Body) && !isTested(node.Init, node.Tag) {
 			return hiddenStatement
 		}
+	case *ast.CallExpr:
+		return faultOfLazyPattern(node)
 	case *ast.IndexExpr:
 		if isMapOfBool(node.X) {
 			return "a map[bool] stands in for an if"

@@ -25,3 +25,23 @@ func TestALineHoldsOneThought(t *testing.T) {
 		}
 	}
 }
+
+func TestAPackagesPatternsAreLazyAndSound(t *testing.T) {
+	for _, c := range []struct {
+		path, source string
+		faults       int
+	}{
+		{"a.go", "var a = regexp.MustCompile(`a`)", 1},
+		{"a.go", "var a = []rule{{regexp.MustCompile(`a`)}, {regexp.MustCompile(`b`)}}", 2},
+		{"a_test.go", "var a = regexp.MustCompile(`a`)", 0},
+		{"a.go", "func f() { regexp.MustCompile(name) }", 0},
+		{"a.go", "var a = lazy.Regexp(`(a` + `)`)", 0},
+		{"a.go", "var a = lazy.Regexp(`(a` + closing)", 0},
+		{"a.go", "var a = lazy.Regexp(`(a` + `b`)", 1},
+	} {
+		faults, err := check(c.path, "package a\n"+c.source)
+		if err != nil || len(faults) != c.faults {
+			t.Errorf("%s: got %q, %v; want %d faults", c.source, faults, err, c.faults)
+		}
+	}
+}
