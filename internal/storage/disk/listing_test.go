@@ -35,7 +35,8 @@ func TestALargeFolderWithItsKnownStampIsNotRead(t *testing.T) {
 	}
 	known["large/"] = Listing{known["large/"].Stamp, []string{"large/07.md"}}
 	tree, _ := WalkTree(root, skipNothing, known)
-	if got, want := pathsOf(tree), []string{"large/07.md", "small/a.md"}; !slices.Equal(got, want) {
+	want := []string{"large/07.md", "small/a.md"}
+	if got := pathsOf(tree); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
