@@ -4,6 +4,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
+
+	_ "nexus/internal/door/early" // puts off the first collection
+	"nexus/internal/storage/catalog"
 )
 
 // heapGrowth is by how many percent the heap may grow between collections, after the first.
@@ -12,11 +15,9 @@ var heapGrowth atomic.Int32
 // usersLimit is GOMEMLIMIT, if that is set.
 var usersLimit = debug.SetMemoryLimit(-1)
 
-// delayCollection suits most commands, which end before the heap reaches 96 MB
-// and are quicker with no collection. After the first one, memory matters more.
-func delayCollection() {
+// boundHeap is for the commands that outlast the first collection. From then on memory matters more than speed.
+func boundHeap() {
 	heapGrowth.Store(60)
-	debug.SetGCPercent(2400)
 	debug.SetMemoryLimit(min(usersLimit, 800<<20))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { debug.SetGCPercent(int(heapGrowth.Load())) }, struct{}{})
 }
@@ -27,6 +28,9 @@ func holdsWholeVault() {
 	heapGrowth.Store(400)
 	debug.SetMemoryLimit(min(usersLimit, 880<<20))
 }
+
+// glances is for a command that looks at the vault once, reads little of what the cache holds, and ends.
+func glances() { catalog.MapNext() }
 
 // sparingMemory holds the heap lower during a long job, since a large index is mapped into memory beside it.
 func sparingMemory(progress func(job string, done, total int)) func(string, int, int) {
