@@ -162,7 +162,7 @@ func (p *parsed) addWords(text string, where quoting) (count int) {
 		typed := text[w.Start:w.End]
 		t := &term{word: words.Fold(typed), weight: 1, exact: where == inQuotes || w.Compound}
 		t.stop = words.IsStop(t.word) && !words.IsAbbreviation(typed)
-		if words.CJK(typed) && !w.Compound {
+		if words.Unspaced(typed) && !w.Compound {
 			t.weight = 0.3 // a character says less than the pair that it is part of
 		}
 		i := p.add(t)

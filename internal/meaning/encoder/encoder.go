@@ -5,7 +5,6 @@ package encoder
 
 import (
 	"fmt"
-	"runtime"
 
 	"nexus/internal/meaning/kernel"
 	"nexus/internal/parallel"
@@ -69,6 +68,7 @@ func (e *Encoder) Embed(texts []Tokens) []Vector {
 	parallel.Each(len(starts)-1, func(i int) {
 		p := passes.Get().(*pass)
 		defer passes.Put(p)
+		p.rows.OnAllCores = len(starts) == 2
 		p.run(&e.weights, texts[starts[i]:starts[i+1]], vectors[starts[i]:])
 	})
 	return vectors
@@ -76,17 +76,12 @@ func (e *Encoder) Embed(texts []Tokens) []Vector {
 
 // batchStarts returns the place of the first text of each batch, and then their number.
 func batchStarts(texts []Tokens) []int {
-	total := 0
-	for _, text := range texts {
-		total += len(text)
-	}
-	most := min(batchTokens, total/runtime.GOMAXPROCS(0)+1)
 	var starts []int
 	room := 0
 	for i, text := range texts {
 		if len(text) > 2*room { // most of it would stand out
 			starts = append(starts, i)
-			room = most
+			room = batchTokens
 		}
 		room -= len(text)
 	}

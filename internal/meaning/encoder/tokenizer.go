@@ -98,7 +98,8 @@ func (t tokenizer) eachPiece(text string, visit func(length int, e entry)) {
 	first, end := 0, t.pieces.Len()
 	for at, r := range text {
 		length := at + utf8.RuneLen(r)
-		if first, end = t.pieces.Starting(text[:length], first, end); first == end {
+		first, end = t.pieces.Starting(text[:length], first, end)
+		if first == end {
 			return
 		}
 		if len(t.pieces.At(first)) == length {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"nexus/internal/text/words"
 )
@@ -36,7 +35,7 @@ func (v *Vector) Normalize() {
 // Distinguish takes from the vector of a single word what all words in its script have in common.
 func (e *Encoder) Distinguish(word string, v *Vector) {
 	script := 0
-	if strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Cyrillic, r) }) {
+	if words.Cyrillic(word) {
 		script = 1
 	}
 	v.Add(&e.usual[script], -1)
@@ -55,11 +54,14 @@ func (e *Encoder) usualWords() []Vector {
 				all = append(all, Tokens{openToken, e.entries[i].id, closeToken})
 			}
 		}
+		if len(all) < sampled { // too few to tell
+			continue
+		}
 		for run := range slices.Chunk(all, len(all)/sampled+1) {
 			sample = append(sample, run[0])
 		}
 		for _, v := range e.Embed(sample) {
-			usual[script].Add(&v, 1/float32(max(len(sample), sampled))) // few words are no guide
+			usual[script].Add(&v, 1/float32(len(sample)))
 		}
 	}
 	return usual

@@ -47,6 +47,7 @@ func TestAProductIsThatOfTheFloats(t *testing.T) {
 		for _, s := range shapes {
 			left, right := noise(s.rows*s.depth), noise(s.columns*s.depth)
 			m := matrixOf(right, s.depth)
+			rows.OnAllCores = s.rows > 6
 			rows.Load(left, s.depth)
 			product = rows.Times(m, product)
 			for i := range s.rows * s.columns {

@@ -3,6 +3,8 @@ package kernel
 import (
 	"math"
 	"slices"
+
+	"nexus/internal/parallel"
 )
 
 // rowRange is the largest number in a row.
@@ -10,6 +12,9 @@ const rowRange = 1<<13 - 1
 
 // Rows is vectors that are ready to be multiplied. The zero value is empty, and its memory is used again by each Load.
 type Rows struct {
+	// OnAllCores shares the columns of each product among the cores, for a caller that leaves them idle.
+	OnAllCores bool
+
 	depth   int
 	numbers []int16
 	// scales has one for each row, and for those that fill the last tile.
@@ -36,11 +41,19 @@ func (r *Rows) Times(m Matrix, out []float32) []float32 {
 	}
 	columns := m.Columns()
 	out = Resize(out, len(r.scales)*columns)
-	for column := 0; column < columns; column += tileColumns {
+	timesPanel := func(i int) {
+		column := i * tileColumns
 		panel := m.Slice(column, tileColumns).Bytes
 		for row := 0; row < len(r.scales); row += tileRows {
 			active.tile(out[row*columns+column:], columns, r.numbers[row*r.depth:], r.scales[row:], panel, r.depth)
 		}
+	}
+	if r.OnAllCores {
+		parallel.Each(columns/tileColumns, timesPanel)
+		return out
+	}
+	for i := range columns / tileColumns {
+		timesPanel(i)
 	}
 	return out
 }

@@ -25,6 +25,11 @@ var (
 	ErrDamaged   = errors.New("its checksum is wrong")
 )
 
+// IsDamage tells those from an error of the system, which may pass.
+func IsDamage(err error) bool {
+	return errors.Is(err, ErrOtherKind) || errors.Is(err, ErrCut) || errors.Is(err, ErrDamaged)
+}
+
 // Kind names what a file holds and the version of its layout.
 type Kind [8]byte
 
@@ -33,8 +38,15 @@ const maxSections = 6
 // header starts a file. Its size is a multiple of alignment, as is the start of each section.
 type header struct {
 	Kind     Kind
-	Time     int64
+	Time     uint32
 	Sections [maxSections]struct{ Size, Sum uint32 }
+	Sum      uint32
+}
+
+func (h header) sum() uint32 {
+	h.Sum = 0
+	data, _ := binary.Append(nil, binary.NativeEndian, h) // its size is fixed
+	return crc32.ChecksumIEEE(data)
 }
 
 const alignment = 64
@@ -44,11 +56,12 @@ func padding(size int) int { return -size & (alignment - 1) }
 // Write puts a file in place as one step, so that a power cut leaves all of it or none.
 func Write(path string, kind Kind, sections ...[]byte) error {
 	// In the past, so that any later write changes it, and even, as FAT needs.
-	h := header{Kind: kind, Time: time.Now().Add(-time.Minute).Unix() &^ 1}
+	h := header{Kind: kind, Time: uint32(time.Now().Add(-time.Minute).Unix()) &^ 1}
 	for i, section := range sections {
 		h.Sections[i].Size = uint32(len(section))
 		h.Sections[i].Sum = crc32.ChecksumIEEE(section)
 	}
+	h.Sum = h.sum()
 	f, err := disk.CreateTemp(filepath.Dir(path))
 	if err != nil {
 		return err
@@ -77,12 +90,13 @@ func (h header) writeTo(f *os.File, sections [][]byte) error {
 }
 
 func (h header) seal(path string) {
-	_ = os.Chtimes(path, time.Time{}, time.Unix(h.Time, 0)) // without it, each opening checks all
+	_ = os.Chtimes(path, time.Time{}, time.Unix(int64(h.Time), 0)) // without it, each opening checks all
 }
 
 // File is an open one. Its sections may not be used once it is closed.
 type File struct {
 	Sections [maxSections][]byte
+	path     string
 	header   header
 	mapped   mmap.MMap
 }
@@ -101,12 +115,12 @@ func Open(path string, kind Kind) (*File, error) {
 	if info.Size() < alignment {
 		return nil, ErrCut
 	}
-	f := &File{}
+	f := &File{path: path}
 	if f.mapped, err = mmap.Map(source, mmap.RDONLY, 0); err != nil {
 		return nil, err
 	}
 	err = f.divide(kind)
-	if err == nil && info.ModTime().Unix() != f.header.Time {
+	if err == nil && info.ModTime().Unix() != int64(f.header.Time) {
 		if err = f.CheckAll(); err == nil {
 			f.header.seal(path)
 		}
@@ -120,7 +134,7 @@ func Open(path string, kind Kind) (*File, error) {
 
 func (f *File) divide(kind Kind) error {
 	err := binary.Read(bytes.NewReader(f.mapped), binary.NativeEndian, &f.header)
-	if err != nil || f.header.Kind != kind {
+	if err != nil || f.header.Kind != kind || f.header.Sum != f.header.sum() {
 		return ErrOtherKind
 	}
 	rest := f.mapped[alignment:]
@@ -134,10 +148,12 @@ func (f *File) divide(kind Kind) error {
 	return nil
 }
 
-// Check reads some sections, and so finds damage that left the file's time alone.
+// Check reads some sections, and so finds damage that left the file's time alone. It then changes the time,
+// so that each later opening finds it too.
 func (f *File) Check(sections ...int) error {
 	for _, i := range sections {
 		if crc32.ChecksumIEEE(f.Sections[i]) != f.header.Sections[i].Sum {
+			_ = os.Chtimes(f.path, time.Time{}, time.Now()) // as far as the file may be written
 			return ErrDamaged
 		}
 	}

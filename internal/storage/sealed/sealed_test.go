@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -25,11 +26,12 @@ func TestWhatHappenedToAFileIsNamed(t *testing.T) {
 		change func([]byte) []byte
 		want   error
 	}{
-		"copied":  {func(data []byte) []byte { return data }, nil},
-		"empty":   {func([]byte) []byte { return nil }, ErrCut},
-		"cut":     {func(data []byte) []byte { return data[:300] }, ErrCut},
-		"changed": {func(data []byte) []byte { return bytes.Replace(data, []byte("con"), []byte("com"), 1) }, ErrDamaged},
-		"zeroed":  {func(data []byte) []byte { return make([]byte, len(data)) }, ErrOtherKind},
+		"copied":      {func(data []byte) []byte { return data }, nil},
+		"empty":       {func([]byte) []byte { return nil }, ErrCut},
+		"cut":         {func(data []byte) []byte { return data[:300] }, ErrCut},
+		"changed":     {func(data []byte) []byte { return slices.Replace(data, 200, 201, '!') }, ErrDamaged},
+		"no sections": {func(data []byte) []byte { return slices.Concat(data[:12], make([]byte, 52)) }, ErrOtherKind},
+		"zeroed":      {func(data []byte) []byte { return make([]byte, len(data)) }, ErrOtherKind},
 	}
 	for name, c := range cases {
 		path, data := written(t)
@@ -53,7 +55,8 @@ func TestDamageThatKeepsTheTimeIsFoundByACheck(t *testing.T) {
 	path, data := written(t)
 	info, _ := os.Stat(path)
 	data[200]++
-	if err := errors.Join(os.WriteFile(path, data, 0o666), os.Chtimes(path, info.ModTime(), info.ModTime())); err != nil {
+	writeErr := os.WriteFile(path, data, 0o666)
+	if err := errors.Join(writeErr, os.Chtimes(path, info.ModTime(), info.ModTime())); err != nil {
 		t.Fatal(err)
 	}
 	f, err := Open(path, kind)
@@ -61,8 +64,12 @@ func TestDamageThatKeepsTheTimeIsFoundByACheck(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer f.Close()
-	if first, all := f.Check(0), f.CheckAll(); first != nil || !errors.Is(all, ErrDamaged) {
+	first, all := f.Check(0), f.CheckAll()
+	if first != nil || !errors.Is(all, ErrDamaged) {
 		t.Errorf("the first section gives %v, and all give %v", first, all)
+	}
+	if _, err := Open(path, kind); !IsDamage(err) {
+		t.Errorf("the next opening gives %v", err)
 	}
 }
 

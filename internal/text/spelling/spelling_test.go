@@ -1,6 +1,7 @@
 package spelling_test
 
 import (
+	"fmt"
 	"testing"
 
 	"nexus/internal/text/spelling"
@@ -31,5 +32,25 @@ func TestTheLongerAWordTheMoreSlipsItMayHave(t *testing.T) {
 func TestWithNoKnownWordsNothingIsNear(t *testing.T) {
 	if nearest, slip := spelling.Nearest("word", nil); nearest != "" || slip {
 		t.Errorf("it gives %q, %v, want nothing", nearest, slip)
+	}
+}
+
+func TestIsWord(t *testing.T) {
+	for word, want := range map[string]bool{
+		"safe": true, "logins": true, "colour": true, "ошибок": true, "елками": true,
+		"databse": false, "qeueu": false,
+	} {
+		if spelling.IsWord(word) != want {
+			t.Errorf("%s is a word: %v", word, !want)
+		}
+	}
+	passing := 0
+	for i := range 10_000 {
+		if spelling.IsWord(fmt.Sprint("zq", i)) {
+			passing++
+		}
+	}
+	if passing > 150 {
+		t.Errorf("%d of 10,000 pieces of nonsense pass for words", passing)
 	}
 }

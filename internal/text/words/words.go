@@ -1,4 +1,4 @@
-// Package words splits mixed Russian, English and CJK text into words, and
+// Package words splits mixed Russian, English and unspaced text into words, and
 // reduces each to the term under which all its forms are found.
 package words
 
@@ -11,10 +11,12 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 	"github.com/blevesearch/snowballstem/russian"
 	"golang.org/x/text/unicode/norm"
+
+	"nexus/internal/text/lazy"
 )
 
 // Version changes whenever the same text gives other terms.
-const Version = 1
+const Version = 2
 
 // maxWord is the longest word, in bytes. Anything longer is data.
 const maxWord = 80
@@ -23,7 +25,7 @@ const maxWord = 80
 type Word struct {
 	Start, End int
 	// Compound words overlap the plain ones before them: "go.mod" after "go" and
-	// "mod", or a pair of CJK characters after each of the two.
+	// "mod", or a pair of characters of an unspaced script after each of the two.
 	Compound bool
 }
 
@@ -32,8 +34,8 @@ type class uint8
 const (
 	space class = iota
 	letter
-	mark // continues a word, and starts none
-	ideograph
+	mark      // continues a word, and starts none
+	ideograph // or any letter of a script that has no spaces between its words
 )
 
 // classes covers Latin, Greek and Cyrillic, which spares nearly every table search.
@@ -46,7 +48,7 @@ var classes = func() (table [0x530]class) {
 
 func classify(r rune) class {
 	switch {
-	case r >= firstIdeograph && isIdeograph(r):
+	case r >= firstUnspaced && (isIdeograph(r) || isUnspacedLetter(r)):
 		return ideograph
 	case unicode.IsLetter(r) || unicode.IsDigit(r):
 		return letter
@@ -57,12 +59,19 @@ func classify(r rune) class {
 }
 
 const (
-	softHyphen     = '\u00ad'
-	firstIdeograph = 0x1100
+	softHyphen    = '\u00ad'
+	firstUnspaced = 0xE00
 )
 
 func isIdeograph(r rune) bool {
 	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}
+
+func isUnspacedLetter(r rune) bool {
+	scripts := []*unicode.RangeTable{
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan, unicode.Javanese, unicode.Balinese,
+	}
+	return unicode.In(r, scripts...) && unicode.IsLetter(r)
 }
 
 func classAt(text string, i int) (class, int) {
@@ -203,8 +212,22 @@ func English(word string) bool {
 	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
-// CJK reports whether a word is in a script that is written without spaces.
-func CJK(word string) bool {
+// Cyrillic reports whether a text has such a letter.
+func Cyrillic(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r >= 0x400 && r <= 0x4FF })
+}
+
+// IsIdentifier tells parseConfig from GitHub and iPhone.
+func IsIdentifier(typed string) bool { return strings.IndexFunc(typed, unicode.IsUpper) > 1 }
+
+var code = lazy.Regexp("^(?:--\\S*|\\PL*\\d\\PL*|\\S*(?:`|[\\pL\\d][._][\\pL\\d]|\\pL-\\d)\\S*)$")
+
+// IsCode reports whether a text is one thing that is meant letter for letter: a number, a --flag, go.mod,
+// snake_case, ERR-42, or what backticks hold.
+func IsCode(text string) bool { return code.MatchString(text) }
+
+// Unspaced reports whether a word is in a script that is written without spaces.
+func Unspaced(word string) bool {
 	kind, _ := classAt(word, 0)
 	return kind == ideograph
 }
@@ -252,4 +275,11 @@ func Initial(word string) rune {
 		return 'и'
 	}
 	return r
+}
+
+// Neighbour is a stem that may stand for a word, since it means much the same.
+type Neighbour struct {
+	Stem string
+	// Share is how much it counts for, up to 1.
+	Share float64
 }

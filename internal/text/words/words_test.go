@@ -111,8 +111,19 @@ func TestWhichScriptAWordIsIn(t *testing.T) {
 		"4x":   {},
 		"":     {},
 	} {
-		if got := (script{words.English(word), words.Russian(word), words.CJK(word)}); got != want {
+		if got := (script{words.English(word), words.Russian(word), words.Unspaced(word)}); got != want {
 			t.Errorf("%q is %+v, want %+v", word, got, want)
+		}
+	}
+}
+
+func TestIsCode(t *testing.T) {
+	for text, want := range map[string]bool{
+		"4711": true, "8080?": true, "--force": true, "(go.mod)": true, "a_b": true, "ERR-42": true, "`ls`": true,
+		"word.": false, "well-known": false, "2015-го": false, "edit go.mod": false,
+	} {
+		if words.IsCode(text) != want {
+			t.Errorf("%q is code: %v", text, !want)
 		}
 	}
 }
