@@ -52,19 +52,26 @@ linters:
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
             pkg: nexus/internal/transcript,
             pkg: nexus/internal/host, pkg: nexus/internal/change]
+        meaning:
+          files: ["**/internal/meaning/**", "!$test"]
+          deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
+            pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
+            pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
+            pkg: nexus/internal/transcript,
+            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
         storage:
           files: ["**/internal/storage/**", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
-            pkg: nexus/internal/transcript,
+            pkg: nexus/internal/transcript, pkg: nexus/internal/meaning,
             pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
         rules:
           files: ["**/schema/*.go", "**/agents-policy/*.go", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
-            pkg: nexus/internal/transcript,
+            pkg: nexus/internal/transcript, pkg: nexus/internal/meaning,
             pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
             pkg: nexus/internal/storage]
         ground:
@@ -72,7 +79,7 @@ linters:
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
-            pkg: nexus/internal/transcript,
+            pkg: nexus/internal/transcript, pkg: nexus/internal/meaning,
             pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
             pkg: nexus/internal/storage, pkg: nexus/schema, pkg: nexus/agents-policy]
 issues:

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/model/discover"
 	"nexus/internal/reading/page"
 	"nexus/internal/reading/query"
@@ -48,6 +49,7 @@ func Open(ctx context.Context, dir string, as Caller) (*Vault, error) {
 		return nil, public(err)
 	}
 	s := &service.Service{Root: found.Vault, Caller: service.CallerNamed(as.Agent, as.Project), Now: time.Now}
+	s.Model = model.UsersFolder()
 	if _, err := s.Open(ctx); err != nil {
 		return nil, public(err)
 	}

@@ -69,9 +69,10 @@ type analyzer struct {
 }
 
 type stem struct {
-	text  string
-	bytes []byte
-	count int
+	// spelling is the first word that had it.
+	text, spelling string
+	bytes          []byte
+	count          int
 }
 
 func newAnalyzer() *analyzer {
@@ -86,7 +87,7 @@ func (a *analyzer) stem(word string) *stem {
 	text := words.Term(word)
 	s := a.byTerm[text]
 	if s == nil {
-		s = &stem{text: text, bytes: []byte(text)}
+		s = &stem{text: text, spelling: word, bytes: []byte(text)}
 		a.byTerm[text] = s
 	}
 	a.byWord[word] = s

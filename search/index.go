@@ -7,18 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"maps"
-	"os"
-	"path/filepath"
 	"runtime/debug"
 	"time"
-
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	index "github.com/blevesearch/bleve_index_api"
 
 	"nexus/internal/fault"
 	"nexus/internal/model/succession"
 	"nexus/internal/storage/disk"
+	"nexus/internal/storage/postings"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
@@ -32,7 +27,10 @@ type Options struct {
 	// Wait bounds the wait for another process that is building the index.
 	Wait time.Duration
 	// Now tells which records have expired. The zero value is the present.
+	// A query's "last week" is counted from it.
 	Now time.Time
+	// ModelDir is the folder that nexus model install filled. With none, or no model in it, only words count.
+	ModelDir string
 }
 
 // Index is the search index, open and up to date with one snapshot. It holds
@@ -46,27 +44,22 @@ type Index struct {
 	// dir is empty for an index in memory.
 	dir string
 
-	engine index.Index
-	queue  *index.AnalysisQueue
-	reader index.IndexReader
-	unlock func()
+	postings *postings.Index
+	unlock   func()
 
 	notes         int
 	averageLength float64
-	corrections   int
 
 	items      items
 	succession succession.Table
+	// model is opened by the first query that asks for meaning.
+	model *meaning
 }
 
-// state is written beside the index once it is closed. bleve trusts its files,
-// and may crash on damaged ones, so they are checked against this first.
+// state is the file that says what the index is. It is written after each batch, so that a killed build resumes.
 type state struct {
-	Version string `json:"version"`
-	// Updating is set while the files change. They are then as bleve's own
-	// crash safety leaves them, and the next update carries on from there.
-	Updating bool             `json:"updating"`
-	Files    map[string]stamp `json:"files"` // by name
+	Version  string            `json:"version"`
+	Segments []postings.Listed `json:"segments"`
 	// Digest stands for the paths and revs of the notes in the index.
 	Digest uint64 `json:"digest"`
 	// Notes have Length words in all. Parts are counted apart, being so much shorter.
@@ -75,12 +68,7 @@ type state struct {
 	Parts  int `json:"parts"`
 }
 
-// stamp is a file's size and the time of its last change. The state's file holds it as a pair.
-type stamp [2]int64
-
-func stampOf(info os.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
-
-var version = fmt.Sprintf("2.%d.%d", words.Version, note.CodecVersion)
+var version = fmt.Sprintf("3.%d.%d", words.Version, note.CodecVersion)
 
 // Open returns the index of a snapshot, after indexing what has changed. A
 // missing or damaged index is built anew; in a read-only vault, in memory.
@@ -94,8 +82,9 @@ func OpenContext(ctx context.Context, snap *vault.Snapshot, options Options) (*I
 	if options.Wait <= 0 {
 		options.Wait = time.Hour
 	}
+	options.Now = cmp.Or(options.Now, time.Now())
 	ix := &Index{ctx: ctx, snap: snap, files: searchable(snap), options: options}
-	ix.items = newItems(snap, cmp.Or(options.Now, time.Now()))
+	ix.items = newItems(snap, options.Now)
 	ix.store = store.Store{Root: snap.Root}
 	ix.dir = ix.store.CachePath("search")
 	err := guarded(ix.open)
@@ -122,31 +111,24 @@ func (ix *Index) open() error {
 	if err := ix.lock(disk.LockShared); err != nil {
 		return err
 	}
-	if s, intact := ix.readState(); intact && ix.startIfCurrent(s) {
+	digest := make(chan uint64, 1)
+	go func() { digest <- ix.digest() }() // meanwhile, since the index is nearly always current
+	s, err := ix.load()
+	wanted := <-digest
+	if err == nil && s.Digest == wanted {
 		return ix.attach(s)
 	}
-	ix.Close()
+	ix.release()
 	if err := ix.lock(disk.Lock); err != nil {
 		return err
 	}
-	s, intact := ix.readState()
-	if !intact {
+	switch s, err := ix.load(); {
+	case err != nil:
 		return ix.buildAnew()
-	}
-	if ix.isCurrent(s) { // another process has just done it
+	case s.Digest == wanted: // another process has just done it
 		return ix.attach(s)
 	}
 	return ix.update()
-}
-
-func (ix *Index) isCurrent(s state) bool { return !s.Updating && s.Digest == ix.digest() }
-
-// startIfCurrent is isCurrent that starts the engine meanwhile, since the index is nearly always current.
-func (ix *Index) startIfCurrent(s state) bool {
-	current := make(chan bool, 1)
-	go func() { current <- ix.isCurrent(s) }()
-	started := !s.Updating && ix.start(readOnly) == nil
-	return <-current && started
 }
 
 func (ix *Index) inMemory() bool { return ix.dir == "" }
@@ -168,7 +150,7 @@ func (ix *Index) lock(take func(context.Context, string, time.Duration) (func(),
 
 // rebuild builds the index anew: on disk if it can, and otherwise in memory.
 func (ix *Index) rebuild() error {
-	ix.Close()
+	ix.release()
 	err := ix.lock(disk.Lock)
 	if err == nil {
 		err = guarded(ix.buildAnew)
@@ -176,7 +158,7 @@ func (ix *Index) rebuild() error {
 	if !ix.isDamage(err) {
 		return err
 	}
-	ix.Close()
+	ix.release()
 	ix.dir = ""
 	return guarded(ix.buildAnew)
 }
@@ -192,114 +174,57 @@ func guarded(run func() error) (err error) {
 	return run()
 }
 
-// access is what the engine may do with the index's files.
-type access uint8
-
-const (
-	readOnly access = iota
-	readWrite
-)
-
-func (ix *Index) start(mode access) error {
-	ix.queue = index.NewAnalysisQueue(1)
-	engine, err := scorch.NewScorch(scorch.Name, map[string]any{
-		"path":         ix.dir,
-		"read_only":    mode == readOnly,
-		"bolt_timeout": "10s",
-		// A short-lived process would abandon a background merge; see merge.
-		"scorchMergePlanOptions": map[string]int{
-			"MaxSegmentsPerTier":   1 << 20,
-			"FloorSegmentSize":     1,
-			"FloorSegmentFileSize": 0,
-		},
-	}, ix.queue)
-	if err != nil {
-		return err
-	}
-	if err := engine.Open(); err != nil {
-		return err
-	}
-	ix.engine = engine
-	return nil
-}
-
 // attach makes the index ready for searches.
 func (ix *Index) attach(s state) (err error) {
-	if ix.engine == nil {
-		if err := ix.start(readOnly); err != nil {
-			return err
-		}
-	}
 	ix.notes = s.Notes + s.Parts
 	ix.averageLength = float64(max(s.Length, 1)) / float64(max(s.Notes, 1))
-	ix.reader, err = ix.engine.Reader()
-	if err != nil {
-		return err
-	}
-	if count, err := ix.reader.DocCount(); err != nil || int(count) != ix.notes {
-		return errors.Join(err, errors.New("the search index has lost notes"))
+	if ix.postings.Len() != ix.notes {
+		return errors.New("the search index has lost notes")
 	}
 	ix.succession, err = ix.readSuccession()
 	return err
 }
 
-func (ix *Index) stop() (err error) {
-	if ix.reader != nil {
-		err = ix.reader.Close()
-	}
-	if ix.engine != nil {
-		err = errors.Join(err, ix.engine.Close())
-	}
-	if ix.queue != nil {
-		ix.queue.Close()
-	}
-	ix.reader = nil
-	ix.engine = nil
-	ix.queue = nil
-	return err
-}
-
 // Close releases the index.
 func (ix *Index) Close() {
-	_ = guarded(ix.stop) // what was written is checked at the next Open
+	ix.release()
+	if ix.model != nil {
+		ix.model.space.Close()
+		ix.model = nil
+	}
+}
+
+func (ix *Index) release() {
+	if ix.postings != nil {
+		ix.postings.Close()
+		ix.postings = nil
+	}
 	if ix.unlock != nil {
 		ix.unlock()
 		ix.unlock = nil
 	}
 }
 
-func (ix *Index) readState() (s state, intact bool) {
+// load opens the index as it is on disk.
+func (ix *Index) load() (s state, err error) {
 	data, _, _ := disk.Read(ix.dir + ".json")
 	if json.Unmarshal(data, &s) != nil || s.Version != version {
-		return s, false
+		return s, errors.New("there is no search index of this version")
 	}
-	if s.Updating {
-		return s, true
-	}
-	return s, len(s.Files) > 0 && maps.Equal(s.Files, ix.stamps())
+	ix.postings, err = postings.Open(ix.dir, s.Segments)
+	return s, err
 }
 
 func (ix *Index) writeState(s state) error {
 	if ix.inMemory() {
 		return nil
 	}
-	s.Version = version
+	s.Version, s.Segments = version, ix.postings.Listing()
 	data, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
 	return disk.WriteCache(ix.dir+".json", data)
-}
-
-func (ix *Index) stamps() map[string]stamp {
-	entries, _ := os.ReadDir(ix.dir)
-	stamps := map[string]stamp{}
-	for _, e := range entries {
-		if info, err := os.Stat(filepath.Join(ix.dir, e.Name())); err == nil {
-			stamps[e.Name()] = stampOf(info)
-		}
-	}
-	return stamps
 }
 
 func fingerprint(path, rev string) uint64 {

@@ -3,9 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 	"nexus/internal/text/words"
 	"nexus/vault"
@@ -23,8 +21,8 @@ const (
 	nearWords      = 8
 	// quotedBoost is for having a sentence's quotation word for word.
 	quotedBoost = 1.5
-
-	snippetLength = 200
+	// A note that was found by its gist or its date has no score from the postings, and takes this of its passage's.
+	unlistedShare = 0.8
 )
 
 // hit is a note on its way to being a result.
@@ -32,45 +30,54 @@ type hit struct {
 	file                      *vault.File
 	score, prior, lengthRatio float64
 	// item is set for a hit of one part of the file.
-	item   *item
-	isChat bool
+	item  *item
+	crowd crowd
+	// timeliness is 1 unless it was written outside the period that the query names.
+	timeliness float64
 	// rejected ones are no result by themselves, and banned ones not even as a successor.
 	rejected, isBanned bool
 
 	// text is the note without its generated part; its body starts at body.
 	text    string
 	body    int
-	passage []match
-	// spelling holds, by term, a word of this note that matched it.
-	spelling map[int]string
+	matches []match
+	// passage is the best run of them, and quotation the word's position at which the query's first phrase stands.
+	passage   []match
+	quotation int
 }
 
 // match is a word of the note that counts for a term.
 type match struct {
-	term, position, start int
-	share                 float64
+	use
+	position, start, end int
 }
 
-// read is the second pass over one note.
+// read is the second pass over one note. It leaves the score of its words alone.
 func (h *hit) read(snap *vault.Snapshot, p *parsed) {
 	if err := h.load(snap); err != nil {
 		h.rejected, h.isBanned = true, true
 		return
 	}
-	matches, terms := h.scan(p)
+	terms := h.scan(p)
 	quoted := p.hasEveryPhrase(terms)
 	h.isBanned = p.bans(terms)
 	if p.strict && !quoted || h.isBanned {
 		h.rejected = true
 		return
 	}
-	passageScore := h.choosePassage(p, matches)
-	h.score = (1-passageShare)*h.score + passageShare*passageScore + h.proximity(p, matches)
+	var passageScore float64
+	passageScore, h.passage = bestPassage(p, h.matches)
+	if h.score == 0 {
+		h.score = passageScore * unlistedShare
+		h.lengthRatio = 1
+	}
+	h.score = (1-passageShare)*h.score + passageShare*passageScore + h.proximity(p)
+	h.quotation = -1
 	if quoted && len(p.phrases) > 0 {
 		h.score *= quotedBoost
-		h.pointAt(findRun(terms, p.phrases[0]), matches)
+		h.quotation = findRun(terms, p.phrases[0])
 	}
-	h.score *= h.prior
+	h.timeliness = h.timelinessIn(p.period)
 }
 
 func (h *hit) load(snap *vault.Snapshot) error {
@@ -107,31 +114,13 @@ func (p *parsed) bans(terms []string) bool {
 	return slices.ContainsFunc(p.banned, func(run []string) bool { return findRun(terms, run) >= 0 })
 }
 
-// choosePassage returns the score of the best passage. If that starts in the
-// frontmatter, the one to show is the best in the body.
-func (h *hit) choosePassage(p *parsed, matches []match) (score float64) {
-	score, h.passage = bestPassage(p, matches)
-	firstInBody := slices.IndexFunc(matches, func(m match) bool { return m.start >= h.body })
-	if firstInBody > 0 && h.passage[0].start < h.body {
-		_, h.passage = bestPassage(p, matches[firstInBody:])
-	}
-	return score
-}
-
-// pointAt narrows the passage to the first match at or after a word's position.
-func (h *hit) pointAt(position int, matches []match) {
-	if i := slices.IndexFunc(matches, func(m match) bool { return m.position >= position }); i >= 0 {
-		h.passage = matches[i : i+1]
-	}
-}
-
 // scan finds the matches. For a query with phrases it also returns the term of
 // each word, or "" where no term of the query can be.
-func (h *hit) scan(p *parsed) (matches []match, terms []string) {
+func (h *hit) scan(p *parsed) (terms []string) {
 	known := map[string]string{}
 	hasRuns := len(p.phrases)+len(p.banned) > 0
 	position := -1
-	h.spelling = map[int]string{}
+	h.matches = nil
 	words.Scan(h.text, func(w words.Word) {
 		word := h.text[w.Start:w.End]
 		form := p.formOf(word, known)
@@ -141,30 +130,27 @@ func (h *hit) scan(p *parsed) (matches []match, terms []string) {
 				terms = append(terms, form)
 			}
 		}
-		if form == "" {
-			return
-		}
-		for _, i := range p.byForm[form] {
-			t := p.terms[i]
-			share := t.forms[form]
-			matches = append(matches, match{term: i, position: position, start: w.Start, share: share})
-			if t.typo != "" && share == 1 && words.Fold(h.spelling[i]) != t.word {
-				h.spelling[i] = word
-			}
+		for _, u := range p.uses[form] {
+			h.matches = append(h.matches, match{u, position, w.Start, w.End})
 		}
 	})
-	return matches, terms
+	return terms
 }
 
-// formOf returns a word's index term, or "" if its first letter shows that the
+// formOf returns a word's index term, or "" if its first letters show that the
 // query has no use for it. known remembers the words that were stemmed.
 func (p *parsed) formOf(word string, known map[string]string) string {
-	if !p.initials[words.Initial(word)] {
+	openings := p.openings[words.Initial(word)]
+	if len(openings) == 0 {
+		return ""
+	}
+	folded := words.Fold(word)
+	if !slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(folded, opening) }) {
 		return ""
 	}
 	form, ok := known[word]
 	if !ok {
-		form = words.Term(word)
+		form = words.Stem(folded)
 		known[word] = form
 	}
 	return form
@@ -181,12 +167,21 @@ func findRun(terms, run []string) int {
 
 // bestPassage slides a window over the matches, and scores each as a note of average length.
 func bestPassage(p *parsed, matches []match) (best float64, passage []match) {
-	frequencies := make([]float64, len(p.terms))
+	frequencies := make([][]float64, len(p.terms)) // of each variant
+	earned := make([]float64, len(p.terms))
 	score := 0.0
 	shift := func(m match, by float64) {
-		before := saturate(frequencies[m.term], 1)
-		frequencies[m.term] = max(0, frequencies[m.term]+by*m.share)
-		score += p.terms[m.term].idf * (saturate(frequencies[m.term], 1) - before)
+		variants := p.terms[m.term].variants
+		if frequencies[m.term] == nil {
+			frequencies[m.term] = make([]float64, len(variants))
+		}
+		frequencies[m.term][m.variant] += by * m.share
+		most := 0.0
+		for i, frequency := range frequencies[m.term] {
+			most = max(most, variants[i].idf*saturate(frequency, 1))
+		}
+		score += most - earned[m.term]
+		earned[m.term] = most
 	}
 	from := 0
 	for to, m := range matches {
@@ -204,13 +199,13 @@ func bestPassage(p *parsed, matches []match) (best float64, passage []match) {
 }
 
 // proximity rewards words that stand together in the note as they do in the query.
-func (h *hit) proximity(p *parsed, matches []match) (score float64) {
+func (h *hit) proximity(p *parsed) (score float64) {
 	for i := 1; i < min(len(p.sequence), 64); i++ {
 		first, second := p.sequence[i-1], p.sequence[i]
 		if first == second {
 			continue
 		}
-		adjacent, near := countPairs(matches, first, second)
+		adjacent, near := countPairs(p, h.matches, first, second)
 		idf := p.terms[first].idf + p.terms[second].idf
 		closeness := adjacentWeight*saturate(adjacent, h.lengthRatio) + nearWeight*saturate(near, h.lengthRatio)
 		score += idf * closeness / 2
@@ -219,8 +214,8 @@ func (h *hit) proximity(p *parsed, matches []match) (score float64) {
 }
 
 // countPairs counts how often two terms stand side by side in their order, and how often near each other in any.
-func countPairs(matches []match, first, second int) (adjacent, near float64) {
-	last := match{term: -1}
+func countPairs(p *parsed, matches []match, first, second int) (adjacent, near float64) {
+	last := match{use: use{term: -1}}
 	for _, m := range matches {
 		if m.term != first && m.term != second {
 			continue
@@ -228,91 +223,13 @@ func countPairs(matches []match, first, second int) (adjacent, near float64) {
 		followsTheOther := last.term >= 0 && last.term != m.term
 		gap := m.position - last.position
 		if followsTheOther && gap > 0 && gap <= nearWords {
-			near += m.share * last.share
+			worth := p.worth(m.use) * p.worth(last.use)
+			near += worth
 			if gap == 1 && m.term == second {
-				adjacent += m.share * last.share
+				adjacent += worth
 			}
 		}
 		last = m
 	}
 	return adjacent, near
 }
-
-// spelled returns a corrected word as the notes spell it.
-func spelled(hits []*hit, term int, fallback string) string {
-	for _, h := range hits {
-		if word := h.spelling[term]; word != "" {
-			return strings.ToLower(word)
-		}
-	}
-	return fallback
-}
-
-// focus returns the offset of the match from which a snippet on one line shows most.
-func (h *hit) focus(p *parsed) int {
-	at := len(h.text) - len(strings.TrimLeft(h.text[h.body:], " \t\r\n"))
-	best := 0.0
-	for i, first := range h.passage {
-		if score := h.shownScore(p, h.passage[i:]); score > best {
-			at = first.start
-			best = score
-		}
-	}
-	return at
-}
-
-// shownScore weighs the terms that a snippet would show if it started at the first of matches.
-func (h *hit) shownScore(p *parsed, matches []match) (score float64) {
-	first := matches[0]
-	seen := map[int]bool{}
-	for _, m := range matches {
-		between := h.text[min(first.start, m.start):m.start]
-		if strings.Contains(between, "\n") || utf8.RuneCountInString(between) > snippetLength*2/3 {
-			break
-		}
-		if !seen[m.term] {
-			seen[m.term] = true
-			score += m.share * p.terms[m.term].idf
-		}
-	}
-	// Of a heading and the text under it, the text says more.
-	if h.text[lineStart(h.text, first.start)] == '#' {
-		score *= 0.9
-	}
-	return score
-}
-
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
-
-// snippet returns the text around an offset, from a little before it.
-func snippet(text string, at int) string {
-	from, lead := snippetStart(text, at)
-	rest := strings.ToValidUTF8(text[from:min(len(text), from+8*snippetLength)], "")
-	line, after, _ := strings.Cut(rest, "\n")
-	if strings.HasPrefix(line, "#") && strings.TrimSpace(after) != "" {
-		rest = strings.TrimSpace(line) + ": " + strings.TrimLeft(after, "# \r\n")
-	}
-	rest, _, _ = strings.Cut(rest, "\n#")
-	rest, _, _ = strings.Cut(rest, "\n---")
-	rest, _, _ = strings.Cut(rest, "\n<!-- nexus:")
-	rest = note.Flatten(strings.TrimLeft(rest, "#>- \uFEFF"))
-	rest = decoration.ReplaceAllString(rest, "$1")
-	return lead + note.Clip(note.OneLine(rest), snippetLength)
-}
-
-// snippetStart returns the start of the line. Where that is far, it returns a word nearer by, and an ellipsis.
-func snippetStart(text string, at int) (from int, lead string) {
-	from = lineStart(text, at)
-	before := []rune(text[max(from, at-400):at])
-	if len(before) <= snippetLength/3 {
-		return from, ""
-	}
-	kept := string(before[len(before)-snippetLength/4:])
-	if _, rest, ok := strings.Cut(kept, " "); ok {
-		kept = rest
-	}
-	return at - len(kept), "…"
-}
-
-// decoration is bold and a table's rule, which cost tokens and say nothing.
-var decoration = lazy.Regexp(`\*\*([^*\s][^*\n]*)\*\*|(?m)^\|[-:| ]+\|\s*$`)

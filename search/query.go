@@ -6,28 +6,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nexus/internal/meaning/vectors"
 	"nexus/internal/text/lazy"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
+	"nexus/internal/text/period"
 	"nexus/internal/text/words"
 	"nexus/vault"
 )
-
-// term is one thing that a query looks for.
-type term struct {
-	word string // folded
-	// forms maps each index term that counts to how much it does.
-	forms  map[string]float64
-	weight float64
-	// idf includes weight. It is 0 for a term that no note has.
-	idf float64
-	// typo is the word as typed, if word is a correction.
-	typo string
-	// exact terms stand in a phrase or come from a note, so they are not second-guessed.
-	exact bool
-	// stop words are too common to say what a query is about.
-	stop bool
-}
 
 // parsed is a query taken apart.
 type parsed struct {
@@ -42,13 +28,22 @@ type parsed struct {
 	// loose counts the words outside phrases.
 	loose  int
 	filter Filter
-	// wantsParts is false where only whole notes are looked for.
-	wantsParts bool
+	// like is the note whose like is looked for, among whole notes only.
+	like      *vault.File
+	usesModel bool
 
-	// byForm finds the terms that an index term counts for, and initials holds
-	// the first letter of every index term of interest.
-	byForm   map[string][]int
-	initials map[rune]bool
+	// period is the time that the query names, or nil.
+	period *period.Period
+	// asksOnlyWhen is set if it names nothing else, as "what happened yesterday?".
+	asksOnlyWhen, isBareDate, asksForDecisions bool
+	// prose is its words without filters and exclusions, and meaning what the model makes of them, or nil.
+	prose   []string
+	meaning *vectors.Question
+
+	// uses finds the terms that an index term counts for, and openings holds,
+	// by their first letter, how the words of every index term of interest start.
+	uses     map[string][]use
+	openings map[rune][]string
 }
 
 // A query with this many words outside its quotes is a sentence, in which a
@@ -96,6 +91,7 @@ func parse(text string, filter Filter, files []*vault.File) *parsed {
 			p.loose += p.addWords(m.text(), outsideQuotes)
 		}
 	}
+	p.weighRepeats()
 	p.strict = len(p.phrases) > 0 && p.loose < sentenceWords
 	return p
 }
@@ -158,9 +154,12 @@ const (
 
 // addWords adds the words of text, and counts the plain ones.
 func (p *parsed) addWords(text string, where quoting) (count int) {
+	p.prose = append(p.prose, text)
+	isCode := words.IsCode(text)
 	words.Scan(text, func(w words.Word) {
 		typed := text[w.Start:w.End]
-		t := &term{word: words.Fold(typed), weight: 1, exact: where == inQuotes || w.Compound}
+		t := newTerm(typed, words.Term(typed))
+		t.exact = where == inQuotes || isCode || w.Compound || words.IsIdentifier(typed)
 		t.stop = words.IsStop(t.word) && !words.IsAbbreviation(typed)
 		if words.Unspaced(typed) && !w.Compound {
 			t.weight = 0.3 // a character says less than the pair that it is part of
@@ -180,31 +179,17 @@ func (p *parsed) addWords(text string, where quoting) (count int) {
 // add returns the index of a term, which is new unless the query had it already.
 func (p *parsed) add(t *term) int {
 	stem := words.Stem(t.word)
-	if i := slices.IndexFunc(p.terms, func(have *term) bool { return have.forms[stem] == 1 }); i >= 0 {
-		p.terms[i].stop = p.terms[i].stop && t.stop
-		return i
+	i := slices.IndexFunc(p.terms, func(have *term) bool { return have.own()[stem] == 1 })
+	if i < 0 {
+		p.terms = append(p.terms, t)
+		return len(p.terms) - 1
 	}
-	t.forms = map[string]float64{stem: 1}
-	p.terms = append(p.terms, t)
-	return len(p.terms) - 1
+	p.terms[i].stop = p.terms[i].stop && t.stop
+	p.terms[i].repeats++
+	return i
 }
 
-// buildLookups fills in byForm and initials, once the forms of every term are known.
-func (p *parsed) buildLookups() {
-	p.byForm = map[string][]int{}
-	p.initials = map[rune]bool{}
-	for i, t := range p.terms {
-		if t.idf <= 0 {
-			continue
-		}
-		for form := range t.forms {
-			p.byForm[form] = append(p.byForm[form], i)
-			p.initials[words.Initial(form)] = true
-		}
-	}
-	for _, run := range slices.Concat(p.phrases, p.banned) {
-		for _, form := range run {
-			p.initials[words.Initial(form)] = true
-		}
-	}
+// isUnspaced reports whether the query has loose text in a script whose words cannot be told apart.
+func (p *parsed) isUnspaced() bool {
+	return p.loose > 1 && slices.ContainsFunc(p.terms, func(t *term) bool { return words.Unspaced(t.typed) })
 }

@@ -10,18 +10,58 @@ import (
 
 	"nexus/internal/model/chatnote"
 	"nexus/internal/team/decision"
+	"nexus/internal/text/excerpt"
 	"nexus/internal/text/lazy"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
+	"nexus/internal/text/words"
 )
 
-func (ix *Index) result(h *hit, p *parsed) Result {
+// An answer has usualLetters for each snippet.
+// One may take more for a whole sentence, while the others keep fewestLetters.
+const usualLetters, fewestLetters, mostLetters = 220, 160, 400
+
+func (ix *Index) answer(hits []*hit, p *parsed) Answer {
+	answer := Answer{Results: []Result{}, Corrections: []Correction{}, Period: (*Period)(p.period)}
+	others := otherWordsIn(hits, p)
+	answer.Also = others.list
+	spare := (usualLetters - fewestLetters) * max(len(hits), 5)
+	for _, h := range hits {
+		r := ix.result(h, p, min(fewestLetters+spare, mostLetters))
+		spare = max(0, spare+fewestLetters-utf8.RuneCountInString(r.Snippet))
+		r.Snippet = others.mark(r.Snippet)
+		answer.Results = append(answer.Results, r)
+	}
+	for i, t := range p.terms {
+		if t.typo != "" {
+			answer.Corrections = append(answer.Corrections, Correction{From: t.typo, To: spelled(hits, i, t.word)})
+		}
+	}
+	return answer
+}
+
+// spelled returns a corrected word as the notes spell it.
+func spelled(hits []*hit, term int, guess string) string {
+	var found []string
+	for _, h := range hits {
+		for _, m := range h.matches {
+			if m.use == (use{term: term, share: 1}) {
+				found = append(found, strings.ToLower(h.text[m.start:m.end]))
+			}
+		}
+	}
+	isGuess := func(word string) bool { return words.Fold(word) == guess }
+	return append(found, guess)[max(0, slices.IndexFunc(found, isGuess))]
+}
+
+// result takes the most letters that its snippet may have.
+func (ix *Index) result(h *hit, p *parsed, letters int) Result {
 	r := Result{Path: h.file.Path, Title: h.file.Title(), Score: math.Round(h.score*1000) / 1000}
 	if h.item != nil {
-		h.tellOfItem(&r, p)
+		h.tellOfItem(&r, p, letters)
 		return r
 	}
-	heading := h.tellOfPassage(&r, p)
+	heading := h.tellOfPassage(&r, p, letters)
 	r.Date = h.date().Format(time.DateOnly)
 	if chatnote.Is(h.file) {
 		r.Date = cmp.Or(chatnote.DateIn(heading), r.Date)
@@ -44,11 +84,13 @@ var dateLine = lazy.Regexp(`(?im)^[-*>| ]*(?:date|дата)\** *[:|][*| ]*([\d./
 // date also takes what decisions and posts often have in place of the standard fields: a date field, or such a line.
 func (h *hit) date() time.Time {
 	const top = 1 << 10
-	_, isUpdated := h.file.Date("updated")
-	if day, isDated := h.file.Date("date"); isDated && !isUpdated {
+	if day, isUpdated := h.file.Date("updated"); isUpdated {
 		return day
 	}
-	if m := dateLine.FindStringSubmatch(h.text[:min(len(h.text), top)]); m != nil && !isUpdated {
+	if day, isDated := h.file.Date("date"); isDated {
+		return day
+	}
+	if m := dateLine.FindStringSubmatch(h.text[:min(len(h.text), top)]); m != nil {
 		if day, err := moment.Date(m[1]); err == nil {
 			return day
 		}
@@ -56,13 +98,13 @@ func (h *hit) date() time.Time {
 	return h.file.Updated()
 }
 
-func (h *hit) tellOfItem(r *Result, p *parsed) {
+func (h *hit) tellOfItem(r *Result, p *parsed, letters int) {
 	it := h.item
 	r.Heading, r.Line = it.anchor, it.line
 	r.Date, r.Project, r.Entry = it.date, it.project, it.entry
 	r.Snippet = note.OneLine(note.Flatten(it.text))
 	if utf8.RuneCountInString(r.Snippet) > itemLength {
-		r.Snippet = snippet(h.text, h.focus(p))
+		r.Snippet = excerpt.At(h.text, h.focus(p), letters)
 	}
 	r.Snippet = note.OneLine(it.label) + ": " + r.Snippet
 	if it.record != nil {
@@ -75,7 +117,7 @@ func (h *hit) tellOfItem(r *Result, p *parsed) {
 const itemLength = 300
 
 // tellOfPassage returns the heading that it stands under, as written.
-func (h *hit) tellOfPassage(r *Result, p *parsed) (under string) {
+func (h *hit) tellOfPassage(r *Result, p *parsed, letters int) (under string) {
 	at := h.focus(p)
 	r.Line = 1 + strings.Count(h.text[:at], "\n")
 	n := h.file.Outline()
@@ -86,9 +128,9 @@ func (h *hit) tellOfPassage(r *Result, p *parsed) (under string) {
 		}
 	}
 	if summary := h.file.Summary(); summary != "" && (at < h.body || len(h.passage) == 0) {
-		r.Snippet = note.Clip(note.Flatten(summary), snippetLength)
+		r.Snippet = excerpt.At(summary, 0, letters)
 	} else {
-		r.Snippet = snippet(h.text, at)
+		r.Snippet = excerpt.At(h.text, at, letters)
 	}
 	return under
 }

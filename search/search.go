@@ -2,21 +2,16 @@
 //
 // [Open] brings the index up to date with a snapshot, and [Index.Search]
 // answers a [Query]. There is no indexing step to run, and the index is a cache
-// that may be deleted at any time. The exported names stay compatible in later
-// releases; scores and the order of results may improve.
+// that may be deleted at any time. With a model in [Options], notes are found by
+// their meaning too, as far as [Embed] has read them. The exported names stay
+// compatible in later releases; scores and the order of results may improve.
 package search
 
 import (
-	"cmp"
 	"math"
-	"slices"
-	"strings"
 
 	"nexus/internal/fault"
-	"nexus/internal/model/notekind"
-	"nexus/internal/parallel"
 	"nexus/internal/text/message"
-	"nexus/schema"
 	"nexus/vault"
 )
 
@@ -26,13 +21,15 @@ const MaxQueryBytes = 8 << 10
 // Query is a search. Notes need only have some of its words.
 type Query struct {
 	// Text may hold "a phrase", -word, and tag:, type:, status:, by:, in: and
-	// since: filters. No text is a syntax error.
+	// since: filters, and may name a time. No text is a syntax error.
 	Text string
 	// Like finds the notes that are most like this one, and leaves it out.
 	Like   *vault.File
 	Filter Filter
 	// Limit is the most results to return. Zero means all.
 	Limit int
+	// Words turns the model off for this query.
+	Words bool
 }
 
 // Answer is what a search found.
@@ -42,6 +39,26 @@ type Answer struct {
 	Corrections []Correction `json:"corrections"`
 	// More is set when Limit cut the results short.
 	More bool `json:"more"`
+	// Also lists the other words by which the results were found. Their snippets have them between **.
+	Also []Also `json:"also"`
+	// Period is the time that the query names. What was written then is preferred.
+	Period *Period `json:"period,omitempty"`
+	// Pending counts the notes and records that the model has yet to read. They are found by their words.
+	Pending int `json:"pending"`
+	// Fallback says why only words were searched for, where a model should have helped.
+	Fallback string `json:"fallback,omitempty"`
+}
+
+// Period is some days, each as YYYY-MM-DD in the vault's time zone. Both ends are part of it.
+type Period struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Also is a word of the query, and one in the other script or of like meaning that stood for it.
+type Also struct {
+	Word string `json:"word"`
+	As   string `json:"as"`
 }
 
 // Result is a note and its passage that matched best, a line of a hand-off, or something said in the log.
@@ -76,13 +93,6 @@ type Correction struct {
 	To   string `json:"to"`
 }
 
-// The second pass reads this many notes, or as many as fit in poolBytes, and
-// never fewer than were asked for.
-const (
-	poolSize  = 50
-	poolBytes = 4 << 20
-)
-
 // Search answers a query.
 func (ix *Index) Search(q Query) (answer Answer, err error) {
 	if len(q.Text) > MaxQueryBytes {
@@ -108,13 +118,10 @@ func (ix *Index) Search(q Query) (answer Answer, err error) {
 }
 
 func (ix *Index) search(q Query) (Answer, error) {
-	p := parse(q.Text, q.Filter, ix.files)
-	if q.Like != nil {
-		if err := ix.addLike(p, q.Like); err != nil {
-			return Answer{}, err
-		}
+	p, err := ix.understand(q)
+	if err != nil {
+		return Answer{}, err
 	}
-	answer := Answer{Results: []Result{}, Corrections: []Correction{}}
 	hits, err := ix.rank(p, q)
 	if err == nil && len(hits) == 0 && p.strict && p.loose > 0 {
 		// A quotation in a short question need not be in the notes word for word.
@@ -122,112 +129,24 @@ func (ix *Index) search(q Query) (Answer, error) {
 		hits, err = ix.rank(p, q)
 	}
 	if err != nil {
-		return answer, err
+		return Answer{}, err
 	}
-	if len(hits) > q.Limit {
-		answer.More = true
-		hits = hits[:q.Limit]
-	}
-	for _, h := range hits {
-		answer.Results = append(answer.Results, ix.result(h, p))
-	}
-	for i, t := range p.terms {
-		if t.typo != "" {
-			correction := Correction{From: t.typo, To: spelled(hits, i, t.word)}
-			answer.Corrections = append(answer.Corrections, correction)
-		}
+	answer := ix.answer(hits[:min(len(hits), q.Limit)], p)
+	answer.More = len(hits) > q.Limit
+	if !q.Words {
+		answer.Pending, answer.Fallback = ix.model.pending, ix.model.fallback
 	}
 	return answer, nil
 }
 
-// rank scores every note from the postings, then reads the best ones to see
-// where the words stand.
-func (ix *Index) rank(p *parsed, q Query) ([]*hit, error) {
-	keep := func(h *hit) bool {
-		if h.item != nil {
-			return h.item.passes(p.filter, h.file)
-		}
-		return h.file != q.Like && h.file.Place != schema.Log && p.filter.Match(h.file)
-	}
-	p.wantsParts = q.Like == nil
-	if len(p.terms) == 0 && (p.filter.Empty() || q.Like != nil) {
-		return nil, nil
-	}
-	queue, err := ix.candidates(p, keep)
-	if err != nil {
-		return nil, err
-	}
-	var hits []*hit
-	for exhausted := false; !exhausted && len(hits) <= q.Limit; {
-		var pool []*hit
-		pool, exhausted, err = nextPool(queue, q.Limit-len(hits))
-		if err != nil {
+func (ix *Index) understand(q Query) (*parsed, error) {
+	p := parse(q.Text, q.Filter, ix.files)
+	p.readPeriod(ix.options.Now.In(ix.snap.Schema.Location))
+	p.usesModel = !q.Words && ix.openModel()
+	if q.Like != nil {
+		if err := ix.addLike(p, q.Like); err != nil {
 			return nil, err
 		}
-		parallel.Each(len(pool), func(i int) { pool[i].read(ix.snap, p) })
-		hits = append(hits, slices.DeleteFunc(pool, func(h *hit) bool { return h.rejected })...)
 	}
-	if len(p.terms) > 0 {
-		slices.SortFunc(hits, bestFirst)
-		fadeChats(hits)
-	}
-	return ix.arrange(hits, p, keep, q.Limit), nil
-}
-
-// bestFirst puts the later of two lines that tie first.
-func bestFirst(a, b *hit) int {
-	return cmp.Or(
-		cmp.Compare(b.score, a.score),
-		strings.Compare(a.file.Path, b.file.Path),
-		b.identity().line-a.identity().line,
-	)
-}
-
-// nextPool takes the notes for one round of the second pass. It takes more than
-// are still wanted, which tells whether the limit cuts the results short.
-func nextPool(queue *candidates, wanted int) (pool []*hit, exhausted bool, err error) {
-	var size int64
-	for {
-		tooFew := len(pool) <= wanted && len(pool) < 10*poolSize
-		hasRoom := len(pool) < poolSize && size < poolBytes
-		if !tooFew && !hasRoom {
-			return pool, false, nil
-		}
-		h, err := queue.next()
-		if err != nil {
-			return nil, false, err
-		}
-		if h == nil {
-			return pool, true, nil
-		}
-		pool = append(pool, h)
-		size += h.size()
-	}
-}
-
-// prior weighs a note by what it is. It is mild among pages and sources, where
-// it only settles near ties, and strong for text that merely names other notes.
-func (ix *Index) prior(f *vault.File) float64 {
-	weight := 0.95
-	switch f.Place {
-	case schema.Wiki:
-		weight = 1
-	case schema.Raw:
-		weight = 0.88
-	case schema.Map, schema.Dated, schema.Steering:
-		weight = 0.6
-	case schema.Index, schema.Template:
-		weight = 0.4
-	}
-	if notekind.IsHandoffs(ix.snap, f.Path) { // its lines are hits of their own
-		weight = 0.4
-	}
-	if ix.succession.FateOf(f).HasEnded || f.Place != schema.Raw && isInArchive(f.Path) {
-		weight *= 0.8
-	}
-	return weight
-}
-
-func isInArchive(path string) bool {
-	return strings.Contains("/"+strings.ToLower(path), "/archive/") || strings.Contains(path, "_archive/")
+	return p, ix.widen(p)
 }

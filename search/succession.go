@@ -16,7 +16,8 @@ const claimTerm = " replaces"
 // readSuccession asks the index which notes to look at, and so spares a look at all.
 func (ix *Index) readSuccession() (succession.Table, error) {
 	var docs []int
-	if err := ix.each(nameField, claimTerm, func(doc int, _, _ float64) { docs = append(docs, doc) }); err != nil {
+	collect := func(doc int, _, _ float64) { docs = append(docs, doc) }
+	if err := ix.postings.Each(nameField, claimTerm, collect); err != nil {
 		return succession.Table{}, err
 	}
 	var claimants []*vault.File
@@ -153,5 +154,6 @@ func (a *arrangement) hitOf(h *hit) *hit {
 }
 
 func (ix *Index) hitOfRecord(r *record.Record) *hit {
-	return &hit{file: ix.snap.File(r.Path), item: ix.items.ofRecord(r)}
+	it := ix.items.ofRecord(r)
+	return &hit{file: ix.snap.File(r.Path), item: it, prior: it.prior()}
 }

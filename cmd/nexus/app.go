@@ -16,6 +16,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/model/discover"
 	"nexus/internal/service"
 )
@@ -55,6 +56,7 @@ func (a *app) at(root string) (*service.Service, error) {
 		Root:     root,
 		Caller:   service.CallerNamed(agent, project),
 		Now:      now,
+		Model:    model.UsersFolder(),
 		Progress: sparingMemory(progressBar()),
 		Notice:   func(f fault.Finding) { a.note(present.Findings([]fault.Finding{f}).String()) },
 	}, err

@@ -25,13 +25,15 @@ func (a *app) search() *cobra.Command {
 		Use:   "search QUERY",
 		Short: "Rank the notes that answer a question",
 		Long: "Ranks notes for a question in Russian or English; a note need not have every word.\n" +
-			`A query may hold "a phrase", -word, and tag:, type:, status:, by:, in: and since: filters.`,
+			`A query may hold "a phrase", -word, and tag:, type:, status:, by:, in: and since: filters.` + "\n" +
+			`It may name a time, as "last Tuesday". After nexus model install, notes are found by their meaning too.`,
 	}
 	var r query.Request
 	sentence(cmd, 0, &r.Query)
 	filterFlags(cmd, &r.Filter)
 	limit := limitFlag(cmd, 10, "results")
 	cmd.Flags().StringVar(&r.Like, "like", "", "find the notes most like this `page`")
+	cmd.Flags().BoolVar(&r.Words, "words", false, "go by the words alone, though a model is installed")
 	stdin := cmd.Flags().Bool("stdin", false, "answer one query a line, with one JSON line each")
 	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		r.Limit = limit()

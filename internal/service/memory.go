@@ -21,6 +21,7 @@ type HandedOff struct {
 
 // Handoff records what the next conversation on a project must know.
 func (s *Service) Handoff(ctx context.Context, r handoff.Request) (answer HandedOff, err error) {
+	r.Model = s.Model
 	answer.Result, err = s.As(s.On(r.Project)).change(ctx, action.Handoff, r, into(&answer.Left, r.Plan))
 	return answer, err
 }
@@ -33,6 +34,7 @@ type Remembered struct {
 
 // Remember records one thing at the moment it is settled.
 func (s *Service) Remember(ctx context.Context, r record.RememberRequest) (answer Remembered, err error) {
+	r.Model = s.Model
 	answer.Result, err = s.As(s.On(r.Project)).change(ctx, action.Remember, r, into(&answer.Remembered, r.Plan))
 	return answer, err
 }
@@ -51,6 +53,7 @@ func (s *Service) Forget(ctx context.Context, r record.ForgetRequest) (answer Fo
 
 // Recall returns the standing records that answer a question.
 func (s *Service) Recall(ctx context.Context, r record.RecallRequest) (record.Recalled, error) {
+	r.Model = s.Model
 	return opening(ctx, s, func(v *vault.Vault) (record.Recalled, error) {
 		return r.Recall(v, s.On(r.Project).Project, s.Now())
 	})

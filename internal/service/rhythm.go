@@ -85,10 +85,16 @@ func (s *Service) Closeout(ctx context.Context, r daynote.CloseoutRequest) (dayn
 	return n, s.keep(r, err)
 }
 
-// Tick runs the daily jobs that are due.
+// Tick runs the daily jobs that are due, and then embeds for a while.
 func (s *Service) Tick(ctx context.Context, r daynote.TickRequest) (daynote.TickResult, error) {
 	s.sweepFirst(ctx, r.DryRun, session.Sweep{})
-	return r.Tick(ctx, s.writer())
+	result, err := r.Tick(ctx, s.writer())
+	if !r.DryRun && s.Model.IsInstalled() {
+		awhile, cancel := context.WithTimeout(ctx, query.TickEmbeds)
+		defer cancel()
+		_, _ = s.Embed(awhile, query.EmbedRequest{InBackground: true}) // search and doctor tell of a damaged model
+	}
+	return result, err
 }
 
 // InstallSchedule has a scheduler call tick.

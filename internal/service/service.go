@@ -12,6 +12,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/record"
 	"nexus/internal/reading/check"
 	"nexus/internal/reading/query"
@@ -34,6 +35,8 @@ type Service struct {
 	change.Caller
 	Now  func() time.Time
 	Door Door
+	// Model is where the embedding model may be installed. The zero value does without one.
+	Model model.Folder
 	// Progress, if set, hears of long jobs. Notice, if set, hears what a reader's recovery found.
 	Progress func(job string, done, total int)
 	Notice   func(fault.Finding)
@@ -115,7 +118,7 @@ func readingNow[T any](ctx context.Context, s *Service, run func(*vault.Snapshot
 // searching is reading for a verb that asks the search index.
 func searching[T any](ctx context.Context, s *Service, run func(query.Searcher) (T, error)) (T, error) {
 	return reading(ctx, s, func(snap *vault.Snapshot) (T, error) {
-		options := search.Options{Progress: s.progress("indexing"), Now: s.Now()}
+		options := search.Options{Progress: s.progress("indexing"), Now: s.Now(), ModelDir: string(s.Model)}
 		return run(query.Searcher{Snapshot: snap, Now: s.Now(), Options: options})
 	})
 }

@@ -89,6 +89,7 @@ func Run(ctx context.Context, s *service.Service) Report {
 	d.git(ctx, v)
 	d.log(ctx)
 	d.cache(ctx)
+	d.model(ctx)
 	d.runs(v)
 	d.hosts(ctx)
 	return d.Report
@@ -135,6 +136,19 @@ func (d *doctor) cache(ctx context.Context) {
 	_ = probe.Close() // it is empty, and in a cache
 	_ = os.Remove(probe.Name())
 	d.say("cache", OK, "it is current, and search answers")
+}
+
+// model says nothing to a user who does without one.
+func (d *doctor) model(ctx context.Context) {
+	status, err := d.s.ModelStatus(ctx, query.StatusRequest{})
+	switch {
+	case d.failed("model", err):
+	case status.Problem != "":
+		d.say("model", Warning, "search goes by words alone: %s", status.Problem)
+	case status.Installed:
+		embedded := status.Total - status.Pending
+		d.say("model", OK, "it is sound, and has read %d of %d notes and records", embedded, status.Total)
+	}
 }
 
 func (d *doctor) runs(v *vault.Vault) {

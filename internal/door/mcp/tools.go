@@ -29,7 +29,7 @@ var tools = []*tool{
 	},
 	{
 		name: "search", effect: reads, paged: true,
-		description: "Rank notes for a question, in English or Russian. Gives PAGE#Heading to read.",
+		description: "Rank notes for a question, English or Russian. Gives PAGE#Heading to read.",
 		verbs: []verb{
 			offer("search", adjusted((*service.Service).Search, limitResults), present.Search).
 				hiding("type", "status", "tag", "by", "in", "since"),

@@ -2,6 +2,7 @@ package present
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"nexus/internal/reading/history"
@@ -11,6 +12,7 @@ import (
 	"nexus/internal/text/message"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
+	"nexus/internal/text/period"
 	"nexus/search"
 )
 
@@ -144,7 +146,26 @@ func Search(a search.Answer) (t Text) {
 	if len(a.Results) == 0 {
 		t.Remarks.line("No note matches.")
 	}
+	if len(a.Also) > 0 {
+		t.Remarks.line("Also searched for %s.", otherWords(a.Also))
+	}
+	t.tellOfPeriod((*period.Period)(a.Period))
+	t.tellOfModel(a.Pending, a.Fallback)
 	return t
+}
+
+// otherWords gives "queue as очередь; job as задача, работа".
+func otherWords(all []search.Also) string {
+	var asked, groups []string
+	for _, also := range all {
+		if i := slices.Index(asked, also.Word); i >= 0 {
+			groups[i] += ", " + also.As
+		} else {
+			asked = append(asked, also.Word)
+			groups = append(groups, also.Word+" as "+also.As)
+		}
+	}
+	return strings.Join(groups, "; ")
 }
 
 // lifeOf gives a result's date, and what has become of it.

@@ -64,6 +64,8 @@ func Recalled(r record.Recalled) (t Text) {
 	case r.More > 0:
 		t.Remarks.line("… and %d more; %s 0 gives all.", r.More, message.Flag("limit"))
 	}
+	t.tellOfPeriod(r.Period)
+	t.tellOfModel(r.Pending, r.Fallback)
 	return t
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/rhythm/daynote"
 	"nexus/internal/service"
 	"nexus/internal/text/lang"
@@ -40,7 +41,9 @@ type Options struct {
 // Watcher watches one vault.
 type Watcher struct {
 	Options
-	s      service.Service
+	s service.Service
+	// model is not that of s, since embedding goes on beside the other work.
+	model  model.Folder
 	events *events // nil when polling from the start
 	wake   chan struct{}
 	seed   maphash.Seed
@@ -70,6 +73,7 @@ func New(s *service.Service, o Options) *Watcher {
 		lastTrouble: map[string]string{},
 	}
 	w.s.Progress = nil
+	w.model, w.s.Model = s.Model, ""
 	if o.Poll {
 		return w
 	}
@@ -151,6 +155,8 @@ func (w *Watcher) betweenLooks() time.Duration {
 
 // Run records edits and runs what is due, until ctx ends. It then records what is left.
 func (w *Watcher) Run(ctx context.Context) {
+	wakeEmbedder, awaitEmbedder := w.startEmbedder(ctx)
+	defer awaitEmbedder()
 	seen := w.digest(ctx)
 	w.sync(ctx)
 	w.tick(ctx)
@@ -171,6 +177,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		if untilSync <= 0 {
 			seen = w.digest(ctx)
 			w.sync(ctx)
+			wakeEmbedder()
 			continue
 		}
 		select {
@@ -179,6 +186,7 @@ func (w *Watcher) Run(ctx context.Context) {
 			return
 		case <-ticks.C:
 			w.tick(ctx)
+			wakeEmbedder()
 		case <-w.wake:
 		case <-time.After(min(untilLook, untilSync)):
 		}

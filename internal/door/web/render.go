@@ -42,6 +42,8 @@ func templatesIn(l lang.Lang) *template.Template {
 		"diff":   func(diff string) []diffLine { return diffLines(l, diff) },
 		"clip":   note.Clip,
 		"url":    note.IsURL,
+
+		"stretches": stretchesOf,
 	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(templates, "templates/*.html"))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nexus/internal/reading/query"
+	"nexus/internal/text/lazy"
 	"nexus/search"
 )
 
@@ -42,4 +43,16 @@ func (srv *Server) searchJSON(r *request) error {
 		return err
 	}
 	return sendJSON(r, v.Answer)
+}
+
+// stretch is some of a snippet, up to and with a word that stood for one of the query.
+type stretch struct{ Plain, Marked string }
+
+var markedWord = lazy.Regexp(`(?s)(.*?)(?:\*\*([\pL\pM]+)\*\*|$)`)
+
+func stretchesOf(snippet string) (all []stretch) {
+	for _, m := range markedWord.FindAllStringSubmatch(snippet, -1) {
+		all = append(all, stretch{m[1], m[2]})
+	}
+	return all
 }

@@ -8,6 +8,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/memory/record"
 	"nexus/internal/text/arguments"
@@ -44,6 +45,8 @@ type Request struct {
 	Lines
 	Closes  arguments.Texts `json:"closes,omitempty" jsonschema:"ids of next steps that are done"`
 	Project string          `json:"project,omitempty" jsonschema:"if not your own"`
+	// Model is set by the service.
+	Model model.Folder `json:"-"`
 	change.Options
 }
 
@@ -88,6 +91,6 @@ func (r Request) Plan(p *change.Plan) (left Left, err error) {
 	if left.Records, err = d.Write(p.Project); err != nil {
 		return left, err
 	}
-	left.Similar = d.SimilarTo(left.Records, p.Project, note.Lines(r.Did...))
+	left.Similar = d.SimilarTo(left.Records, p.Project, note.Lines(r.Did...), r.Model)
 	return left, nil
 }

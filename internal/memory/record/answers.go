@@ -2,9 +2,11 @@ package record
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"nexus/internal/text/shortid"
+	"nexus/internal/text/subject"
 )
 
 // namedBy returns the record whose id a question is, or nil.
@@ -101,11 +103,15 @@ func (r RecallRequest) answers(b *Book, project string) []Answer {
 	slices.SortStableFunc(matches[min(MaxGrouped, len(matches)):], func(a, b match) int {
 		return NewestFirst(a.Record, b.Record)
 	})
+	steepness := 1.0
+	if b.space != nil { // which gives every record on a broad topic some of the score
+		steepness = 3
+	}
 	var all gathered
 	for i, m := range matches {
 		group := []*Record{m.Record}
 		if m.Stands() && !all.has[m.Record] && i < MaxGrouped {
-			share := func(other *Record) float64 { return scores[other] / m.score }
+			share := func(other *Record) float64 { return math.Pow(scores[other]/m.score, steepness) }
 			group = b.OnSubjectOfAnswer(m.Record, r.Question, share)
 			group = slices.DeleteFunc(group, func(other *Record) bool { return !other.Reaches(project) })
 		}
@@ -114,15 +120,14 @@ func (r RecallRequest) answers(b *Book, project string) []Answer {
 	return all.answers
 }
 
-// matches scores the records for the question. The words of one that was replaced speak for its heir.
+// matches scores the records for the question, best first. The words of one that was replaced speak for its heir.
 func (r RecallRequest) matches(s *subjects) (matches []match) {
 	most := 0
 	if r.Limit != nil {
 		most = cmp.Or(*r.Limit, len(s.records))
 	}
-	isShown := func(i int) bool { return r.All || s.records[i].Heir() != nil }
 	has := map[*Record]bool{}
-	for _, m := range s.Answering(r.Question, most, isShown) {
+	for _, m := range r.when.prefer(s.records, r.answering(s, most)) {
 		shown := cmp.Or(s.records[m.Text].Heir(), s.records[m.Text])
 		if !has[shown] {
 			matches = append(matches, match{shown, m.Score})
@@ -130,6 +135,20 @@ func (r RecallRequest) matches(s *subjects) (matches []match) {
 		has[shown] = true
 	}
 	return matches
+}
+
+// answering also asks without the words of a period, which a record of that time has no need to say.
+func (r RecallRequest) answering(s *subjects, most int) []subject.Match {
+	isShown := func(i int) bool { return r.All || s.records[i].Heir() != nil }
+	sense := s.senseOf(r.Question)
+	matches := s.Answering(r.Question, sense, most, isShown)
+	if r.when.Period == nil {
+		return matches
+	}
+	isShownAndOfThen := func(i int) bool { return isShown(i) && r.when.weightOf(s.records[i]) == 1 }
+	return slices.Concat(matches,
+		s.Answering(r.when.rest, sense, most, isShown),
+		s.Answering(r.when.rest, sense, most, isShownAndOfThen))
 }
 
 func (r RecallRequest) withEnded(b *Book, group []*Record) (all []*Record) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"nexus/internal/meaning/vectors"
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/parallel"
 	"nexus/internal/text/moment"
@@ -26,6 +27,7 @@ type Book struct {
 	replay
 	stems    *stemCache
 	subjects map[string]*subjects // by project
+	space    *vectors.Space
 }
 
 // Read returns the records as they stand now.

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/text/cost"
 	"nexus/internal/text/message"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
+	"nexus/internal/text/period"
 	"nexus/vault"
 )
 
@@ -25,6 +27,10 @@ type RecallRequest struct {
 	// Limit 0 means all. With none, the answer is the best few.
 	Limit   *int   `json:"limit,omitempty"`
 	Project string `json:"project,omitempty"`
+	// Model is set by the service.
+	Model model.Folder `json:"-"`
+
+	when when
 }
 
 // Recalled is the records that answer, best first.
@@ -34,6 +40,9 @@ type Recalled struct {
 	More int `json:"more"`
 	// Elsewhere names the other projects that have an answer, where the reader's has none.
 	Elsewhere []string `json:"elsewhere,omitempty"`
+	// Period is the time that the question names. The records of then are preferred.
+	Period *period.Period `json:"period,omitempty"`
+	ModelState
 }
 
 // Answer is a record as recall gives it.
@@ -65,7 +74,14 @@ func (r RecallRequest) Recall(v *vault.Vault, project string, now time.Time) (Re
 	if err != nil {
 		return Recalled{}, err
 	}
-	return r.From(b, b.ProjectNamed(project)), nil
+	r.when = whenOf(r.Question, now.In(v.Schema.Location))
+	if strings.TrimSpace(r.Question) == "" {
+		r.Model = ""
+	}
+	var recalled Recalled
+	state := b.withModel(r.Model, func() { recalled = r.From(b, b.ProjectNamed(project)) })
+	recalled.Period, recalled.ModelState = r.when.Period, state
+	return recalled, nil
 }
 
 func (r RecallRequest) check() error {
@@ -97,6 +113,11 @@ func (r RecallRequest) From(b *Book, project string) Recalled {
 	}
 	if question == "" {
 		return r.cut(r.listing(b, project), math.MaxInt)
+	}
+	if r.when.isAllThatIsAsked() {
+		if ofThen := r.when.among(r.listing(b, project)); len(ofThen) > 0 {
+			return r.cut(ofThen, math.MaxInt)
+		}
 	}
 	recalled := r.cut(r.answers(b, project), fewAnswers)
 	if len(recalled.Records) == 0 && project != "" {

@@ -116,3 +116,8 @@ func EldestFirst(a, b *Record) int { return a.seniority - b.seniority }
 
 // Reaches reports whether the record concerns those who work on a project.
 func (r *Record) Reaches(project string) bool { return notekind.Concerns(r.Project, project) }
+
+// IsDecision reports whether it says what to do, or what not to.
+func (r *Record) IsDecision() bool {
+	return r.Kind == handoffnote.Decided || r.Kind == handoffnote.Rejected
+}

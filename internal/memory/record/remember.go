@@ -8,6 +8,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/team/opsnote"
 	"nexus/internal/text/arguments"
@@ -24,6 +25,8 @@ type RememberRequest struct {
 	Pin      bool            `json:"pin,omitempty"`
 	Until    string          `json:"until,omitempty" jsonschema:"its last day"`
 	Project  string          `json:"project,omitempty"`
+	// Model is set by the service.
+	Model model.Folder `json:"-"`
 	change.Options
 }
 
@@ -67,7 +70,7 @@ func (r RememberRequest) Plan(p *change.Plan) (Remembered, error) {
 	if err != nil {
 		return Remembered{}, err
 	}
-	return Remembered{Record: records[0], Similar: d.SimilarTo(records, p.Project, nil)}, nil
+	return Remembered{Record: records[0], Similar: d.SimilarTo(records, p.Project, nil, r.Model)}, nil
 }
 
 var kinds = []handoffnote.Kind{handoffnote.Decided, handoffnote.Rejected, handoffnote.Fact, handoffnote.Next}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"nexus/internal/meaning/model"
 	"nexus/internal/text/message"
 )
 
@@ -29,16 +30,22 @@ func (s Similar) Call() message.Call {
 
 // SimilarTo returns the earlier records that look most like the subjects of new ones,
 // and the open steps that look like what was done.
-func (b *Book) SimilarTo(records []*Record, project string, done []string) []Similar {
+func (b *Book) SimilarTo(records []*Record, project string, done []string, by model.Folder) (all []Similar) {
+	b.withModel(by, func() { all = b.similarTo(records, project, done) })
+	return all
+}
+
+func (b *Book) similarTo(records []*Record, project string, done []string) []Similar {
 	var all []Similar
 	isNew := func(m match) bool { return slices.Contains(records, m.Record) }
-	for _, r := range records {
-		matches := slices.DeleteFunc(b.alike(r, sameSubject), isNew)
+	for i, r := range records {
+		matches := slices.DeleteFunc(b.alike(r, sameSubject, careOf(i)), isNew)
 		all = append(all, similar(matches, r.ID)...)
 	}
 	isEarlierStep := func(r *Record) bool { return r.IsStep() && !slices.Contains(records, r) }
-	for _, text := range done {
-		all = append(all, similar(b.subjectsOf(b.ProjectNamed(project)).like(text, sameSubject, isEarlierStep), "")...)
+	for i, text := range done {
+		steps := b.subjectsOf(b.ProjectNamed(project)).like(text, sameSubject, careOf(len(records)+i), isEarlierStep)
+		all = append(all, similar(steps, "")...)
 	}
 	slices.SortStableFunc(all, func(a, b Similar) int { return cmp.Compare(b.score, a.score) })
 	best := []Similar{}
@@ -49,6 +56,15 @@ func (b *Book) SimilarTo(records []*Record, project string, done []string) []Sim
 		}
 	}
 	return best
+}
+
+// careOf bounds the time that a hand-off of very many lines takes.
+func careOf(line int) care {
+	const mostInSense = 8
+	if line < mostInSense {
+		return inSense
+	}
+	return byWords
 }
 
 func similar(matches []match, to string) (near []Similar) {

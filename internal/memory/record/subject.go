@@ -4,21 +4,25 @@ import (
 	"cmp"
 	"slices"
 
+	"nexus/internal/meaning/vectors"
 	"nexus/internal/text/subject"
 )
 
 // subjects is the records that reach one project, ended ones too, indexed by their words.
 type subjects struct {
 	*subject.Index
+	book    *Book
 	project string
 	records []*Record
+	// keys has those of the records' vectors, once a model has asked for them.
+	keys []vectors.Key
 }
 
 func (b *Book) subjectsOf(project string) *subjects {
 	if s := b.subjects[project]; s != nil {
 		return s
 	}
-	s := &subjects{project: project}
+	s := &subjects{book: b, project: project}
 	var texts []string
 	for _, r := range b.Records {
 		if r.Reaches(project) {
@@ -66,14 +70,29 @@ const (
 	nearBest = 0.5
 )
 
+// care is how records are compared.
+type care uint8
+
+// byWords is quick enough for every answer. inSense is for a write, which has few records.
+const (
+	byWords care = iota
+	inSense
+)
+
 // like returns the standing records that are most like a text, best first.
 // The words of one that was replaced speak for its heir, whose own may be others.
-func (s *subjects) like(text string, least float64, wanted func(*Record) bool) (matches []match) {
+func (s *subjects) like(text string, least float64, how care, wanted func(*Record) bool) (matches []match) {
 	hasWantedHeir := func(i int) bool {
 		heir := s.records[i].Heir()
 		return heir != nil && wanted(heir)
 	}
-	for _, m := range s.Like(text, hasWantedHeir) {
+	var found []subject.Match
+	if how == inSense {
+		found = s.LikeInSense(text, s.senseOf(text), hasWantedHeir)
+	} else {
+		found = s.Like(text, hasWantedHeir)
+	}
+	for _, m := range found {
 		if m.Score >= least {
 			matches = addOnce(matches, match{s.records[m.Text].Heir(), m.Score})
 		}
@@ -90,9 +109,9 @@ func addOnce(matches []match, m match) []match {
 
 // alike returns the other standing records that look at least so much like a record's subject.
 // A step is compared with steps alone: doing a thing does not outdate the decision to do it.
-func (b *Book) alike(r *Record, least float64) []match {
+func (b *Book) alike(r *Record, least float64, how care) []match {
 	isComparable := func(other *Record) bool { return other != r && other.IsStep() == r.IsStep() }
-	matches := b.subjectsOf(r.Project).like(r.Text, least/announced, isComparable)
+	matches := b.subjectsOf(r.Project).like(r.Text, least/announced, how, isComparable)
 	for i, m := range matches {
 		if m.Kind != r.Kind {
 			matches[i].score *= otherKind
@@ -134,7 +153,7 @@ func (b *Book) group(r *Record, floor float64, least func(*Record) float64) []*R
 	for next := r; next != nil && len(group) <= 2*maxAlike; {
 		from := next
 		next = nil
-		matches := slices.DeleteFunc(b.alike(from, floor), isTooUnlike)
+		matches := slices.DeleteFunc(b.alike(from, floor, byWords), isTooUnlike)
 		for _, m := range closest(matches, from) {
 			isNewer := m.IsNewerThan(from)
 			if slices.Contains(group, m.Record) || !isNewer && from != r {

@@ -41,9 +41,11 @@ func (f Filter) Resolve(rules *schema.Schema, now time.Time) (search.Filter, err
 // Request is a search.
 type Request struct {
 	Query string `json:"query,omitempty" jsonschema:"a whole question; may hold \"a phrase\", -word, tag:x, type:x, in:folder"` //nolint:lll // a tag cannot be split
-	Like  string `json:"like,omitempty" jsonschema:"find pages related to this one"`
+	Like  string `json:"like,omitempty" jsonschema:"find pages like this one"`
 	// Limit 0 means all.
 	Limit int `json:"limit,omitempty"`
+	// Words turns the model off.
+	Words bool `json:"words,omitempty"`
 	Filter
 }
 
@@ -86,7 +88,7 @@ func (s Searcher) SearchEach(ctx context.Context, r EachRequest) ([]Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	q := search.Query{Limit: r.Limit, Filter: filter}
+	q := search.Query{Limit: r.Limit, Filter: filter, Words: r.Words}
 	if r.Like != "" {
 		path, err := s.Find(r.Like)
 		if err != nil {

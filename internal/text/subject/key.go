@@ -45,7 +45,10 @@ func (t token) weight() float64 {
 }
 
 // meaning is a word's own token, and that of the kind of thing that it tells of. Either may be 0.
-type meaning struct{ word, kind token }
+type meaning struct {
+	word, kind token
+	stem       string
+}
 
 // The most letters that a key keeps of a stem.
 const (
@@ -58,6 +61,7 @@ func meaningOf(word string) (m meaning) {
 		return m
 	}
 	stem := stemOf(word)
+	m.stem = stem
 	m.word = tokenOf(rootOf(stem))
 	isNumber := strings.Trim(stem, "0123456789.") == ""
 	if isNumber || utf8.RuneCountInString(stem) == 1 || generalStems()[stem] {

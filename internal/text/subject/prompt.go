@@ -76,7 +76,7 @@ func (p Prompt) Near(wanted func(int) bool) []Match {
 	for part := range p.parts {
 		k := tokenOf(rootOf(part)).key()
 		if p.ix.chains[k].length > 0 {
-			v.add(term{key: k, weight: 1, rarity: p.ix.rarity(k)})
+			v.add(term{key: k, weight: 1, rarity: p.ix.rarity(k), fit: 1})
 		}
 	}
 	return p.ix.sharingMost(v, maxWeighed, wanted)

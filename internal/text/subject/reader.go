@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strconv"
+	"strings"
 
 	"nexus/internal/text/shortid"
 	"nexus/internal/text/words"
@@ -16,13 +17,16 @@ type Reader struct {
 	byWord map[string]meaning
 	// saved and used hold the tokens of sentences by their sums: those that were loaded, and those asked for since.
 	saved, used map[uint64][]token
+	// stems has those of all the words in them. It is sorted if isSorted.
+	stems    []string
+	isSorted bool
 	// Fresh counts the sentences that had to be read.
 	Fresh int
 }
 
 // header tells saved tokens from those of other rules. Raise the number when the same text gives other tokens.
 func header() []byte {
-	return []byte(shortid.Of("1", strconv.Itoa(words.Version), kindsFile, generalEnglish, generalRussian))
+	return []byte(shortid.Of("2", strconv.Itoa(words.Version), kindsFile, generalEnglish, generalRussian))
 }
 
 // sumOf joins two checksums that the processor computes by itself.
@@ -33,7 +37,8 @@ func sumOf(text string) uint64 {
 
 // NewReader starts from what Save returned. It starts from nothing if that is missing, damaged or out of date.
 func NewReader(saved []byte) *Reader {
-	r := &Reader{byWord: map[string]meaning{}, saved: decode(saved)}
+	r := &Reader{byWord: map[string]meaning{}, isSorted: true}
+	r.decode(saved)
 	r.used = make(map[uint64][]token, len(r.saved))
 	return r
 }
@@ -57,12 +62,7 @@ func (r *Reader) tokensOf(text string) []token {
 func (r *Reader) read(text string) (tokens []token) {
 	claim := Claim(text)
 	words.Scan(text, func(w words.Word) {
-		word := text[w.Start:w.End]
-		m, isKnown := r.byWord[word]
-		if !isKnown {
-			m = meaningOf(word)
-			r.byWord[word] = m
-		}
+		m := r.meaningOf(text[w.Start:w.End])
 		var place token
 		if w.Start >= len(claim) {
 			place |= inReason
@@ -79,8 +79,40 @@ func (r *Reader) read(text string) (tokens []token) {
 	return tokens
 }
 
-// Save returns the tokens of the sentences that are wanted again: the header, a checksum, and for each its sum,
-// the number of its tokens and those.
+func (r *Reader) meaningOf(word string) meaning {
+	m, isKnown := r.byWord[word]
+	if isKnown {
+		return m
+	}
+	m = meaningOf(word)
+	r.byWord[word] = m
+	if m.word != 0 {
+		r.addStem(m.stem)
+	}
+	return m
+}
+
+func (r *Reader) addStem(stem string) {
+	if r.isSorted {
+		if _, isThere := slices.BinarySearch(r.stems, stem); isThere {
+			return
+		}
+	}
+	r.stems = append(r.stems, stem)
+	r.isSorted = false
+}
+
+func (r *Reader) sortedStems() []string {
+	if !r.isSorted {
+		slices.Sort(r.stems)
+		r.stems = slices.Compact(r.stems)
+		r.isSorted = true
+	}
+	return r.stems
+}
+
+// Save returns the tokens of the sentences that are wanted again: the header, a checksum, a line of the stems,
+// and for each sentence its sum, the number of its tokens and those.
 func (r *Reader) Save(texts []string) []byte {
 	var body []byte
 	for _, text := range texts {
@@ -91,21 +123,24 @@ func (r *Reader) Save(texts []string) []byte {
 			body = binary.LittleEndian.AppendUint32(body, uint32(t))
 		}
 	}
+	body = append([]byte(strings.Join(r.sortedStems(), " ")+"\n"), body...)
 	return append(binary.LittleEndian.AppendUint32(header(), crc32.ChecksumIEEE(body)), body...)
 }
 
-func decode(saved []byte) map[uint64][]token {
+func (r *Reader) decode(saved []byte) {
 	const sumBytes, numberBytes = 8, 4
 	rest, isCurrent := bytes.CutPrefix(saved, header())
 	if !isCurrent || len(rest) < numberBytes {
-		return nil
+		return
 	}
 	body := rest[numberBytes:]
 	if binary.LittleEndian.Uint32(rest) != crc32.ChecksumIEEE(body) {
-		return nil
+		return
 	}
+	stems, body, _ := bytes.Cut(body, []byte("\n"))
+	r.stems = strings.Split(string(stems), " ")
 	all := make([]token, 0, len(body)/numberBytes)
-	bySum := make(map[uint64][]token, len(body)/64)
+	r.saved = make(map[uint64][]token, len(body)/64)
 	for len(body) > 0 {
 		sum, count := binary.LittleEndian.Uint64(body), binary.LittleEndian.Uint32(body[sumBytes:])
 		body = body[sumBytes+numberBytes:]
@@ -114,9 +149,8 @@ func decode(saved []byte) map[uint64][]token {
 			all = append(all, token(binary.LittleEndian.Uint32(body)))
 			body = body[numberBytes:]
 		}
-		bySum[sum] = all[first:]
+		r.saved[sum] = all[first:]
 	}
-	return bySum
 }
 
 // NamesOneThing reports whether a question has no more to go by than a name, as "do we still use Redis?".

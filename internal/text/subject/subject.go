@@ -1,6 +1,7 @@
-// Package subject tells, from their words alone, which sentences are about one thing and which answer a question.
+// Package subject tells which sentences are about one thing and which answer a question.
 //
 // A word counts for more the fewer sentences have it, and for less if it only gives a reason or fits any subject.
+// Words are all that it needs. A caller that has a language model adds what that makes of a text, as a [Sense].
 package subject
 
 import (
@@ -68,13 +69,23 @@ type Match struct {
 // maxCompared bounds the sentences that are compared in full for one answer.
 const maxCompared = 60
 
-// best scores the sentences that share most with v, and returns them, best first.
-func (ix *Index) best(v vector, most int, wanted func(int) bool, score func(vector) float64) []Match {
-	matches := ix.sharingMost(v, most, wanted)
+// comparison is a search among the sentences.
+type comparison struct {
+	vector
+	sense Sense
+	joining
+	most   int
+	wanted func(int) bool
+}
+
+// best scores the sentences that share most with a vector or are nearest in sense, and returns them, best first.
+func (ix *Index) best(c comparison, score func(vector) float64) []Match {
+	matches := ix.withNearest(ix.sharingMost(c.vector, c.most, c.wanted), c.sense, c.floor, c.wanted)
 	for i, m := range matches {
 		matches[i].Score = score(ix.vectorAt(m.Text))
 	}
 	slices.SortFunc(matches, bestFirst)
+	c.join(matches, c.sense)
 	return matches
 }
 
@@ -94,12 +105,18 @@ func (ix *Index) sharingMost(v vector, most int, wanted func(int) bool) (matches
 // sharedWith weighs, for each sentence, the keys that it has in common with v.
 func (ix *Index) sharedWith(v vector) []float32 {
 	shared := make([]float32, len(ix.texts))
-	for _, t := range v.terms {
-		c := ix.chains[t.key]
+	add := func(k key, worth float64) {
+		c := ix.chains[k]
 		at := c.last
 		for range c.length {
-			shared[ix.postings[at].text] += float32(t.size() * t.rarity)
+			shared[ix.postings[at].text] += float32(worth)
 			at = ix.postings[at].previous
+		}
+	}
+	for _, t := range v.terms {
+		add(t.key, t.size()*t.rarity)
+		for _, s := range t.standIns {
+			add(s.key, s.fit*t.size()*s.rarity)
 		}
 	}
 	return shared
@@ -108,14 +125,29 @@ func (ix *Index) sharedWith(v vector) []float32 {
 // bestFirst lets the later of two that tie lead.
 func bestFirst(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Text-a.Text) }
 
-// Like returns the wanted sentences that are most like a text.
+// These were set on the projects in tools/evaluate.
+var (
+	inLikeness = joining{weight: 0.5, floor: 0.55}
+	inAnswer   = joining{weight: 1, floor: 0.3}
+)
+
+// Like returns the wanted sentences that have most of a text's own words.
 func (ix *Index) Like(text string, wanted func(int) bool) []Match {
 	v := ix.vectorOf(ix.reader.tokensOf(text))
-	return ix.best(v, maxCompared, wanted, v.likeness)
+	return ix.best(comparison{vector: v, most: maxCompared, wanted: wanted}, v.likeness)
+}
+
+// LikeInSense is Like that also goes by the other script and by meaning, and takes far longer.
+func (ix *Index) LikeInSense(text string, sense Sense, wanted func(int) bool) []Match {
+	v := ix.widened(text, sense)
+	return ix.best(comparison{v, sense, inLikeness, maxCompared, wanted}, v.likeness)
 }
 
 // Answering returns the wanted sentences that best answer a question: up to most of them, and at least a few dozen.
-func (ix *Index) Answering(question string, most int, wanted func(int) bool) []Match {
-	v := ix.vectorOf(ix.reader.read(question))
-	return ix.best(v, max(most, maxCompared), wanted, v.answeredBy)
+func (ix *Index) Answering(question string, sense Sense, most int, wanted func(int) bool) []Match {
+	v := ix.widened(question, sense)
+	if len(v.terms) == 0 {
+		return nil
+	}
+	return ix.best(comparison{v, sense, inAnswer, max(most, maxCompared), wanted}, v.answeredBy)
 }

@@ -36,7 +36,7 @@ func TestWhichSentenceAnswers(t *testing.T) {
 		"what is it?":            "",
 		"the colour of a walrus": "",
 	} {
-		expect.Equal(t, question, best(index.Answering(question, 1, anyText)), want)
+		expect.Equal(t, question, best(index.Answering(question, Sense{}, 1, anyText)), want)
 	}
 }
 

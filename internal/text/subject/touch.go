@@ -71,7 +71,6 @@ func (p Prompt) shareOf(w weighed) float64 {
 // weighed is a word of a sentence, with how much it says of what the sentence is about.
 type weighed struct {
 	meaning
-	stem      string
 	worth     float64
 	isClaimed bool
 }
@@ -82,7 +81,7 @@ func (ix *Index) weigh(text string) (all []weighed) {
 	isRussian := strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Cyrillic, r) })
 	words.Scan(text, func(at words.Word) {
 		word := text[at.Start:at.End]
-		w := weighed{meaning: meaningOf(word), stem: stemOf(word), isClaimed: at.Start < len(claim)}
+		w := weighed{meaning: ix.reader.meaningOf(word), isClaimed: at.Start < len(claim)}
 		isRepeated := slices.ContainsFunc(all, func(have weighed) bool { return have.word == w.word })
 		if w.word == 0 || isRepeated || verdictStems()[w.stem] {
 			return

@@ -19,6 +19,11 @@ type term struct {
 	weight, rarity float64
 	// standsFor is set for a kind. It is the word that told of it, in whose place it counts where another lacks that.
 	standsFor key
+	// spent is the share of that word which a stand-in has earned already.
+	spent float64
+	// standIns come best first. fit is 1 unless one of them has taken the term's place.
+	standIns []standIn
+	fit      float64
 }
 
 // spareLength keeps two very short sentences from being alike for one word.
@@ -37,7 +42,7 @@ func (ix *Index) vectorOf(tokens []token) vector {
 	v := vector{terms: make([]term, 0, len(tokens)), pairs: make([][2]key, 0, len(tokens))}
 	var previous key
 	for i, t := range tokens {
-		next := term{key: t.key(), weight: t.weight(), rarity: ix.rarity(t.key())}
+		next := term{key: t.key(), weight: t.weight(), rarity: ix.rarity(t.key()), fit: 1}
 		if t&isKind != 0 {
 			next.standsFor = tokens[i+1].key()
 		}
@@ -90,10 +95,14 @@ func (v vector) find(k key) term {
 
 // overlap sums what two vectors earn for each key that they share, and a share of that again for each pair.
 func (v vector) overlap(other vector, pairShare float64, earns func(ours, theirs term) float64) (sum float64) {
-	of := func(k key) float64 { return earns(v.find(k), other.find(k)) }
+	v = v.towards(other)
+	of := func(k key) float64 {
+		ours := v.find(k)
+		return ours.fit * earns(ours, other.find(k))
+	}
 	for _, t := range v.terms {
-		if t.standsFor == 0 || !other.has(t.standsFor) {
-			sum += of(t.key)
+		if t.standsFor == 0 || t.spent > 0 || !other.has(t.standsFor) {
+			sum += (1 - t.spent) * of(t.key)
 		}
 	}
 	for _, p := range v.pairs {
