@@ -26,6 +26,7 @@ var (
 	large  = flag.Bool("large", false, "also compare with a vault ten times the size")
 	rounds = flag.Int("rounds", 15, "runs of each quick command; slow ones get a fifth of that")
 	only   = flag.String("only", "", "time only the rows that match this `regexp`")
+	model  = flag.String("model", "", "also time search by meaning, with the model in this `folder`")
 	keep   = flag.String("keep", "", "work in this new `folder`, and leave the vaults there")
 )
 
@@ -58,6 +59,7 @@ func main() {
 	small.rhythm(5 * *notes)
 	small.records(*notes)
 	allAtOnce(nexus, filepath.Join(work, "at-once"), *notes)
+	meaning(nexus, filepath.Join(work, "meaning"), *notes)
 	export(nexus, filepath.Join(work, "chats"))
 	if !*large {
 		return

@@ -31,7 +31,7 @@ func command(dir string, args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(),
-		"NEXUS_VAULT=", "NEXUS_NOW=", "NEXUS_AGENT=hermes",
+		"NEXUS_MODEL_DIR="+modelDir, "NEXUS_VAULT=", "NEXUS_NOW=", "NEXUS_AGENT=hermes",
 		"GIT_CONFIG_GLOBAL="+os.DevNull,
 		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@nexus.invalid",
 		"GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@nexus.invalid",

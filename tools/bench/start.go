@@ -16,5 +16,5 @@ func (b *bench) start() {
 	empty := filepath.Join(work, "empty.exe")
 	compile(empty, filepath.Join(work, "empty.go"))
 	doNothing := func() sample { return run(command(b.dir, empty)) }
-	b.time(name, 5**rounds, b.job("--version"), "an empty Go program", doNothing, 8.5)
+	b.time(name, 5**rounds, b.job("--version"), "an empty Go program", doNothing, 7)
 }

@@ -6,6 +6,7 @@ import (
 
 	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
+	"nexus/internal/meaning/model"
 )
 
 func TestEachOutcomeIsCounted(t *testing.T) {
@@ -19,34 +20,45 @@ func TestEachOutcomeIsCounted(t *testing.T) {
 			{Key: "c1", Subject: "c", Text: "The request timeout is in the manual"},
 			{Forgets: "c1"},
 		},
-		Questions: []question{{"timeout", "a2"}, {"walrus", "b2"}},
+		Questions: []question{{"timeout", "таймаут", "a2"}, {"walrus", "", "b2"}},
 	}
-	s := testvault.Must(evaluate(p, t.TempDir()))
+	s := testvault.Must(evaluate(p, t.TempDir(), ""))
 	expect.Equal(t, "first", s.recalledFirst, share{1, 2})
+	expect.Equal(t, "translated", s.translatedFirst, share{1, 1})
 	expect.Equal(t, "pointed", s.pointed, share{1, 2})
 	expect.Equal(t, "unrelated", s.unrelated, share{1, 5})
 	expect.Text(t, strings.Join(s.misses, "\n"), `recall "walrus" gives "b1", not b2`, "b1 is shown without b2")
 	expect.Text(t, table([]score{s}), "| 50% (1/2) | 95% |")
 }
 
-// The targets are for projects that name their subjects. No words can meet them where a subject is reworded.
-func TestTheMemoryMeetsItsTargets(t *testing.T) {
-	testvault.SkipUnlessThorough(t)
-	var both score
-	var prompts promptScore
+// replayNamed checks the targets, which are for projects that name their subjects.
+func replayNamed(t *testing.T, with model.Folder) (both score, prompts promptScore) {
 	for _, p := range testvault.Must(readProjects([]string{"projects/english.yaml", "projects/russian.yaml"})) {
-		s := testvault.Must(evaluate(p, t.TempDir()))
+		s := testvault.Must(evaluate(p, t.TempDir(), with))
 		both.add(s)
 		prompts.add(s.prompts[0])
 	}
+	t.Logf("\n%s\n%s", table([]score{both}), promptTable([]promptScore{prompts}))
 	isMet := both.recalledFirst.percent() >= 95 && both.endedShown.yes == 0 &&
 		both.pointed.percent() >= 80 && both.unrelated.percent() <= 15 && both.recallTokens.most <= 400
 	if !isMet {
-		t.Errorf("a target is missed:\n%s%s", table([]score{both}), strings.Join(both.misses, "\n"))
+		t.Errorf("a target is missed:\n%s", strings.Join(both.misses, "\n"))
 	}
 	const reached = 78 // of dead ends, which is short of the target
 	if prompts.disturbed.percent() > 5 || prompts.deadEnds.percent() < reached || prompts.tokens.most > 300 {
-		t.Errorf("prompts fare worse:\n%s", promptTable([]promptScore{prompts}))
+		t.Error("prompts fare worse")
+	}
+	return both, prompts
+}
+
+func TestTheMemoryMeetsItsTargets(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
+	replayNamed(t, "")
+}
+
+func TestTheRealModelRecallsInTheOtherLanguage(t *testing.T) {
+	if both, _ := replayNamed(t, testvault.RealModel(t)); both.translatedFirst.percent() < 85 {
+		t.Errorf("the standing answer comes first for %s", both.translatedFirst)
 	}
 }
 
@@ -64,7 +76,7 @@ func TestEachPromptIsCounted(t *testing.T) {
 			{"Four spaces, please", "tabs"},
 		}},
 	}
-	s := testvault.Must(evaluate(p, t.TempDir()))
+	s := testvault.Must(evaluate(p, t.TempDir(), ""))
 	table := promptTable(bySet([]score{s, s}))
 	expect.Text(t, table, "| few |", "anything | 50% (2/4)", "dead end gets it | 100% (2/2)", "on gets it | 0% (0/2)")
 }

@@ -11,9 +11,14 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"nexus/internal/meaning/model"
 )
 
-var verbose = flag.Bool("v", false, "print each miss")
+var (
+	verbose  = flag.Bool("v", false, "print each miss")
+	modelDir = flag.String("model", "", "use the model that is installed in this `folder`")
+)
 
 func main() {
 	log.SetFlags(0)
@@ -50,19 +55,21 @@ func evaluateInNewFolder(p project) (score, error) {
 		return score{}, err
 	}
 	defer os.RemoveAll(dir)
-	return evaluate(p, dir)
+	return evaluate(p, dir, model.Folder(*modelDir))
 }
 
-// summed keeps each project that names its subjects, and adds their sum and that of the reworded ones.
-func summed(scores []score) (columns []score) {
-	both, reworded := score{name: "both"}, score{name: "reworded"}
+// summed adds up the projects whose names start alike. Those with no dash in their names are the named ones.
+func summed(scores []score) (sums []score) {
 	for _, s := range scores {
-		if strings.HasPrefix(s.name, reworded.name) {
-			reworded.add(s)
-		} else {
-			both.add(s)
-			columns = append(columns, s)
+		set, _, hasSet := strings.Cut(s.name, "-")
+		if !hasSet {
+			set = "named"
 		}
+		i := slices.IndexFunc(sums, func(sum score) bool { return sum.name == set })
+		if i < 0 {
+			i, sums = len(sums), append(sums, score{name: set})
+		}
+		sums[i].add(s)
 	}
-	return append(columns, both, reworded)
+	return sums
 }

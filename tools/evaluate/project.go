@@ -41,7 +41,8 @@ type event struct {
 }
 
 type question struct {
-	Ask string
+	// Translated asks the same in the other language.
+	Ask, Translated string
 	// Answers is the key of the record that should come first.
 	Answers string
 }

@@ -10,6 +10,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/door/present"
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/record"
 	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/agentcontext"
@@ -34,7 +35,7 @@ type replay struct {
 
 var firstDay = time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
 
-func evaluate(p project, dir string) (score, error) {
+func evaluate(p project, dir string, with model.Folder) (score, error) {
 	ctx := context.Background()
 	r := &replay{
 		score:      score{name: p.name},
@@ -45,7 +46,7 @@ func evaluate(p project, dir string) (score, error) {
 		reversedBy: map[string]string{},
 	}
 	caller := change.Caller{Agent: "claude-code", Project: p.Project}
-	r.nexus = &service.Service{Root: dir, Caller: caller, Now: func() time.Time { return r.now }}
+	r.nexus = &service.Service{Root: dir, Caller: caller, Model: with, Now: func() time.Time { return r.now }}
 	if _, err := r.nexus.Init(ctx, adopt.Request{Timezone: "UTC"}); err != nil {
 		return r.score, err
 	}
@@ -55,8 +56,13 @@ func evaluate(p project, dir string) (score, error) {
 			return r.score, fmt.Errorf("event %d: %w", i+1, err)
 		}
 	}
+	if with != "" {
+		if _, err := r.nexus.Embed(ctx, query.EmbedRequest{}); err != nil {
+			return r.score, err
+		}
+	}
 	for _, q := range p.Questions {
-		if err := cmp.Or(r.recall(ctx, q), r.search(ctx, q)); err != nil {
+		if err := cmp.Or(r.recall(ctx, q), r.search(ctx, q), r.recallTranslated(ctx, q)); err != nil {
 			return r.score, err
 		}
 	}
@@ -116,12 +122,26 @@ func (r *replay) miss(format string, args ...any) {
 	r.misses = append(r.misses, fmt.Sprintf(format, args...))
 }
 
-func (r *replay) recall(ctx context.Context, q question) error {
-	answer, err := r.nexus.Recall(ctx, record.RecallRequest{Question: q.Ask})
-	var ids []string
+func idsOf(answer record.Recalled) (ids []string) {
 	for _, a := range answer.Records {
 		ids = append(ids, a.ID)
 	}
+	return ids
+}
+
+func (r *replay) recallTranslated(ctx context.Context, q question) error {
+	if q.Translated == "" {
+		return nil
+	}
+	q.Ask = q.Translated
+	answer, err := r.nexus.Recall(ctx, record.RecallRequest{Question: q.Ask})
+	r.judgeFirst(&r.translatedFirst, "recall, translated,", q, idsOf(answer))
+	return err
+}
+
+func (r *replay) recall(ctx context.Context, q question) error {
+	answer, err := r.nexus.Recall(ctx, record.RecallRequest{Question: q.Ask})
+	ids := idsOf(answer)
 	r.judgeFirst(&r.recalledFirst, "recall", q, ids)
 	r.judgeShown(ids)
 	r.recallTokens.add(tokensOf(present.Recalled(answer)))

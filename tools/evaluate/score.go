@@ -9,7 +9,7 @@ import (
 type score struct {
 	name string
 	// Of the questions, those whose answer came first.
-	recalledFirst, foundFirst share
+	recalledFirst, translatedFirst, foundFirst share
 	// Of the records that were shown as standing, those that had been replaced or forgotten.
 	endedShown share
 	// Of the times that a record was shown which had been reversed with no link, those with its reversal above it.
@@ -55,6 +55,7 @@ type row[Score any] struct {
 
 var rows = []row[score]{
 	{"`recall` gives the standing answer first", "95%", func(s score) string { return s.recalledFirst.String() }},
+	{"Asked in the other language", "85% with the model", func(s score) string { return s.translatedFirst.String() }},
 	{"`search` gives it first", "", func(s score) string { return s.foundFirst.String() }},
 	{"An ended record is shown as standing", "never", func(s score) string { return s.endedShown.String() }},
 	{"An unlinked reversal is above the old record", "", func(s score) string { return s.behindNewer.String() }},
@@ -90,6 +91,7 @@ func tableOf[Score any](scores []Score, name func(Score) string, rows []row[Scor
 // add makes s the score of another project too.
 func (s *score) add(other score) {
 	s.recalledFirst.add(other.recalledFirst)
+	s.translatedFirst.add(other.translatedFirst)
 	s.foundFirst.add(other.foundFirst)
 	s.endedShown.add(other.endedShown)
 	s.behindNewer.add(other.behindNewer)

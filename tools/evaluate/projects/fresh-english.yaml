@@ -1,0 +1,192 @@
+# Model-written, with its labels and questions, without sight of the code.
+project: tramline
+events:
+- {day: 0, key: e1, subject: backend-language, as: decided, text: "The backend language is Kotlin, because the transit libraries we depend on all run on the JVM"}
+- {day: 0, key: e2, subject: web-framework, as: decided, text: "Use Ktor as the web framework since it starts in a second and hides nothing behind annotations"}
+- {day: 1, key: e3, subject: primary-database, as: decided, text: "The primary database is PostgreSQL with PostGIS, as most stop queries are spatial"}
+- {day: 1, key: e4, subject: routing-engine, as: decided, text: "Use OpenTripPlanner as the routing engine so we have journeys to show within the first month"}
+- {day: 2, key: e5, subject: mobile-stack, as: decided, text: "The mobile apps are built in React Native because three developers cannot maintain two native codebases"}
+- {day: 2, key: e6, subject: rider-devices, as: fact, text: "Among rider devices 41 percent are Android phones with 3 GB of memory or less, according to the agency survey"}
+- {day: 3, key: e7, subject: map-tiles, as: decided, text: "Map tiles come from Mapbox, whose free tier covers the pilot"}
+- {day: 4, key: e8, subject: graph-database, as: rejected, text: "Tried Neo4j as a graph database for the network and gave up: time-dependent shortest paths took nine seconds across town"}
+- {day: 5, key: e9, subject: service-day, as: fact, text: "A GTFS service day runs past midnight, so stop times such as 25:40:00 are valid and belong to the previous date"}
+- {day: 6, key: e10, subject: timetable-import-schedule, as: decided, text: "The timetable import runs once a night at 03:00, when almost nobody is travelling"}
+- {day: 7, key: e11, subject: stop-identifiers, as: decided, text: "Stop identifiers are the agency's own stop_id values, so support can match them with agency records"}
+- {day: 8, key: e12, subject: geocoder, as: decided, text: "The geocoder is Nominatim because it reads the OpenStreetMap extract we already download"}
+- {day: 9, key: e13, subject: api-versioning, as: decided, text: "API versioning goes in the URL path so old app releases can be counted from access logs"}
+- {day: 10, key: e14, subject: serverless-planner, as: rejected, text: "Running the planner on AWS Lambda was abandoned because each cold start spent 40 seconds loading the timetable"}
+- {day: 11, key: e15, subject: walking-speed, as: decided, text: "Default walking speed is 5 km/h, the figure most other planners use"}
+- {day: 12, key: e16, subject: hosting, as: decided, text: "Hosting is on Hetzner dedicated servers, since the planner needs lots of memory and the contract requires the EU"}
+- {day: 13, key: e17, subject: realtime-poll-interval, as: decided, text: "The realtime poll interval is 30 seconds, matching what the agency documentation recommends"}
+- {day: 14, key: e18, subject: feed-validation, as: decided, text: "Feed validation uses the MobilityData validator and any error blocks publishing, as a bad feed breaks every journey"}
+- {day: 15, key: e19, subject: orchestration, as: rejected, text: "Kubernetes for orchestration was turned down: we have four machines and nobody to be on call for a cluster"}
+- {day: 16, key: e20, subject: deploy-tool, as: decided, text: "Deploys use Ansible playbooks and systemd units because everyone on the team can read them"}
+- {day: 17, key: e21, subject: rider-accounts, as: decided, text: "Rider accounts are mandatory so that favourites follow people between devices"}
+- {day: 18, key: e22, subject: ferry-feed-encoding, as: fact, text: "The ferry feed arrives in Windows-1252 encoding although its header claims UTF-8"}
+- {day: 19, key: e23, subject: transfer-buffer, as: decided, text: "The minimum transfer buffer is two minutes everywhere, to keep journeys short"}
+- {day: 20, key: e24, subject: departure-transport, as: rejected, text: "WebSockets for live departures were dropped because mobile carriers cut idle connections and reconnects drained batteries"}
+- {day: 21, key: e25, subject: departure-streaming, as: decided, text: "Departure boards stream over server-sent events, which pass through station proxies and resume by themselves"}
+- {day: 22, key: e26, subject: ci-service, as: decided, text: "The CI service is CircleCI since we have credits left from the previous project"}
+- {day: 23, key: e27, subject: sql-access, as: decided, text: "SQL access goes through jOOQ, which lets us call PostGIS functions with type checking"}
+- {day: 24, key: e28, subject: hibernate, as: rejected, text: "Hibernate was removed from the importer after inserting four million stop times took 50 minutes and exhausted the heap"}
+- {day: 25, key: e29, subject: bulk-loading, as: decided, text: "Bulk loading uses COPY into a staging schema followed by a swap, so riders never see half a timetable"}
+- {day: 26, key: e30, subject: push-provider, as: decided, text: "The push provider is OneSignal because it needs no server work"}
+- {day: 27, key: e31, subject: coordinate-order, as: fact, text: "Coordinate order is longitude first in our GeoJSON but latitude first in the rail operator's API"}
+- {day: 28, key: e32, subject: line-colours, as: decided, text: "Line colours come from route_color in the feed so the app matches the printed signs"}
+- {day: 29, key: e33, subject: stop-search, as: decided, text: "Stop search uses pg_trgm with unaccent, which is typo-tolerant enough for 9,000 names"}
+- {day: 30, key: e34, subject: elasticsearch, as: rejected, text: "Elasticsearch for stop autocomplete was given up: it wanted 4 GB of memory and ranked no better than trigrams"}
+- {day: 31, key: e35, subject: position-retention, as: decided, text: "Vehicle position retention is one year, in case planners want seasonal comparisons"}
+- {day: 33, key: e36, subject: payment-provider, as: decided, text: "The payment provider for tickets is Stripe, as it was the quickest to integrate"}
+- {day: 34, key: e37, subject: money-representation, as: decided, text: "Fare amounts are stored as integer cents to avoid rounding drift in settlement"}
+- {day: 35, key: e38, subject: ticket-barcode, as: decided, text: "The ticket barcode is a static QR code, which existing validators can already read"}
+- {day: 36, key: e39, subject: nfc-tickets, as: rejected, text: "NFC tickets on the phone were shelved because the bus validators only speak MIFARE Classic, which phones cannot emulate"}
+- {day: 37, key: e40, subject: ticket-signing, as: decided, text: "Ticket signing uses Ed25519 so validators can verify offline with a short signature"}
+- {day: 38, key: e41, subject: tunnel-gps, as: fact, text: "Trams report no GPS in the central tunnel and repeat their last position for up to six minutes"}
+- {day: 39, key: e42, subject: error-tracking, as: decided, text: "Error tracking goes to self-hosted Sentry because stack traces may contain rider locations"}
+- {day: 40, key: e43, subject: max-transfers, as: decided, text: "Journeys allow a maximum of five transfers so that every village is reachable"}
+- {day: 41, key: e44, subject: journey-cache, as: rejected, text: "Caching whole journey results in Redis was dropped: the hit rate was 2 percent and hits showed cancelled trips"}
+- {day: 42, key: e45, subject: translation-workflow, as: decided, text: "The translation workflow is JSON files edited in pull requests, enough for two languages"}
+- {day: 43, key: e46, subject: wheelchair-unknown, as: decided, text: "Stops with unknown wheelchair access count as inaccessible, since a wrong yes can strand someone"}
+- {day: 44, key: e47, subject: agency-rate-limit, as: fact, text: "The bus agency blocks our address for an hour if we exceed 12 realtime requests a minute"}
+- {day: 45, key: e48, subject: alert-markup, as: decided, text: "Service alert markup is stripped to plain text because dispatchers paste from Word"}
+- {day: 46, key: e49, subject: alert-machine-translation, as: rejected, text: "Machine translation of service alerts with DeepL was stopped after it translated stop names and sent riders to places that do not exist"}
+- {day: 48, key: e50, subject: partner-api-auth, as: decided, text: "Partner API authentication is a key in the query string, the simplest thing for signage vendors"}
+- {day: 49, key: e51, subject: test-database, as: decided, text: "Integration tests get their database from Testcontainers so they run against real PostGIS"}
+- {day: 50, key: e52, subject: h2-tests, as: rejected, text: "H2 as an in-memory test database was abandoned because its spatial functions returned different distances from production"}
+- {day: 51, key: e53, subject: clock-injection, as: decided, text: "All code reads time from an injected Clock so daylight saving nights can be tested"}
+- {day: 52, key: e54, subject: nearby-radius, as: decided, text: "The nearby stops radius is 500 metres, about a six minute walk"}
+- {day: 53, key: e55, subject: background-location, as: rejected, text: "Background location tracking for get-off reminders was dropped after Google Play refused the permission twice"}
+- {day: 55, key: e56, subject: offline-storage, as: decided, text: "Offline storage in the app is AsyncStorage, since we only keep a few favourites"}
+- {day: 56, key: e57, subject: release-cadence, as: decided, text: "The app release cadence is weekly to get pilot feedback quickly"}
+- {day: 57, key: e58, subject: rail-platforms, as: fact, text: "Rail platform numbers are only published about ten minutes before departure"}
+- {day: 58, key: e59, subject: vehicle-animation, as: rejected, text: "Extrapolating vehicle markers between updates was reverted because buses slid past stops and then jumped backwards"}
+- {day: 60, key: e60, subject: product-analytics, as: decided, text: "Product analytics uses Firebase Analytics, which comes with ready-made funnels"}
+- {day: 61, key: e61, subject: log-coordinates, as: decided, text: "Coordinates in logs are rounded to two decimals so a rider's home cannot be identified"}
+- {day: 62, key: e62, subject: kafka, as: rejected, text: "Kafka for the vehicle position pipeline was turned down: 60 messages a second do not justify operating brokers"}
+- {day: 63, key: e63, subject: backups, as: decided, text: "Database backups use pgBackRest to a second site with a monthly restore drill, as ticket sales cannot be rebuilt"}
+- {day: 65, key: e64, subject: refund-window, as: decided, text: "The refund window for unused tickets is 14 days, copied from the agency's paper policy"}
+- {day: 66, key: e65, subject: school-services, as: fact, text: "School services are marked only by an S prefix on the route name and are closed to the public"}
+- {day: 67, key: e66, subject: stop-merging, as: rejected, text: "Automatically merging stops within 30 metres was undone because it fused platforms on opposite sides of the motorway"}
+- {day: 69, key: e67, subject: routing-engine, as: decided, text: "The routing engine is now our own RAPTOR implementation, because OpenTripPlanner needed 24 GB and twenty minutes to rebuild", reverses: e4, linked: true}
+- {day: 70, key: e68, subject: footpaths, as: decided, text: "Footpaths between stops are precomputed with OSRM at import, keeping street search out of the request path"}
+- {day: 72, key: e69, subject: signage-hardware, as: fact, text: "Station signage hardware runs Chromium 69 and cannot be upgraded until the contract ends"}
+- {day: 73, key: e70, subject: map-tiles, as: decided, text: "Serve map tiles ourselves from PMTiles with MapLibre, after the Mapbox bill reached 1,900 euros a month", reverses: e7, linked: false}
+- {day: 75, key: e71, subject: delay-prediction, as: rejected, text: "An LSTM delay prediction model was abandoned as it beat carrying the current delay forward by only four seconds"}
+- {day: 76, key: e72, subject: stale-realtime, as: decided, text: "Realtime data older than three minutes is treated as stale and we show scheduled times, since false precision angers riders"}
+- {day: 78, key: e73, subject: stop-identifiers, as: decided, text: "Stop identifiers are our own permanent ids with a mapping table, because the agency renumbered stops and broke favourites", reverses: e11, linked: true}
+- {day: 79, key: e74, subject: feature-flags, as: decided, text: "Feature flags live in a database table keyed by city, as rollouts always go city by city"}
+- {day: 81, key: e75, subject: crowding-reports, as: rejected, text: "Rider-submitted crowding reports were removed because fewer than one trip in 200 got a report"}
+- {day: 82, key: e76, subject: walking-speed, as: decided, text: "Lower the default walking speed to 4.2 km/h, since older riders kept missing the first bus", reverses: e15, linked: false}
+- {day: 84, key: e77, subject: on-call-hours, as: decided, text: "On-call hours are 05:00 to 01:00, mirroring when vehicles run"}
+- {day: 85, key: e78, subject: geocoder, as: decided, text: "Switch the geocoder to Photon because Nominatim cannot complete half-typed addresses", reverses: e12, linked: true}
+- {day: 87, key: e79, subject: detox, as: rejected, text: "Detox end-to-end tests were given up after a third of runs hung waiting for the map to go idle"}
+- {day: 88, key: e80, subject: mobile-smoke-tests, as: decided, text: "Mobile smoke tests are five Maestro flows run before release, covering the paths that earn money"}
+- {day: 90, key: e81, subject: rider-accounts, as: decided, text: "Rider accounts are optional and needed only to buy tickets, as 55 percent of new users quit at sign-up", reverses: e21, linked: false}
+- {day: 91, key: e82, subject: holiday-calendar, as: fact, text: "The tram operator publishes holiday calendar exceptions only five days ahead"}
+- {day: 93, key: e83, subject: sms-login, as: rejected, text: "SMS login codes were withdrawn after toll fraud bots cost us 3,000 euros in a weekend"}
+- {day: 94, key: e84, subject: login-method, as: decided, text: "The login method is an emailed magic link, so there are no passwords to reset"}
+- {day: 96, key: e85, subject: realtime-poll-interval, as: decided, text: "Cut the realtime poll interval to 10 seconds, because boards still showed buses that had left", reverses: e17, linked: true}
+- {day: 97, key: e86, subject: shape-simplification, as: decided, text: "Route shapes are simplified to a five metre tolerance, which cuts payloads by 80 percent with no visible change"}
+- {day: 99, key: e87, subject: ticket-barcode, as: decided, text: "The ticket barcode becomes an Aztec code rotating every 15 seconds, since screenshots of static codes were being shared", reverses: e38, linked: false}
+- {day: 100, key: e88, subject: pdf-timetables, as: rejected, text: "Rendering printable timetables with Puppeteer was dropped because Chrome leaked memory and split tables mid-row"}
+- {day: 102, key: e89, subject: print-renderer, as: decided, text: "Stop posters are typeset with Typst, which produces all 9,000 in six minutes"}
+- {day: 103, key: e90, subject: ci-service, as: decided, text: "Move the CI service to GitHub Actions now that the CircleCI credits have run out", reverses: e26, linked: true}
+- {day: 105, key: e91, subject: fare-zones, as: fact, text: "Eleven boundary stops belong to two fare zones and the cheaper one must apply"}
+- {day: 106, key: e92, subject: transfer-buffer, as: decided, text: "The transfer buffer is set per station with a four minute default, because two minutes failed at every large interchange", reverses: e23, linked: false}
+- {day: 108, key: e93, subject: scooter-integration, as: rejected, text: "Rental e-scooter legs from GBFS feeds were pulled because the scooter was usually gone by the time the rider arrived"}
+- {day: 109, key: e94, subject: bike-carriage, as: fact, text: "Bicycles are banned on trams from 07:00 to 09:00 on weekdays, a rule missing from the feed"}
+- {day: 111, key: e95, subject: position-retention, as: decided, text: "Vehicle position retention drops to 30 days, as the drivers' union agreement treats traces as personal data", reverses: e35, linked: true}
+- {day: 112, key: e96, subject: metrics, as: decided, text: "Metrics go to Prometheus with feed age as the main alarm, since silent feeds cause most incidents"}
+- {day: 114, key: e97, subject: trip-id-labels, as: rejected, text: "Adding trip_id as a Prometheus label was reverted when two million series crashed the monitoring host"}
+- {day: 115, key: e98, subject: push-provider, as: decided, text: "Drop OneSignal as push provider and call FCM and APNs directly, because disruption notices arrived up to 20 minutes late", reverses: e30, linked: false}
+- {day: 117, key: e99, subject: quiet-hours, as: decided, text: "Notification quiet hours run from 22:00 to 06:00 unless a saved trip is affected, following complaints"}
+- {day: 118, key: e100, subject: payment-provider, as: decided, text: "The payment provider changes to Adyen, since Stripe's fixed fee took too much of a two euro ticket", reverses: e36, linked: true}
+- {day: 120, key: e101, subject: stored-wallet, as: rejected, text: "A prepaid wallet balance was ruled out because holding rider money across operators needs an e-money licence"}
+- {day: 121, key: e102, subject: purchase-idempotency, as: decided, text: "Every ticket purchase carries an idempotency key, as riders in tunnels tap Buy repeatedly"}
+- {day: 123, key: e103, subject: timetable-import-schedule, as: decided, text: "The timetable import now runs whenever an hourly check sees a new feed checksum, because strike timetables appear at midday", reverses: e10, linked: false}
+- {day: 125, key: e104, subject: graalvm, as: rejected, text: "GraalVM native images were abandoned: route searches ran 35 percent slower without the JIT"}
+- {day: 126, key: e105, subject: garbage-collector, as: decided, text: "The planner's garbage collector is ZGC, since G1 paused for a second during timetable swaps"}
+- {day: 128, key: e106, subject: offline-storage, as: decided, text: "Offline storage moves to SQLite because downloaded timetables overflowed the AsyncStorage limit on Android", reverses: e56, linked: true}
+- {day: 130, key: e107, subject: peak-load, as: fact, text: "Peak load is 310 journey searches a second, seen on the first morning of snow"}
+- {day: 131, key: e108, subject: max-transfers, as: decided, text: "Cap maximum transfers at three, as longer journeys were almost never chosen and doubled search time", reverses: e43, linked: false}
+- {day: 133, key: e109, subject: cloudflare-challenge, as: rejected, text: "Cloudflare bot challenges in front of the API were switched off because they blanked every station display"}
+- {day: 135, key: e110, subject: partner-api-auth, as: decided, text: "Partner API authentication moves to a bearer token header after query string keys turned up in public logs", reverses: e50, linked: true}
+- {day: 136, key: e111, subject: partner-quota, as: decided, text: "The partner quota is 600 requests a minute per token, twice what the largest vendor uses"}
+- {day: 138, key: e112, subject: translation-workflow, as: decided, text: "The translation workflow moves to Weblate, since agency translators for seven languages will not use Git", reverses: e45, linked: false}
+- {day: 140, key: e113, subject: screen-reader-times, as: decided, text: "Screen readers announce departures as full phrases, because the abbreviation for minutes was read as minimum"}
+- {day: 142, key: e114, subject: ota-updates, as: rejected, text: "Over-the-air JavaScript updates through CodePush were dropped as the agency must certify every build that displays tickets"}
+- {day: 144, key: e115, subject: product-analytics, as: decided, text: "Product analytics moves to self-hosted Matomo because the city's privacy officer refused Firebase", reverses: e60, linked: true}
+- {day: 146, key: e116, subject: osm-attribution, as: fact, text: "OpenStreetMap attribution must stay visible on every map, including embedded widgets, under its licence"}
+- {day: 148, key: e117, subject: nearby-radius, as: decided, text: "The nearby stops radius grows until five stops are found, up to 2 km, because rural riders saw an empty list", reverses: e54, linked: false}
+- {day: 150, key: e118, subject: replacement-buses, as: fact, text: "Rail replacement buses use route_type 714 and arrive in a separate feed"}
+- {day: 152, key: e119, subject: validator-clock, as: fact, text: "Validator clocks drift by up to 40 seconds because they sync only at the depot"}
+- {day: 155, key: e120, subject: refund-window, as: decided, text: "The refund window for unused tickets extends to 30 days to match the new regional tariff", reverses: e64, linked: true}
+- {day: 157, key: e121, subject: account-deletion, as: decided, text: "Account deletion anonymises purchases but keeps the rows, since tax law requires ten years of sales"}
+- {day: 160, key: e122, subject: cancelled-trips, as: decided, text: "Cancelled trips stay on the board struck through, because riders took a missing row for an app bug"}
+- {day: 163, key: e123, subject: journey-ranking, as: decided, text: "Journey ranking puts earliest arrival first, since that is what riders picked in nine searches out of ten"}
+- {day: 166, key: e124, subject: release-cadence, as: decided, text: "The app release cadence becomes monthly, as agency certification takes eight working days", reverses: e57, linked: false}
+- {day: 169, key: e125, subject: minimum-android, as: decided, text: "The minimum Android version is 8, since older releases lack the keystore features tickets need"}
+- {day: 172, key: e126, subject: planning-horizon, as: decided, text: "The planning horizon is 60 days, the furthest date all operators' feeds cover"}
+- {day: 175, key: e127, subject: staging-feeds, as: fact, text: "Staging replays a recorded Tuesday of realtime feeds because agencies issue only one live credential"}
+- {day: 178, key: e128, subject: admin-sso, as: decided, text: "The admin console signs in through the agency's Entra ID so departing staff lose access automatically"}
+questions:
+- {ask: "which routing engine do we use", translated: "какой у нас движок маршрутизации", answers: e67}
+- {ask: "where do map tiles come from", translated: "откуда берём тайлы карты", answers: e70}
+- {ask: "are stop ids the agency's or ours", translated: "id остановок наши или перевозчика", answers: e73}
+- {ask: "default walking speed", translated: "скорость пешехода по умолчанию", answers: e76}
+- {ask: "what do we use for address lookup", translated: "чем ищем адреса", answers: e78}
+- {ask: "do riders need an account", translated: "нужен ли пассажиру аккаунт", answers: e81}
+- {ask: "how often do we poll realtime", translated: "как часто опрашиваем realtime", answers: e85}
+- {ask: "ticket barcode format", translated: "формат штрихкода билета", answers: e87}
+- {ask: "where does CI run", translated: "где крутится CI", answers: e90}
+- {ask: "minimum time to change vehicles", translated: "минимальное время на пересадку", answers: e92}
+- {ask: "how long are vehicle positions kept", translated: "сколько храним координаты транспорта", answers: e95}
+- {ask: "how are push notifications sent", translated: "через что отправляем пуши", answers: e98}
+- {ask: "Stripe or Adyen?", translated: "Stripe или Adyen?", answers: e100}
+- {ask: "when does the timetable import run", translated: "когда запускается импорт расписания", answers: e103}
+- {ask: "app offline storage", translated: "офлайн-хранилище в приложении", answers: e106}
+- {ask: "max transfers per journey", translated: "максимум пересадок в поездке", answers: e108}
+- {ask: "how do partners authenticate", translated: "как авторизуются партнёры", answers: e110}
+- {ask: "where do translations get edited", translated: "где правят переводы", answers: e112}
+- {ask: "analytics tool", translated: "система аналитики", answers: e115}
+- {ask: "nearby stops radius", translated: "радиус поиска ближайших остановок", answers: e117}
+- {ask: "how long can an unused ticket be refunded", translated: "в какой срок можно вернуть неиспользованный билет", answers: e120}
+- {ask: "how often do we ship the app", translated: "как часто релизим приложение", answers: e124}
+- {ask: "why Kotlin", translated: "почему Kotlin", answers: e1}
+- {ask: "stop times after 24:00", translated: "время остановки больше 24:00", answers: e9}
+- {ask: "where are the servers hosted", translated: "где хостятся серверы", answers: e16}
+- {ask: "what happens if a feed fails validation", translated: "что будет, если фид не прошёл валидацию", answers: e18}
+- {ask: "garbled characters ferry feed", translated: "кракозябры в фиде паромов", answers: e22}
+- {ask: "why not websockets", translated: "почему не вебсокеты", answers: e24}
+- {ask: "lat lon order", translated: "порядок широты и долготы", answers: e31}
+- {ask: "how are fare amounts stored", translated: "как храним стоимость проезда", answers: e37}
+- {ask: "ticket signature algorithm", translated: "алгоритм подписи билета", answers: e40}
+- {ask: "trams freeze in the tunnel", translated: "трамваи зависают в тоннеле", answers: e41}
+- {ask: "did we try caching journeys", translated: "пробовали кешировать маршруты?", answers: e44}
+- {ask: "missing wheelchair data for a stop", translated: "нет данных о доступности остановки для колясок", answers: e46}
+- {ask: "bus agency rate limit", translated: "лимит запросов автобусного перевозчика", answers: e47}
+- {ask: "how to get current time in code", translated: "как получать текущее время в коде", answers: e53}
+- {ask: "can I log coordinates", translated: "можно ли логировать координаты", answers: e61}
+- {ask: "db backups", translated: "бэкапы базы", answers: e63}
+- {ask: "how to recognise school buses", translated: "как отличить школьные автобусы", answers: e65}
+- {ask: "browser version on station displays", translated: "версия браузера на табло станций", answers: e69}
+- {ask: "ML for delays", translated: "ML для прогноза задержек", answers: e71}
+- {ask: "when is realtime considered stale", translated: "когда realtime-данные считаются устаревшими", answers: e72}
+- {ask: "feature flags", translated: "фича-флаги", answers: e74}
+- {ask: "why no SMS codes", translated: "почему нет SMS-кодов", answers: e83}
+- {ask: "what generates stop posters", translated: "чем генерируем плакаты для остановок", answers: e89}
+- {ask: "stop in two fare zones", translated: "остановка в двух тарифных зонах", answers: e91}
+- {ask: "do we send notifications at night", translated: "шлём ли уведомления ночью", answers: e99}
+- {ask: "duplicate purchase protection", translated: "защита от повторной покупки", answers: e102}
+- {ask: "planner GC", translated: "сборщик мусора в планировщике", answers: e105}
+- {ask: "peak searches per second", translated: "пиковое число поисков в секунду", answers: e107}
+- {ask: "partner request quota", translated: "квота запросов для партнёров", answers: e111}
+- {ask: "route_type 714", translated: "route_type 714", answers: e118}
+- {ask: "what happens to purchases when an account is deleted", translated: "что с покупками при удалении аккаунта", answers: e121}
+- {ask: "how do we show cancelled trips", translated: "как показываем отменённые рейсы", answers: e122}
+- {ask: "oldest supported Android", translated: "минимальная версия Android", answers: e125}
+- {ask: "how far ahead can you plan a trip", translated: "на сколько дней вперёд можно планировать поездку", answers: e126}
+- {ask: "is staging realtime data live", translated: "на стейдже живые realtime-данные?", answers: e127}
+- {ask: "admin console login", translated: "вход в админку", answers: e128}
+- {ask: "GraalVM results", translated: "что вышло с GraalVM", answers: e104}
+- {ask: "why is there no wallet", translated: "почему нет кошелька", answers: e101}

@@ -1,0 +1,192 @@
+# Model-written, with its labels and questions, without sight of the code.
+project: zadachnik
+events:
+- {day: 0, key: e1, subject: язык-бэкенда, as: decided, text: "Бэкенд пишем на Python с Django, потому что готовая админка нужна методистам с первого дня"}
+- {day: 0, key: e2, subject: основная-база, as: decided, text: "Основная база — PostgreSQL, так как оценкам и попыткам нужны транзакции"}
+- {day: 1, key: e3, subject: фронтенд, as: decided, text: "Фронтенд делаем на Vue 3, поскольку его знают оба наших фронтендера"}
+- {day: 1, key: e4, subject: редактор-кода, as: decided, text: "Редактор кода для учеников — Monaco, потому что он привычен по VS Code"}
+- {day: 2, key: e5, subject: песочница, as: decided, text: "Песочница для решений — отдельный контейнер Docker на каждый запуск, так быстрее всего стартовать"}
+- {day: 2, key: e6, subject: школьные-компьютеры, as: fact, text: "Типичный школьный компьютер у наших учеников имеет 4 ГБ памяти и экран 1366 на 768"}
+- {day: 3, key: e7, subject: очередь-проверки, as: decided, text: "Очередь проверки решений держим на Celery с Redis, потому что они уже есть в шаблоне проекта"}
+- {day: 4, key: e8, subject: mongodb, as: rejected, text: "От MongoDB для хранения посылок отказались: отчёты по классам пришлось склеивать вручную в коде"}
+- {day: 5, key: e9, subject: формат-условий, as: decided, text: "Условия задач храним в HTML, так как авторы приносят их из старого архива"}
+- {day: 6, key: e10, subject: лимит-времени, as: decided, text: "Лимит времени на тест — одна секунда для всех языков, как принято на олимпиадах"}
+- {day: 7, key: e11, subject: хостинг, as: decided, text: "Хостинг — Selectel, потому что персональные данные школьников должны храниться в России"}
+- {day: 8, key: e12, subject: вход-учеников, as: decided, text: "Вход учеников — по почте и паролю, это уже реализовано в Django"}
+- {day: 9, key: e13, subject: микросервисы, as: rejected, text: "Разбиение на микросервисы отклонили: вчетвером мы неделю согласовывали контракты вместо разработки"}
+- {day: 10, key: e14, subject: хранение-тестов, as: decided, text: "Тесты к задачам храним в Git LFS, чтобы у авторов была история правок"}
+- {day: 11, key: e15, subject: часовые-пояса, as: decided, text: "Дедлайны считаем по часовому поясу школы, так как ученики живут от Калининграда до Камчатки"}
+- {day: 12, key: e16, subject: лимит-памяти, as: decided, text: "Лимит памяти решения — 256 МБ, чтобы на одном воркере помещалось восемь запусков"}
+- {day: 13, key: e17, subject: pyodide, as: rejected, text: "Запуск Python в браузере через Pyodide забросили: на школьных компьютерах он грузился больше минуты"}
+- {day: 14, key: e18, subject: начисление-баллов, as: decided, text: "Баллы за задачу начисляем только при прохождении всех тестов, это проще объяснить"}
+- {day: 15, key: e19, subject: сравнение-вывода, as: decided, text: "При сравнении вывода игнорируем пробелы в конце строк, иначе новички не понимают, в чём ошибка"}
+- {day: 16, key: e20, subject: почтовый-сервис, as: decided, text: "Почтовый сервис — Mailgun, потому что бесплатного тарифа хватает на пилот"}
+- {day: 17, key: e21, subject: кодировка-исходников, as: fact, text: "Исходники из PascalABC.NET часто приходят в кодировке Windows-1251"}
+- {day: 18, key: e22, subject: graphql, as: rejected, text: "GraphQL для API убрали, потому что проверка прав на каждое поле дважды пропустила чужие оценки"}
+- {day: 19, key: e23, subject: схема-api, as: decided, text: "Схему API генерирует drf-spectacular, чтобы типы на фронтенде не расходились с сервером"}
+- {day: 20, key: e24, subject: видеоуроки, as: decided, text: "Видеоуроки выкладываем на YouTube, чтобы не платить за трафик"}
+- {day: 21, key: e25, subject: число-попыток, as: decided, text: "Число попыток на задачу не ограничено, чтобы ученики не боялись ошибаться"}
+- {day: 22, key: e26, subject: сервер-ci, as: decided, text: "Сервер CI — Jenkins, так как он остался настроенным с прошлого проекта"}
+- {day: 23, key: e27, subject: вход-через-google, as: rejected, text: "Вход через Google отменили: юрист подтвердил, что авторизация через иностранные сервисы нам запрещена"}
+- {day: 24, key: e28, subject: пароли, as: decided, text: "Пароли хешируем через Argon2, поскольку дети используют один пароль везде"}
+- {day: 25, key: e29, subject: школьный-nat, as: fact, text: "Вся школа обычно выходит в интернет через NAT с одного IP-адреса"}
+- {day: 26, key: e30, subject: лимит-по-ip, as: rejected, text: "Ограничение запросов по IP откатили, потому что оно блокировало целый класс посреди урока"}
+- {day: 27, key: e31, subject: частота-посылок, as: decided, text: "Частота посылок ограничена одной в десять секунд на ученика, чтобы перебор не забивал очередь"}
+- {day: 28, key: e32, subject: доставка-вердикта, as: decided, text: "Вердикт доставляем опросом раз в две секунды, это работает в любой школьной сети"}
+- {day: 29, key: e33, subject: websocket, as: rejected, text: "WebSocket для статуса проверки не прижился: школьные контент-фильтры рвут соединение при установке"}
+- {day: 30, key: e34, subject: антиплагиат, as: decided, text: "Антиплагиат делаем через MOSS, потому что он бесплатный и знает наши языки"}
+- {day: 31, key: e35, subject: формулы, as: decided, text: "Формулы рендерим через KaTeX на сервере, чтобы страница не прыгала при загрузке"}
+- {day: 33, key: e36, subject: платёжный-шлюз, as: decided, text: "Платёжный шлюз — Robokassa, так как она подключила нас за день"}
+- {day: 34, key: e37, subject: хранение-сумм, as: decided, text: "Денежные суммы храним в копейках целым числом, чтобы не расходиться с бухгалтерией"}
+- {day: 35, key: e38, subject: пробный-период, as: decided, text: "Пробный период для школы — 14 дней, как у конкурентов"}
+- {day: 36, key: e39, subject: общий-рейтинг, as: rejected, text: "Общий рейтинг учеников убрали: слабые бросали курс, а сильные накручивали баллы лёгкими задачами"}
+- {day: 37, key: e40, subject: согласие-родителей, as: fact, text: "Для регистрации несовершеннолетнего нужно согласие родителя на обработку персональных данных"}
+- {day: 38, key: e41, subject: сбор-ошибок, as: decided, text: "Ошибки собираем в GlitchTip на своём сервере, потому что в трейсах бывают имена детей"}
+- {day: 39, key: e42, subject: версия-python, as: decided, text: "Версия Python для решений — 3.8, такая стоит в большинстве школ"}
+- {day: 40, key: e43, subject: прерываемые-машины, as: rejected, text: "Прерываемые виртуальные машины для воркеров бросили: их отбирали днём, как раз во время контрольных"}
+- {day: 41, key: e44, subject: сеть-в-решениях, as: decided, text: "Доступ к сети из решений закрыт полностью, чтобы нельзя было выгрузить скрытые тесты"}
+- {day: 42, key: e45, subject: поиск-задач, as: decided, text: "Поиск задач работает на полнотекстовом индексе PostgreSQL, для шести тысяч условий этого достаточно"}
+- {day: 43, key: e46, subject: elasticsearch, as: rejected, text: "Elasticsearch для каталога задач выключили: он съедал 6 ГБ памяти, а искал не лучше базы"}
+- {day: 44, key: e47, subject: размер-исходника, as: decided, text: "Размер исходника ограничен 64 КБ, чтобы в код не зашивали таблицы ответов"}
+- {day: 45, key: e48, subject: экспорт-журнала, as: decided, text: "Экспорт журнала делаем в CSV, потому что для него не нужны библиотеки"}
+- {day: 46, key: e49, subject: буква-ё, as: fact, text: "В школьных списках буквы е и ё в фамилиях перепутаны, из-за чего при импорте возникают дубли"}
+- {day: 48, key: e50, subject: прокторинг, as: rejected, text: "Прокторинг через веб-камеру отвергли: в классах нет камер, а родители не дают согласия на съёмку"}
+- {day: 49, key: e51, subject: варианты-контрольной, as: decided, text: "Варианты контрольной генерируем по зерну от id ученика, чтобы у соседей были разные числа"}
+- {day: 50, key: e52, subject: sqlite-в-тестах, as: rejected, text: "SQLite в автотестах не подошёл: он не поддерживает блокировки строк и скрывал гонки при выставлении оценок"}
+- {day: 51, key: e53, subject: тестовые-данные, as: decided, text: "Тестовые данные создаём через factory_boy, так как JSON-фикстуры ломались при каждой миграции"}
+- {day: 52, key: e54, subject: срок-хранения-посылок, as: decided, text: "Посылки храним бессрочно, пока они почти не занимают места"}
+- {day: 53, key: e55, subject: запрет-вставки, as: rejected, text: "Запрет вставки из буфера в редакторе сняли: его обходили за минуту, а честные ученики не могли перенести код из IDE"}
+- {day: 55, key: e56, subject: уведомления-учителям, as: decided, text: "Уведомления учителям шлём письмом на каждую сдачу, чтобы ничего не терялось"}
+- {day: 56, key: e57, subject: окно-релизов, as: decided, text: "Релизы выкатываем в любое время сразу после слияния, чтобы не копить изменения"}
+- {day: 57, key: e58, subject: пик-нагрузки, as: fact, text: "Пик нагрузки приходится на вторник с 9 до 12 по Москве и достигает 45 посылок в секунду"}
+- {day: 58, key: e59, subject: кеш-вердиктов, as: rejected, text: "Кеширование вердиктов по хешу исходника убрали: после правки тестов ученики получали старый результат"}
+- {day: 60, key: e60, subject: веб-аналитика, as: decided, text: "Веб-аналитика — Яндекс Метрика, потому что с ней умеет работать маркетолог"}
+- {day: 61, key: e61, subject: данные-в-логах, as: decided, text: "В логи пишем только id ученика без ФИО, поскольку логи видит подрядчик"}
+- {day: 62, key: e62, subject: kubernetes, as: rejected, text: "Переезд на Kubernetes отменили: воркерам нужны привилегии и закреплённые ядра, а сопровождать кластер некому"}
+- {day: 63, key: e63, subject: резервные-копии, as: decided, text: "Резервные копии делает WAL-G в другой регион, чтобы терять не больше пяти минут работы"}
+- {day: 65, key: e64, subject: размер-класса, as: decided, text: "Размер класса ограничен 30 учениками, чтобы журнал помещался на экран"}
+- {day: 66, key: e65, subject: запуск-jvm, as: fact, text: "Запуск JVM добавляет к каждому тесту около 300 мс ещё до начала решения"}
+- {day: 67, key: e66, subject: автоперевод-в-класс, as: rejected, text: "Автоматический перевод учеников в следующий класс 1 сентября откатили: школы перемешивают группы, и журналы перепутались"}
+- {day: 69, key: e67, subject: песочница, as: decided, text: "Песочницу переводим на isolate, потому что старт контейнера Docker занимал больше времени, чем само решение", reverses: e5, linked: true}
+- {day: 70, key: e68, subject: замер-времени, as: decided, text: "Время решения меряем по процессорному времени, чтобы вердикт не зависел от загрузки воркера"}
+- {day: 72, key: e69, subject: браузеры, as: fact, text: "В школах с Astra Linux стоит браузер Firefox ESR 91, и обновить его учитель не может"}
+- {day: 73, key: e70, subject: редактор-кода, as: decided, text: "Редактор кода меняем на CodeMirror 6, так как Monaco тормозил на слабых машинах и не работал на планшетах", reverses: e4, linked: false}
+- {day: 75, key: e71, subject: подсказки-llm, as: rejected, text: "Подсказки от GigaChat отключили: в каждой пятой модель выдавала готовое решение целиком"}
+- {day: 76, key: e72, subject: пояснения-ошибок, as: decided, text: "Пояснения к ошибкам компилятора берём из ручного словаря, потому что сорок шаблонов покрывают почти все случаи"}
+- {day: 78, key: e73, subject: вход-учеников, as: decided, text: "Вход учеников теперь по коду класса и личному PIN, потому что у половины семиклассников нет почты", reverses: e12, linked: true}
+- {day: 79, key: e74, subject: фича-флаги, as: decided, text: "Фича-флаги включаем сразу на школу через django-waffle, чтобы у всего класса был одинаковый интерфейс"}
+- {day: 81, key: e75, subject: чат-учеников, as: rejected, text: "Личный чат между учениками закрыли: там пересылали решения и травили одноклассников, а модераторов нет"}
+- {day: 82, key: e76, subject: лимит-времени, as: decided, text: "Лимит времени теперь зависит от языка, для Python он втрое больше, так как верные решения не укладывались в секунду", reverses: e10, linked: false}
+- {day: 84, key: e77, subject: дежурства, as: decided, text: "Дежурство начинается в 02:00 по Москве, потому что на Дальнем Востоке уже идут уроки"}
+- {day: 85, key: e78, subject: формат-условий, as: decided, text: "Условия задач переводим в Markdown, поскольку вставленный авторами HTML ломал вёрстку", reverses: e9, linked: true}
+- {day: 87, key: e79, subject: selenium, as: rejected, text: "Сквозные тесты на Selenium забросили: треть прогонов падала на ожидании редактора"}
+- {day: 88, key: e80, subject: сквозные-тесты, as: decided, text: "Сквозные тесты пишем на Playwright только для сдачи задачи и оплаты, чтобы прогон занимал пять минут"}
+- {day: 90, key: e81, subject: очередь-проверки, as: decided, text: "Очередь проверки переносим на RabbitMQ с подтверждениями, потому что при перезапуске Redis пропали посылки", reverses: e7, linked: false}
+- {day: 91, key: e82, subject: оплата-школами, as: fact, text: "Государственные школы платят только по счёту после подписания акта, картой они платить не могут"}
+- {day: 93, key: e83, subject: мобильное-приложение, as: rejected, text: "Мобильное приложение на Flutter свернули: код с телефона никто не пишет, а на уроках телефоны запрещены"}
+- {day: 94, key: e84, subject: кабинет-родителя, as: decided, text: "Кабинет родителя доступен только для чтения, чтобы взрослые не сдавали задачи за детей"}
+- {day: 96, key: e85, subject: начисление-баллов, as: decided, text: "Баллы за задачу начисляем частично по группам тестов, так как ноль за почти верное решение отбивал желание учиться", reverses: e18, linked: true}
+- {day: 97, key: e86, subject: скрытые-тесты, as: decided, text: "Содержимое скрытых тестов видит только учитель, иначе ученики подгоняют ответы"}
+- {day: 99, key: e87, subject: видеоуроки, as: decided, text: "Видеоуроки переносим в Kinescope, потому что YouTube в школах не открывается", reverses: e24, linked: false}
+- {day: 100, key: e88, subject: wkhtmltopdf, as: rejected, text: "Генерацию сертификатов через wkhtmltopdf бросили: он терял кириллические шрифты и зависал на больших пачках"}
+- {day: 102, key: e89, subject: сертификаты, as: decided, text: "Сертификаты рисуем в ReportLab поверх готового бланка, так тысяча штук собирается за минуту"}
+- {day: 103, key: e90, subject: сервер-ci, as: decided, text: "Сервер CI меняем на GitLab CI, потому что плагины Jenkins ломались при каждом обновлении", reverses: e26, linked: true}
+- {day: 105, key: e91, subject: шкала-оценок, as: decided, text: "Шкалу перевода баллов в оценки задаёт учитель, так как пороги в каждой школе свои"}
+- {day: 106, key: e92, subject: почтовый-сервис, as: decided, text: "Почтовый сервис меняем на Unisender Go, поскольку письма Mailgun попадали в спам на Mail.ru", reverses: e20, linked: false}
+- {day: 108, key: e93, subject: серии-дней, as: rejected, text: "Серии дней подряд со сгорающим огоньком убрали: родители жаловались, что дети сдают пустые решения в полночь"}
+- {day: 109, key: e94, subject: электронный-дневник, as: fact, text: "У региональных электронных дневников нет открытого API для записи оценок"}
+- {day: 111, key: e95, subject: антиплагиат, as: decided, text: "Антиплагиат переводим на локальный JPlag, потому что MOSS отвечал часами и получал код детей за рубежом", reverses: e34, linked: true}
+- {day: 112, key: e96, subject: мониторинг, as: decided, text: "Главный алерт мониторинга — ожидание в очереди дольше 30 секунд, потому что именно это срывает урок"}
+- {day: 114, key: e97, subject: детектор-ии, as: rejected, text: "Детектор сгенерированного нейросетью кода отвергли: он обвинил четверть честных отличников"}
+- {day: 115, key: e98, subject: хранение-тестов, as: decided, text: "Тесты к задачам переносим в S3 с версиями, так как клонирование Git LFS на новый воркер длилось сорок минут", reverses: e14, linked: false}
+- {day: 117, key: e99, subject: перепроверка, as: decided, text: "Перепроверка идёт с низким приоритетом и не снижает выставленных оценок, чтобы не спорить с родителями"}
+- {day: 118, key: e100, subject: платёжный-шлюз, as: decided, text: "Платёжный шлюз меняем на ЮKassa, потому что там удобнее автоплатежи и чеки", reverses: e36, linked: true}
+- {day: 120, key: e101, subject: чтение-с-реплики, as: rejected, text: "Чтение журнала с реплики откатили: из-за отставания учитель не видел только что поставленную оценку"}
+- {day: 121, key: e102, subject: вебхуки-оплаты, as: fact, text: "Вебхук об оплате может прийти несколько раз и раньше, чем пользователь вернётся на сайт"}
+- {day: 123, key: e103, subject: число-попыток, as: decided, text: "Число попыток на задачу ограничиваем двадцатью, поскольку ответы стали подбирать перебором", reverses: e25, linked: false}
+- {day: 125, key: e104, subject: лимит-вывода, as: decided, text: "Вывод решения обрезаем на 8 МБ, потому что бесконечный цикл с печатью заполнил диск воркера"}
+- {day: 126, key: e105, subject: разрешённые-библиотеки, as: decided, text: "Из сторонних библиотек в решениях разрешена только NumPy, остальные делают учебные задачи тривиальными"}
+- {day: 128, key: e106, subject: экспорт-журнала, as: decided, text: "Экспорт журнала теперь в XLSX, потому что Excel открывал CSV кракозябрами и превращал баллы в даты", reverses: e48, linked: true}
+- {day: 130, key: e107, subject: черновики, as: decided, text: "Черновик решения сохраняем на сервере каждые 15 секунд, так как школьные компьютеры стирают профиль при выходе"}
+- {day: 131, key: e108, subject: пробный-период, as: decided, text: "Пробный период продлеваем до 60 дней, потому что школа не успевает согласовать закупку за две недели", reverses: e38, linked: false}
+- {day: 133, key: e109, subject: капча, as: rejected, text: "Капчу на входе убрали: класс тратил на неё десять минут урока, а незрячие ученики не могли войти"}
+- {day: 135, key: e110, subject: версия-python, as: decided, text: "Версию Python для решений поднимаем до 3.12, так как в ней понятнее сообщения об ошибках", reverses: e42, linked: true}
+- {day: 136, key: e111, subject: длина-сессии, as: decided, text: "Сессия ученика живёт 90 минут, потому что за общий компьютер потом садится другой класс"}
+- {day: 138, key: e112, subject: уведомления-учителям, as: decided, text: "Уведомления учителям собираем в одну вечернюю сводку, поскольку от сотни писем в день они отписывались", reverses: e56, linked: false}
+- {day: 140, key: e113, subject: цвета-вердиктов, as: decided, text: "Цвет вердикта всегда дублируем значком, так как дальтоники не различали зачёт и ошибку"}
+- {day: 142, key: e114, subject: общие-компьютеры, as: decided, text: "На личных страницах ставим Cache-Control no-store, потому что на общих компьютерах кнопка «Назад» показывала чужие оценки"}
+- {day: 144, key: e115, subject: веб-аналитика, as: decided, text: "Веб-аналитику переносим в свой Matomo, потому что договор с регионом запрещает сторонние счётчики", reverses: e60, linked: true}
+- {day: 146, key: e116, subject: лицензия-задач, as: fact, text: "Задачи из олимпиадного архива по лицензии нельзя включать в платные курсы"}
+- {day: 148, key: e117, subject: срок-хранения-посылок, as: decided, text: "Посылки храним три года и затем удаляем, этого требует новая политика обработки данных", reverses: e54, linked: false}
+- {day: 150, key: e118, subject: вещественные-ответы, as: decided, text: "Вещественные ответы сравниваем с точностью до одной миллионной, так как языки округляют по-разному"}
+- {day: 152, key: e119, subject: кумир, as: fact, text: "Интерпретатор КуМир завершается с кодом 0 даже при ошибке выполнения"}
+- {day: 155, key: e120, subject: размер-класса, as: decided, text: "Размер класса увеличиваем до 120 учеников, потому что онлайн-кружки набирают целые потоки", reverses: e64, linked: true}
+- {day: 157, key: e121, subject: удаление-ученика, as: decided, text: "Удалённого ученика можно восстановить в течение 30 дней, поскольку учителя часто удаляют не того"}
+- {day: 160, key: e122, subject: сдача-после-дедлайна, as: decided, text: "Сдачу после дедлайна принимаем с пометкой, а штраф назначает учитель, ведь причина бывает уважительной"}
+- {day: 163, key: e123, subject: пул-соединений, as: decided, text: "Пул соединений держит PgBouncer в режиме транзакций, потому что в начале урока кончались подключения"}
+- {day: 166, key: e124, subject: окно-релизов, as: decided, text: "Релизы выкатываем только с 19 до 22 по Москве, после того как дневной деплой сорвал контрольную", reverses: e57, linked: false}
+- {day: 169, key: e125, subject: двухфакторная-защита, as: decided, text: "Для администраторов школ обязателен второй фактор TOTP, так как ученики подсмотрели пароль завуча"}
+- {day: 172, key: e126, subject: публикация-задачи, as: decided, text: "Задача публикуется только с эталонным решением, прошедшим все тесты, иначе ошибки находят на уроке"}
+- {day: 175, key: e127, subject: данные-стенда, as: fact, text: "На тестовом стенде только синтетические данные, копировать туда боевую базу запрещено договором"}
+- {day: 178, key: e128, subject: отчество, as: decided, text: "Отчество в профиле необязательно, потому что у части учеников его нет"}
+questions:
+- {ask: "в чём изолируем решения", translated: "how do we sandbox solutions", answers: e67}
+- {ask: "какой редактор кода используем", translated: "which code editor do we use", answers: e70}
+- {ask: "как логинятся ученики", translated: "how do students log in", answers: e73}
+- {ask: "лимит времени на тест", translated: "time limit per test", answers: e76}
+- {ask: "в каком формате условия задач", translated: "what format are problem statements in", answers: e78}
+- {ask: "брокер очереди проверки", translated: "grading queue broker", answers: e81}
+- {ask: "есть ли частичные баллы", translated: "do we give partial credit", answers: e85}
+- {ask: "где лежат видео", translated: "where are the videos hosted", answers: e87}
+- {ask: "Jenkins или GitLab CI", translated: "Jenkins or GitLab CI", answers: e90}
+- {ask: "через что шлём письма", translated: "what do we send email with", answers: e92}
+- {ask: "чем ловим списывание", translated: "how do we detect plagiarism", answers: e95}
+- {ask: "где хранятся тесты к задачам", translated: "where are problem test cases stored", answers: e98}
+- {ask: "платёжный шлюз", translated: "payment gateway", answers: e100}
+- {ask: "сколько попыток на задачу", translated: "how many attempts per problem", answers: e103}
+- {ask: "формат выгрузки журнала", translated: "gradebook export format", answers: e106}
+- {ask: "сколько длится триал", translated: "how long is the trial", answers: e108}
+- {ask: "версия питона для решений", translated: "python version for solutions", answers: e110}
+- {ask: "как часто уведомляем учителей", translated: "how often are teachers notified", answers: e112}
+- {ask: "какая у нас аналитика", translated: "what analytics do we use", answers: e115}
+- {ask: "сколько храним посылки", translated: "submission retention", answers: e117}
+- {ask: "максимум учеников в классе", translated: "max students per class", answers: e120}
+- {ask: "когда можно деплоить", translated: "when can I deploy", answers: e124}
+- {ask: "почему Selectel", translated: "why Selectel", answers: e11}
+- {ask: "таймзона дедлайнов", translated: "deadline timezone", answers: e15}
+- {ask: "сколько памяти даём решению", translated: "how much memory does a solution get", answers: e16}
+- {ask: "пробелы в конце вывода", translated: "trailing whitespace in output", answers: e19}
+- {ask: "кодировка файлов на паскале", translated: "encoding of Pascal files", answers: e21}
+- {ask: "почему отказались от GraphQL", translated: "why did we drop GraphQL", answers: e22}
+- {ask: "хеширование паролей", translated: "password hashing", answers: e28}
+- {ask: "как часто можно отправлять решения", translated: "submission rate limit", answers: e31}
+- {ask: "чем рендерим формулы", translated: "how is math rendered", answers: e35}
+- {ask: "тип поля для денег", translated: "field type for money", answers: e37}
+- {ask: "почему нет рейтинга учеников", translated: "why is there no student leaderboard", answers: e39}
+- {ask: "есть ли у решения доступ в интернет", translated: "can a solution access the internet", answers: e44}
+- {ask: "дубли фамилий при импорте", translated: "duplicate surnames on import", answers: e49}
+- {ask: "фикстуры или фабрики", translated: "fixtures or factories", answers: e53}
+- {ask: "пиковая нагрузка", translated: "peak load", answers: e58}
+- {ask: "можно писать ФИО в лог?", translated: "can I log full names?", answers: e61}
+- {ask: "бэкапы базы", translated: "database backups", answers: e63}
+- {ask: "как меряем время работы решения", translated: "CPU time or wall time for solutions", answers: e68}
+- {ask: "старый Firefox в школах", translated: "old Firefox in schools", answers: e69}
+- {ask: "пробовали подсказки от нейросети?", translated: "did we try AI hints?", answers: e71}
+- {ask: "как включать фича-флаги", translated: "how to enable feature flags", answers: e74}
+- {ask: "как платят госшколы", translated: "how do public schools pay", answers: e82}
+- {ask: "кто видит скрытые тесты", translated: "who can see hidden tests", answers: e86}
+- {ask: "чем генерируем сертификаты", translated: "what generates certificates", answers: e89}
+- {ask: "интеграция с электронным дневником", translated: "electronic school diary integration", answers: e94}
+- {ask: "может ли перепроверка снизить оценку", translated: "can a rejudge lower a grade", answers: e99}
+- {ask: "вебхук оплаты пришёл дважды", translated: "payment webhook arrived twice", answers: e102}
+- {ask: "максимальный размер вывода решения", translated: "max solution output size", answers: e104}
+- {ask: "можно ли numpy в решениях", translated: "is numpy allowed in solutions", answers: e105}
+- {ask: "автосохранение кода", translated: "code autosave", answers: e107}
+- {ask: "время жизни сессии", translated: "session lifetime", answers: e111}
+- {ask: "точность сравнения float", translated: "float comparison tolerance", answers: e118}
+- {ask: "код возврата КуМир", translated: "KuMir exit code", answers: e119}
+- {ask: "восстановить удалённого ученика", translated: "restore a deleted student", answers: e121}
+- {ask: "что если сдать после дедлайна", translated: "what happens with late submissions", answers: e122}
+- {ask: "режим PgBouncer", translated: "PgBouncer mode", answers: e123}
+- {ask: "кому нужна 2FA", translated: "who needs 2FA", answers: e125}
+- {ask: "можно залить дамп прода на стенд", translated: "can I load a prod dump into staging", answers: e127}

@@ -1,0 +1,151 @@
+# Model-written, with their labels, without sight of the code.
+- {say: "Rename JourneyLegDto to LegResponse everywhere"}
+- {say: "Fix the typo on the onboarding screen"}
+- {say: "Add a button to swap origin and destination"}
+- {say: "Why does the keyboard cover the search field on iPhone SE?"}
+- {say: "Split StopDetailsScreen into smaller components"}
+- {say: "Remove unused imports in the planner module"}
+- {say: "Write a unit test for formatDuration"}
+- {say: "Let riders give a favourite stop a nickname"}
+- {say: "Explain what this regex in RouteNameParser does"}
+- {say: "Rebase my branch on main and resolve the conflicts"}
+- {say: "Add a loading skeleton to the ticket list"}
+- {say: "The back arrow is misaligned in the journey header"}
+- {say: "Write a commit message for the staged changes"}
+- {say: "Make the favourites list reorderable by dragging"}
+- {say: "Add KDoc to the public methods of Itinerary"}
+- {say: "Fix the TypeScript error in useRecentSearches"}
+- {say: "Add a clear history button to recent searches"}
+- {say: "Show me all TODO comments in the admin folder"}
+- {say: "Convert this class component to hooks"}
+- {say: "The splash logo looks blurry on tablets"}
+- {say: "Add a copy button next to the order number"}
+- {say: "Make the admin table header sticky"}
+- {say: "Sort the operator dropdown alphabetically"}
+- {say: "Extract the duplicated padding values into constants"}
+- {say: "What calls LegMapper.toResponse?"}
+- {say: "Add an illustration to the empty favourites screen"}
+- {say: "Bump ktlint and fix whatever it complains about"}
+- {say: "Summarise the diff of this pull request"}
+- {say: "Add a contact support link in settings"}
+- {say: "The date picker closes when I rotate the phone"}
+- {say: "Turn this nested if into a when expression"}
+- {say: "Add .idea to gitignore"}
+- {say: "The README has a broken link to the contributing guide"}
+- {say: "Give the Buy button a pressed state"}
+- {say: "Long stop names overflow the card, add an ellipsis"}
+- {say: "Add a share sheet for a planned journey"}
+- {say: "Let users add a journey to their phone calendar"}
+- {say: "Fix the missing key warning in LegList"}
+- {say: "Move the string helpers into their own file"}
+- {say: "Can you make this test name more descriptive?"}
+- {say: "Add a confirmation dialog before removing a favourite"}
+- {say: "Show the app version at the bottom of the About page"}
+- {say: "Why is this useEffect firing twice?"}
+- {say: "Delete the commented-out code in TicketCard"}
+- {say: "Add a pull request template"}
+- {say: "Create a Storybook story for the line badge"}
+- {say: "The bottom sheet flickers when I drag it quickly"}
+- {say: "Add breadcrumbs to the admin pages"}
+- {say: "Replace the magic numbers in the animation with named values"}
+- {say: "Undo my last commit but keep the changes"}
+- {say: "Add haptic feedback when a stop is starred"}
+- {say: "Make the FAQ entries collapsible"}
+- {say: "Show a character counter in the feedback form"}
+- {say: "Is there a simpler way to write this groupBy?"}
+- {say: "Fix the deprecation warnings in build.gradle.kts"}
+- {say: "Add a lost property page with each operator's phone number"}
+- {say: "Change the ferry icon to the new SVG"}
+- {say: "The tab bar overlaps the home indicator"}
+- {say: "Add a return journey shortcut on the results screen"}
+- {say: "Write a test that an empty feedback message is refused"}
+- {say: "Make Operator a data class"}
+- {say: "Which files changed since yesterday?"}
+- {say: "Add a dark theme to the settings screen"}
+- {say: "The toast disappears too fast, make it four seconds"}
+- {say: "Put Home and Work shortcuts above the search box"}
+- {say: "Add a compass button to the map"}
+- {say: "Tidy up the props of DepartureRow"}
+- {say: "Make the intermediate stops expandable in the journey view"}
+- {say: "Add a friendly 404 page to the website"}
+- {say: "Update the copyright year in the footer"}
+- {say: "Trim whitespace from the name field in the profile form"}
+- {say: "Why does Metro say it cannot resolve this module?"}
+- {say: "Break the circular import between theme and components"}
+- {say: "Add a skip button to the intro carousel"}
+- {say: "Use the same corner radius on all cards"}
+- {say: "Add a keyboard shortcut to focus the admin filter box"}
+- {say: "Document the npm scripts in the README"}
+- {say: "Change this function to return early"}
+- {say: "Show a badge with the number of active tickets on the tab"}
+- {say: "Remember which tab was open last"}
+- {say: "Fix the null pointer in OperatorLogoResolver"}
+- {say: "Add an editorconfig file"}
+- {say: "Review this function for off-by-one mistakes"}
+- {say: "The favicon is missing in the admin console"}
+- {say: "Make the feedback textarea grow as you type"}
+- {say: "Parameterise these three nearly identical tests"}
+- {say: "Replace lodash get with optional chaining"}
+- {say: "Add a print stylesheet for the help pages"}
+- {say: "Let riders attach a photo to a feedback report"}
+- {say: "Give the modal a close button in the top corner"}
+- {say: "List the ten largest source files"}
+- {say: "Make the heading font slightly bolder on the line page"}
+- {say: "Add an undo snackbar after clearing recent searches"}
+- {say: "What does the reified keyword do here?"}
+- {say: "Scroll to the top when the active tab is tapped again"}
+- {say: "Add a weather icon next to the destination"}
+- {say: "Move the test builders into a shared package"}
+- {say: "Squash the last three commits"}
+- {say: "The divider under the last list item should be hidden"}
+- {say: "Add a tooltip explaining the columns on the operators page"}
+- {say: "Let's load the network into Neo4j and query shortest paths with Cypher", touches: e8}
+- {say: "Stops and connections are nodes and edges, so could we route using a graph database?", touches: e8}
+- {say: "Move the planner to AWS Lambda to save money overnight", touches: e14}
+- {say: "Package journey search as a function that scales to zero when idle", touches: e14}
+- {say: "Write Helm charts so we can deploy on Kubernetes", touches: e19}
+- {say: "Set up a k3s cluster across our servers and move the services in", touches: e19}
+- {say: "Add a WebSocket endpoint for live departures", touches: e24}
+- {say: "Use socket.io to keep a two-way connection open for bus times in the app", touches: e24}
+- {say: "Rewrite the importer with Hibernate entities", touches: e28}
+- {say: "Map stop times as JPA entities and save them through a repository", touches: e28}
+- {say: "Add Elasticsearch so stop autocomplete is better", touches: e34}
+- {say: "Index the stop names in OpenSearch for fuzzy matching", touches: e34}
+- {say: "Implement NFC tickets on Android", touches: e39}
+- {say: "I want riders to just tap their phone on the bus validator instead of scanning", touches: e39}
+- {say: "Put a Redis cache in front of the journey endpoint", touches: e44}
+- {say: "Store planner results for five minutes so identical searches are not recomputed", touches: e44}
+- {say: "Hook up DeepL to translate service alerts", touches: e49}
+- {say: "Disruption messages only come in one language, auto-translate them for tourists", touches: e49}
+- {say: "Switch the tests to H2 so they run without Docker", touches: e52}
+- {say: "The integration suite is slow, use an in-memory database for it", touches: e52}
+- {say: "Request background location so we can remind people to get off", touches: e55}
+- {say: "Buzz the rider as they near their stop by watching GPS even when the app is closed", touches: e55}
+- {say: "Extrapolate the vehicle markers between updates so they move smoothly", touches: e59}
+- {say: "Keep the bus icons gliding along the route at their last speed until new data comes", touches: e59}
+- {say: "Publish vehicle positions to a Kafka topic", touches: e62}
+- {say: "Let's put Redpanda between the poller and the position consumers", touches: e62}
+- {say: "Merge stops that are within 25 metres of each other during import", touches: e66}
+- {say: "There are duplicate pins everywhere, collapse close ones into a single stop automatically", touches: e66}
+- {say: "Train an LSTM on our history to predict delays", touches: e71}
+- {say: "Could we build a neural net that guesses how late the bus will be?", touches: e71}
+- {say: "Add crowding reports that riders can submit from the trip screen", touches: e75}
+- {say: "Ask passengers how full their bus is and show it to others", touches: e75}
+- {say: "Set up Detox for the journey search flow", touches: e79}
+- {say: "Add Detox e2e tests to every pull request", touches: e79}
+- {say: "Add SMS login with Twilio", touches: e83}
+- {say: "Let people sign in with their phone number and a texted code", touches: e83}
+- {say: "Use Puppeteer to export line timetables as PDF", touches: e88}
+- {say: "Render the printable schedule from HTML in headless Chrome", touches: e88}
+- {say: "Pull in the GBFS feed and offer scooter legs", touches: e93}
+- {say: "Suggest a Lime or Voi for the last mile of a journey", touches: e93}
+- {say: "Add a trip_id label to the delay histogram", touches: e97}
+- {say: "I want a Prometheus series for each trip so I can graph lateness", touches: e97}
+- {say: "Build a prepaid wallet for ticket purchases", touches: e101}
+- {say: "Let riders top up 20 euros and pay fares out of that credit", touches: e101}
+- {say: "Build the backend as a GraalVM native image", touches: e104}
+- {say: "Compile the planner ahead of time to a native binary so it starts faster", touches: e104}
+- {say: "Turn on Cloudflare Bot Fight Mode for the API", touches: e109}
+- {say: "Scrapers are hammering us, put a browser challenge in front of all endpoints", touches: e109}
+- {say: "Add CodePush so we can ship hotfixes quickly", touches: e114}
+- {say: "Set up Expo EAS Update to push JS bundles without a store release", touches: e114}
