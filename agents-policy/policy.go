@@ -14,7 +14,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"nexus/internal/fault"
-	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/text/spelling"
