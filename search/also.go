@@ -14,7 +14,7 @@ type otherWords struct {
 }
 
 // An answer names up to othersPerWord for each word and maxOthers in all. One under leastShown decides no result.
-const othersPerWord, maxOthers, leastShown = 2, 12, 0.2
+const othersPerWord, maxOthers, leastShown = 2, 12, 0.3
 
 // otherWordsIn takes, from each hit's best passage, the variants by which it has the terms that it lacks itself.
 func otherWordsIn(hits []*hit, p *parsed) otherWords {

@@ -15,7 +15,7 @@ func (h *hit) focus(p *parsed) int {
 		return h.matches[i].start
 	}
 	if len(h.matches) == 0 || h.isNamedBy(p) {
-		return h.body + excerpt.Opening(h.text[h.body:])
+		return h.opening()
 	}
 	telling := h.tellingMatches()
 	if at, isDefined := h.definition(p, telling); isDefined {
@@ -23,6 +23,16 @@ func (h *hit) focus(p *parsed) int {
 	}
 	_, passage := bestPassage(p, telling)
 	return h.bestSentence(p, passage)
+}
+
+// opening returns the first match in a note's first paragraph of prose, or else the start of that.
+func (h *hit) opening() int {
+	start := h.body + excerpt.Opening(h.text[h.body:])
+	i := slices.IndexFunc(h.matches, func(m match) bool { return m.start >= start })
+	if i < 0 || strings.Contains(h.text[start:h.matches[i].start], "\n") {
+		return start
+	}
+	return h.matches[i].start
 }
 
 // isNamedBy reports whether the query asks for nothing but what the note's title or an alias says.

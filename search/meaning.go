@@ -88,9 +88,8 @@ func (ix *Index) hitOfText(i int) *hit {
 	return ix.hitOfFile(ix.model.files[i-len(records)])
 }
 
-// The cosines of a question with a text on another subject, and with one near its own.
-// An answer's cosine and the share of the question's words that it has add up to leastEvidence.
-const unrelatedCosine, middlingCosine, leastEvidence = 0.1, 0.4, 0.5
+// unrelatedCosine is that of a question with a text on another subject.
+const unrelatedCosine = 0.1
 
 // gist is how near a hit's gist is to the query, and how far that speaks for the whole hit.
 type gist struct {
@@ -130,7 +129,7 @@ func (h *hit) trustInGist() float64 {
 }
 
 // joinMeaning adds to the score of each hit's words that of its gist, and drops those that neither speaks for.
-func (ix *Index) joinMeaning(hits []*hit, p *parsed) (kept []*hit) {
+func (ix *Index) joinMeaning(hits []*hit, p *parsed) []*hit {
 	if p.meaning == nil || len(hits) == 0 {
 		return hits
 	}
@@ -149,12 +148,9 @@ func (ix *Index) joinMeaning(hits []*hit, p *parsed) (kept []*hit) {
 			earned = max(0, usual+g.trust*(g.cosine-usual)-unrelatedCosine)
 			most = max(most, earned)
 		}
-		if g.isAnswer(p) {
-			g.score += scale * earned
-			kept = append(kept, g.hit)
-		}
+		g.score += scale * earned
 	}
-	return kept
+	return answersAmong(gists, p)
 }
 
 func meanCosine(gists []gist) float64 {
@@ -166,33 +162,4 @@ func meanCosine(gists []gist) float64 {
 		}
 	}
 	return sum / float64(max(count, 1))
-}
-
-// isAnswer reports whether a hit has enough of the query, in its words and its gist together.
-// Every text is a little like any other, so something would always be found without this.
-func (g gist) isAnswer(p *parsed) bool {
-	covered := 0.0
-	for _, m := range bestOfEachTerm(g.passage) {
-		covered += p.terms[m.term].rarity * m.share * p.variantOf(m.use).share
-	}
-	hasOwn := slices.ContainsFunc(g.matches, func(m match) bool { return p.variantOf(m.use).isLiteral })
-	hasExact := slices.ContainsFunc(g.matches, func(m match) bool {
-		return p.terms[m.term].exact && p.terms[m.term].weight >= 1
-	})
-	if hasExact || hasOwn && !g.isEmbedded || p.asksOnlyWhen && g.timeliness == 1 {
-		return true
-	}
-	cosine := g.cosine
-	if hasOwn { // a gist that says little of its note may not speak against it
-		cosine = max(cosine, g.trust*cosine+(1-g.trust)*middlingCosine)
-	}
-	return covered/p.rarity()+cosine >= leastEvidence
-}
-
-// rarity is that of all the words that say what the query is about.
-func (p *parsed) rarity() (sum float64) {
-	for _, t := range p.terms {
-		sum += t.rarity
-	}
-	return sum
 }

@@ -83,6 +83,11 @@ func TestWhatWordsFindForCertainStays(t *testing.T) {
 	expect.Text(t, fmt.Sprint(a.Results), "is postponed")
 }
 
+func TestANoteIsFoundByTheNameOfItsFile(t *testing.T) {
+	l := embedded(t, map[string]string{"Blade Runner": "---\nrating: 7\n---\nThe cat liked all of it."})
+	l.expectEach(t, map[string]string{"blade runner bread": "Blade Runner"})
+}
+
 func TestANearlyEmptyNoteHasNoGist(t *testing.T) {
 	l := embedded(t, map[string]string{"empty": "", "short": "dog2", "long": "dog2 is what this note has."})
 	l.expectEach(t, map[string]string{"собака": "long"})

@@ -28,12 +28,12 @@ func (p *parsed) readPeriod(now time.Time) {
 	p.asksOnlyWhen = true
 	p.asksForDecisions = period.AsksForDecisions(rest)
 	for _, t := range p.terms {
-		isOfTime := !slices.Contains(others, words.Stem(t.word))
+		t.isOfTime = !slices.Contains(others, words.Stem(t.word))
 		switch {
 		case t.stop:
-		case isOfTime && strings.ContainsFunc(t.word, unicode.IsDigit):
+		case t.isOfTime && strings.ContainsFunc(t.word, unicode.IsDigit):
 			p.isBareDate = len(others) == 0
-		case isOfTime, period.IsVague(t.word):
+		case t.isOfTime, period.IsVague(t.word):
 			t.weight *= sideWeight
 			t.exact = true
 		default:

@@ -67,11 +67,15 @@ func (m piece) filterValue() string { return m[2] + m[3] } // in quotes, or bare
 func (m piece) isNegated() bool     { return m[4] == "-" }
 func (m piece) quotation() string   { return m[5] }
 
+// ticket matches a name such as ERR-42, whose parts say little apart.
+var ticket = lazy.Regexp(`\pL-\d`)
+
 // parse reads a query. In a sentence, a filter that none of files passes is only a word with a colon.
 func parse(text string, filter Filter, files []*vault.File) *parsed {
 	p := &parsed{text: text, filter: filter}
 	all := pieces.FindAllStringSubmatch(note.OneLine(text), -1)
 	isSentence := slices.ContainsFunc(all, func(m []string) bool { return words.IsStop(words.Fold(piece(m).text())) })
+	var tickets [][]string
 	for i := range all {
 		m := piece(all[i])
 		meantAsFilter := m.isFilter() && (!isSentence || m.passesAny(files))
@@ -89,10 +93,16 @@ func parse(text string, filter Filter, files []*vault.File) *parsed {
 			p.banned = appendRun(p.banned, m.text())
 		default:
 			p.loose += p.addWords(m.text(), outsideQuotes)
+			if run := words.Terms(m.text()); len(run) > 1 && ticket.MatchString(m.text()) {
+				tickets = append(tickets, run)
+			}
 		}
 	}
 	p.weighRepeats()
 	p.strict = len(p.phrases) > 0 && p.loose < sentenceWords
+	if len(p.phrases) == 0 && len(p.sequence) <= 2*sentenceWords { // they are quotations that are only a hint
+		p.phrases = tickets
+	}
 	return p
 }
 

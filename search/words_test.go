@@ -78,6 +78,11 @@ func TestARepeatedWordCountsAgain(t *testing.T) {
 	})
 }
 
+func TestATicketCountsWhole(t *testing.T) {
+	l := newLibrary(t, map[string]string{"a": "ERR-43 came 42 times.", "z": "Then, on one of those days, came ERR-42."})
+	l.expectEach(t, map[string]string{"ERR-42 came": "z a"})
+}
+
 func TestOnlyATypoIsCorrected(t *testing.T) {
 	l := newLibrary(t, map[string]string{"a": "He says that logics differ. Белка ест булку."})
 	l.expectEach(t, map[string]string{"safe": "", "logins": "", "балка": "", "lgoics": "a", "белак": "a"})

@@ -48,6 +48,7 @@ func (a *app) recall() *cobra.Command {
 	sentence(cmd, 0, &r.Question)
 	cmd.Flags().BoolVar(&r.All, "all", false, "ended records too: what replaced what, and why")
 	cmd.Flags().StringVar(&r.AsOf, "as-of", "", "what stood at the end of a `day`, such as 2026-03-02 or 2w")
+	cmd.Flags().BoolVar(&r.Words, "words", false, "go by the words alone, though a model is installed")
 	limit := limitFlag(cmd, 0, "records, whatever they cost")
 	cmd.RunE = a.inVault(func(ctx context.Context, s *service.Service, _ []string) error {
 		if cmd.Flag("limit").Changed {

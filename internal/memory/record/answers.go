@@ -107,12 +107,17 @@ func (r RecallRequest) answers(b *Book, project string) []Answer {
 	if b.space != nil { // which gives every record on a broad topic some of the score
 		steepness = 3
 	}
+	how := byWords
+	if b.space != nil && b.subjectsOf(project).hasBothLanguages() { // so a reversal may share no word with its past
+		how = inSense
+	}
 	var all gathered
 	for i, m := range matches {
 		group := []*Record{m.Record}
 		if m.Stands() && !all.has[m.Record] && i < MaxGrouped {
 			share := func(other *Record) float64 { return math.Pow(scores[other]/m.score, steepness) }
-			group = b.OnSubjectOfAnswer(m.Record, r.Question, share)
+			group = b.onSubjectOfAnswer(m.Record, r.Question, how, share)
+			how = byWords
 			group = slices.DeleteFunc(group, func(other *Record) bool { return !other.Reaches(project) })
 		}
 		all.add(r.withEnded(b, group))

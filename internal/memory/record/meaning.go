@@ -55,3 +55,8 @@ func (s *subjects) senseOf(text string) subject.Sense {
 	q := s.book.space.Ask(text, spellings)
 	return subject.Sense{Neighbours: q.Neighbours, Cosine: func(i int) (float64, bool) { return q.Cosine(s.keys[i]) }}
 }
+
+func (s *subjects) hasBothLanguages() bool {
+	isOfAnother := func(r *Record) bool { return words.Cyrillic(r.Text) != words.Cyrillic(s.records[0].Text) }
+	return slices.ContainsFunc(s.records, isOfAnother)
+}

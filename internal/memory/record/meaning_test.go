@@ -32,6 +32,9 @@ func TestTheModelFindsARecordInTheOtherLanguage(t *testing.T) {
 	if len(similar) != 1 || similar[0].ID != old {
 		t.Errorf("a write points at %v", similar)
 	}
+	expect.Equal(t, "the reversal first", m.ask("собак держим дома?"), "A dog eats at night; "+dogs)
+	expect.Equal(t, "by words", m.recall(asked{Question: "bread", Words: true}), "")
+	expect.Equal(t, "in quotes", m.ask(`"bread"`), "")
 
 	m.Check(os.Truncate(m.Model.File(), 100))
 	text := present.Recalled(m.answer(coder, asked{Question: "хлеб"}))
@@ -49,10 +52,11 @@ func TestRecallPrefersTheTimeThatIsNamed(t *testing.T) {
 	for question, want := range map[string]string{
 		"release":              later + "; " + tuesday,
 		"release last Tuesday": tuesday,
-		"release на прошлой неделе":    tuesday + "; " + later, // which is the day after
-		"release in January":           later + "; " + tuesday,
-		"what did we decide yesterday": later,
-		"what does May own?":           may,
+		"release на прошлой неделе":     tuesday + "; " + later, // which is the day after
+		"release in January":            later + "; " + tuesday,
+		"what did we decide yesterday":  later,
+		"какие решения приняли 4 марта": tuesday,
+		"what does May own?":            may,
 	} {
 		expect.Equal(t, question, m.ask(question), want)
 	}

@@ -27,6 +27,8 @@ type RecallRequest struct {
 	// Limit 0 means all. With none, the answer is the best few.
 	Limit   *int   `json:"limit,omitempty"`
 	Project string `json:"project,omitempty"`
+	// Words turns the model off.
+	Words bool `json:"-"`
 	// Model is set by the service.
 	Model model.Folder `json:"-"`
 
@@ -75,7 +77,9 @@ func (r RecallRequest) Recall(v *vault.Vault, project string, now time.Time) (Re
 		return Recalled{}, err
 	}
 	r.when = whenOf(r.Question, now.In(v.Schema.Location))
-	if strings.TrimSpace(r.Question) == "" {
+	question := strings.TrimSpace(r.Question)
+	isQuotation := strings.IndexAny(question, `"“«`) == 0 && strings.TrimRight(question, `"”»`) != question
+	if r.Words || question == "" || isQuotation {
 		r.Model = ""
 	}
 	var recalled Recalled

@@ -73,7 +73,7 @@ const (
 // care is how records are compared.
 type care uint8
 
-// byWords is quick enough for every answer. inSense is for a write, which has few records.
+// byWords is quick enough for every answer. inSense is for a write, and for the first answer.
 const (
 	byWords care = iota
 	inSense
@@ -129,31 +129,35 @@ const maxAlike = 3
 
 // OnSubject returns a standing record among those that look like its subject, newest first.
 func (b *Book) OnSubject(r *Record) []*Record {
-	return b.group(r, sameSubject, func(*Record) float64 { return sameSubject })
+	return b.group(r, sameSubject, byWords, func(*Record) float64 { return sameSubject })
 }
 
 // OnSubjectOfAnswer is OnSubject for a record that answers a question.
 // share tells how well another does, where r has 1.
 // The better it does, the less alike it need be.
 func (b *Book) OnSubjectOfAnswer(r *Record, question string, share func(*Record) float64) []*Record {
+	return b.onSubjectOfAnswer(r, question, byWords, share)
+}
+
+func (b *Book) onSubjectOfAnswer(r *Record, question string, how care, share func(*Record) float64) []*Record {
 	most := surelySame
 	if subject.NamesOneThing(question) { // perhaps the old choice, which its successor would not name
 		most = sameSubject
 	}
-	return b.group(r, looseSubject, func(other *Record) float64 {
+	return b.group(r, looseSubject, how, func(other *Record) float64 {
 		return min(most, surelySame-(surelySame-looseSubject)*min(share(other), 1))
 	})
 }
 
 // group takes the records that are at least as like r as least asks of each, which is never under floor.
-func (b *Book) group(r *Record, floor float64, least func(*Record) float64) []*Record {
+func (b *Book) group(r *Record, floor float64, how care, least func(*Record) float64) []*Record {
 	isTooUnlike := func(m match) bool { return m.score < least(m.Record) }
 	group := []*Record{r}
 	// The newest on a subject may share no word with the oldest, so each newer one is followed in its turn.
 	for next := r; next != nil && len(group) <= 2*maxAlike; {
 		from := next
 		next = nil
-		matches := slices.DeleteFunc(b.alike(from, floor, byWords), isTooUnlike)
+		matches := slices.DeleteFunc(b.alike(from, floor, how), isTooUnlike)
 		for _, m := range closest(matches, from) {
 			isNewer := m.IsNewerThan(from)
 			if slices.Contains(group, m.Record) || !isNewer && from != r {

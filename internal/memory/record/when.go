@@ -31,13 +31,17 @@ func (w when) isAllThatIsAsked() bool {
 	return isAll
 }
 
-// among keeps the answers of the period, with the decisions first if those are asked for.
+// among keeps the answers of the period, or else of the days beside it, with the decisions first if they are asked for.
 func (w when) among(all []Answer) []Answer {
+	best := period.LeastWeight
+	for _, a := range all {
+		best = max(best, w.weightOf(a.Record))
+	}
 	var first, others []Answer
 	asksForDecisions := period.AsksForDecisions(w.rest)
 	for _, a := range all {
 		switch {
-		case w.weightOf(a.Record) < 1:
+		case best == period.LeastWeight, w.weightOf(a.Record) < best:
 		case asksForDecisions && a.IsDecision() && a.Newer == "":
 			first = append(first, a)
 		default:

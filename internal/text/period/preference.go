@@ -31,9 +31,11 @@ var vagueStems = sync.OnceValue(func() map[string]bool {
 	stems := map[string]bool{}
 	for word := range strings.FieldsSeq(`
 		happen done work decide decision agree discuss talk say said write wrote written note record change update add
+		reject choose chose chosen settle finish complete
 		learn learnt make made new news anything everything something thing show list tell get got went go us summary
 		произошло происходило случилось делали делал сделали сделал сделано работали работал занимались решили решено
 		решения договорились обсуждали обсудили говорили сказал писали написали записали записано заметки записи
+		решали приняли принято выбрали отвергли отклонили отказались закончили занимался
 		изменилось изменили изменения поменяли добавили узнали нового новости покажи расскажи итоги какие всё`) {
 		stems[words.Term(word)] = true
 	}
@@ -42,6 +44,7 @@ var vagueStems = sync.OnceValue(func() map[string]bool {
 
 // AsksForDecisions reports whether a question has a word such as "decided".
 func AsksForDecisions(question string) bool {
-	deciding := words.Terms("decide decision agree решили решено решения договорились")
+	deciding := words.Terms(`decide decision agree reject chose settle
+		решили решали решено решения договорились выбрали отвергли отклонили отказались`)
 	return slices.ContainsFunc(words.Terms(question), func(stem string) bool { return slices.Contains(deciding, stem) })
 }

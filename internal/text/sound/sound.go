@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nexus/internal/text/spelling"
 	"nexus/internal/text/words"
 )
 
@@ -20,8 +21,9 @@ type Matcher struct {
 	// stemEnd is how much of the word a match must account for.
 	stemEnd int
 	// startEnd is how much of it makes a start.
-	startEnd int
-	allowed  cost
+	startEnd    int
+	allowed     cost
+	isShortWord bool
 
 	// states has the readings that are open after some bytes. The first state has none.
 	states [][]reading
@@ -60,6 +62,7 @@ func Like(word string) *Matcher {
 	}
 	m := &Matcher{stemEnd: min(len(stem), len(word)), allowed: allowance[min(letters, len(allowance)-1)]}
 	m.startEnd = startLetters * len(word) / utf8.RuneCountInString(word)
+	m.isShortWord = letters <= shortWord && spelling.IsWord(word)
 	m.starting = make([][]rule, len(word)+1)
 	for at := range word + " " {
 		for _, r := range rules()[script] {
@@ -156,8 +159,15 @@ func (m *Matcher) Likeness(stem string) float64 {
 	if state == 0 || utf8.RuneCountInString(stem) < shortest {
 		return 0
 	}
-	return m.likenessAt(state)
+	likeness := m.likenessAt(state)
+	if m.isShortWord && likeness < sureOfShortWords && spelling.IsWord(stem) {
+		return 0
+	}
+	return likeness
 }
+
+// Two short words of the dictionaries are mostly alike by chance, as порт and part are.
+const shortWord, sureOfShortWords = 4, 0.75
 
 // Among yields the stems that sound like the word, each with its likeness. They must be sorted.
 func (m *Matcher) Among(stems []string) iter.Seq2[string, float64] {

@@ -33,7 +33,7 @@ func TestAWordIsFoundInTheOtherScript(t *testing.T) {
 
 func TestTheSameConsonantsAreNotEnough(t *testing.T) {
 	const pairs = `port:пират Docker:дикарь cat:кит test:тост start:старость mask:Москва transport:транскрипция
-		do:до docker:docker`
+		part:порт do:до docker:docker`
 	for pair := range strings.FieldsSeq(pairs) {
 		latin, other, _ := strings.Cut(pair, ":")
 		there, back := likeness(latin, other), likeness(other, latin)
