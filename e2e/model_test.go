@@ -17,7 +17,9 @@ func withToyModel(t *testing.T) (v *vault, file string) {
 	return v, folder.File()
 }
 
-func (v *vault) isEmbedded() bool { return strings.Contains(v.nexus("model", "status", "--json"), `"pending":0`) }
+func (v *vault) isEmbedded() bool {
+	return strings.Contains(v.nexus("model", "status", "--json"), `"pending":0`)
+}
 
 // said returns what a command printed on both streams.
 func (v *vault) said(args ...string) string {
