@@ -30,7 +30,7 @@ func traceStart(t *testing.T) (packages []initialised) {
 // Every hook pays for the start. What that allocates stands in for its time, which no test can judge.
 func TestTheStartAllocatesLittle(t *testing.T) {
 	t.Parallel()
-	const ownLimit, libraryLimit = 96 << 10, 3 << 20
+	const ownLimit, libraryLimit = 160 << 10, 2 << 20 // a build that counts coverage adds to ours
 	own, libraries := 0, 0
 	for _, p := range traceStart(t) {
 		if p.path == "main" || strings.HasPrefix(p.path, "nexus/") {

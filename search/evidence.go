@@ -32,7 +32,7 @@ func answersAmong(gists []gist, p *parsed) (answers []*hit) {
 
 type evidence struct {
 	amount float64
-	// hasOwn is set for a hit with a word of the query itself, and hasExact if that is a number, an identifier or quoted.
+	// hasOwn is set for a hit with a word of the query itself, and hasExact if that word is an exact one.
 	hasOwn, hasExact bool
 }
 
