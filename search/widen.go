@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nexus/internal/parallel"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/sound"
 	"nexus/internal/text/words"
 )
@@ -78,7 +79,13 @@ func (ix *Index) addSoundAlikes(t *term) error {
 func (ix *Index) addKin(t *term, stem string) error {
 	const maxForms = 16
 	letters := []rune(stem)
-	if !words.Russian(stem) || len(letters) < 4 {
+	if !words.Russian(stem) {
+		return nil
+	}
+	for _, kin := range withFleetingVowel(stem) {
+		t.own()[kin] = kinShare
+	}
+	if len(letters) < 4 {
 		return nil
 	}
 	shared := max(4, len(letters)-2)
@@ -94,4 +101,22 @@ func (ix *Index) addKin(t *term, stem string) error {
 		}
 	}
 	return err
+}
+
+// These match a Russian stem's last two consonants: with a vowel between them, and with none.
+var (
+	withVowel    = lazy.Regexp(`^(.+[^аеиоуыэюяь])[ео]([клнмцр])$`)
+	withoutVowel = lazy.Regexp(`^(.+[^аеиоуыэюяь])ь?([клнмцр])$`)
+)
+
+// withFleetingVowel returns the stems that a word may have in its other forms: цапл and цапел, окн and окон.
+// A short one shares too few letters with them to be found by its start.
+func withFleetingVowel(stem string) []string {
+	if m := withVowel.FindStringSubmatch(stem); m != nil {
+		return []string{m[1] + m[2], m[1] + "ь" + m[2]}
+	}
+	if m := withoutVowel.FindStringSubmatch(stem); m != nil {
+		return []string{m[1] + "е" + m[2], m[1] + "о" + m[2]}
+	}
+	return nil
 }

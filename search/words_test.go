@@ -89,6 +89,11 @@ func TestOnlyATypoIsCorrected(t *testing.T) {
 	expect.Equal(t, "correction", l.ask("difefr").Corrections, []search.Correction{{From: "difefr", To: "differ"}})
 }
 
+func TestAVowelMayDropOut(t *testing.T) {
+	l := newLibrary(t, map[string]string{"a": "Много цапель и окон.", "b": "Одно окно, одна цапля."})
+	l.expectEach(t, map[string]string{"цапля": "b a", "цапель": "a b", "окна": "b a", "окон": "a b"})
+}
+
 func TestUnspacedScriptsAreFound(t *testing.T) {
 	l := newLibrary(t, map[string]string{
 		"thai": "วันนี้ฝนตกหนักมากที่กรุงเทพ", "other": "แมวชอบกินปลา",
