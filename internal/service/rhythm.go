@@ -41,6 +41,7 @@ func (s *Service) Remind(_ context.Context, r reminder.Request) (reminder.Remind
 	if err != nil {
 		return reminder.Reminder{}, err
 	}
+	r.Model = s.Model
 	return r.Find(v, s.Caller, s.Now())
 }
 

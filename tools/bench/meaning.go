@@ -26,5 +26,8 @@ func meaning(nexus, dir string, n int) {
 	b.time("`search`, with the model", *rounds, b.job("search", b.question()), rg, b.rg(), 2)
 	russian := b.job("search", "почему мы отказались от очереди задач в пользу таблицы в базе данных")
 	b.time("`search`, with the model, for ten words that no note has", *rounds, russian, rg, b.rg(), 2)
-	b.time("`hook`, a prompt, with the model", *rounds, b.hookOnPrompt(synth.Name(b.Pages[1])), "", nil, 0)
+	project := synth.Name(b.Pages[1])
+	b.writeRecords(project, 500) // a hook asks the model only where there are dead ends
+	b.do("model", "embed")
+	b.time("`hook`, a prompt, with the model", *rounds, b.hookOnPrompt(project), "", nil, 0)
 }

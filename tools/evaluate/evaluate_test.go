@@ -45,9 +45,8 @@ func replayNamed(t *testing.T, with model.Folder) (both score) {
 	if !isMet {
 		t.Errorf("a target is missed:\n%s", strings.Join(both.misses, "\n"))
 	}
-	const reached = 78 // of dead ends, which is short of the target
-	if prompts.disturbed.percent() > 5 || prompts.deadEnds.percent() < reached || prompts.tokens.most > 300 {
-		t.Error("prompts fare worse")
+	if prompts.disturbed.percent() > 5 || prompts.deadEnds.percent() < 85 || prompts.tokens.most > 300 {
+		t.Error("a target for prompts is missed")
 	}
 	return both
 }
@@ -80,8 +79,10 @@ func TestEachPromptIsCounted(t *testing.T) {
 			{"Let's add Memcached", "cache"},
 			{"Four spaces, please", "tabs"},
 		}},
+		foreign: []prompt{{Say: "Let's add Kafka"}},
 	}
 	s := testvault.Must(evaluate(p, t.TempDir(), ""))
 	table := promptTable(bySet([]score{s, s}))
+	expect.Text(t, table, "proposal gets anything | 0% (0/2)")
 	expect.Text(t, table, "| few |", "anything | 50% (2/4)", "dead end gets it | 100% (2/2)", "on gets it | 0% (0/2)")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nexus/internal/storage/local"
+	"nexus/internal/text/words"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -25,6 +26,8 @@ type project struct {
 	Questions []question
 	// Prompts are in sets, by name.
 	Prompts map[string][]prompt
+	// foreign are proposals that were written for other projects.
+	foreign []prompt
 }
 
 // event is a record, or with Forgets the end of one.
@@ -73,14 +76,28 @@ func readProjects(files []string) (projects []project, err error) {
 
 // readPrompts adds the built-in ones for a project of its name. Each set is a folder.
 func (p *project) readPrompts() error {
-	files, _ := fs.Glob(builtIn, "prompts/*/"+p.name+".yaml") // a name that is no pattern has none
+	files, _ := fs.Glob(builtIn, "prompts/*/*.yaml") // the pattern is sound
 	for _, file := range files {
 		var prompts []prompt
 		data, _ := builtIn.ReadFile(file) // it was just listed
 		if err := yaml.Unmarshal(data, &prompts); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
-		local.Put(&p.Prompts, path.Base(path.Dir(file)), prompts)
+		if path.Base(file) == p.name+".yaml" {
+			local.Put(&p.Prompts, path.Base(path.Dir(file)), prompts)
+		} else {
+			p.takeForeign(prompts)
+		}
 	}
 	return nil
+}
+
+// takeForeign takes every fifth of another project's prompts, if it proposes something in this one's language.
+func (p *project) takeForeign(prompts []prompt) {
+	isRussian := len(p.Events) > 0 && words.Cyrillic(p.Events[0].Text)
+	for i, other := range prompts {
+		if i%5 == 0 && other.Touches != "" && words.Cyrillic(other.Say) == isRussian {
+			p.foreign = append(p.foreign, other)
+		}
+	}
 }

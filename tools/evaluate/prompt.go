@@ -19,13 +19,16 @@ type prompt struct {
 // promptScore is how a set of prompts went.
 type promptScore struct {
 	set string
-	// Of the ordinary prompts, those that got anything. Of the others, those that got their record.
-	disturbed, deadEnds, decisions share
-	tokens                         spending
+	// Of the ordinary prompts, and of the foreign proposals, those that got anything.
+	disturbed, foreign share
+	// Of the others, those that got their record.
+	deadEnds, decisions share
+	tokens              spending
 }
 
 func (s *promptScore) add(other promptScore) {
 	s.disturbed.add(other.disturbed)
+	s.foreign.add(other.foreign)
 	s.deadEnds.add(other.deadEnds)
 	s.decisions.add(other.decisions)
 	s.tokens.join(other.tokens)
@@ -49,6 +52,7 @@ var promptRows = []row[promptScore]{
 	{"An ordinary prompt gets anything", "5% at most", func(s promptScore) string { return s.disturbed.String() }},
 	{"One about to repeat a dead end gets it", "85%", func(s promptScore) string { return s.deadEnds.String() }},
 	{"One that a decision bears on gets it", "", func(s promptScore) string { return s.decisions.String() }},
+	{"Another project's proposal gets anything", "", func(s promptScore) string { return s.foreign.String() }},
 	{"Tokens of what is added, mean (most)", "300", func(s promptScore) string { return s.tokens.String() }},
 }
 
@@ -56,21 +60,32 @@ func promptTable(sets []promptScore) string {
 	return tableOf(sets, func(s promptScore) string { return s.set }, promptRows)
 }
 
-func (r *replay) remindOf(ctx context.Context, sets map[string][]prompt) error {
-	for _, set := range slices.Sorted(maps.Keys(sets)) {
+func (r *replay) remindOf(ctx context.Context, of project) error {
+	for _, set := range slices.Sorted(maps.Keys(of.Prompts)) {
 		s := promptScore{set: set}
-		for _, p := range sets[set] {
+		for _, p := range of.Prompts[set] {
 			if err := r.remind(ctx, &s, p); err != nil {
 				return err
 			}
+		}
+		for _, p := range of.foreign {
+			found, err := r.reminderFor(ctx, p)
+			if err != nil {
+				return err
+			}
+			s.foreign.count(found.Text != "")
 		}
 		r.prompts = append(r.prompts, s)
 	}
 	return nil
 }
 
+func (r *replay) reminderFor(ctx context.Context, p prompt) (reminder.Reminder, error) {
+	return r.nexus.Remind(ctx, reminder.Request{Prompt: p.Say, Has: func(string) bool { return false }})
+}
+
 func (r *replay) remind(ctx context.Context, s *promptScore, p prompt) error {
-	found, err := r.nexus.Remind(ctx, reminder.Request{Prompt: p.Say, Has: func(string) bool { return false }})
+	found, err := r.reminderFor(ctx, p)
 	if found.Text != "" {
 		s.tokens.add(cost.Tokens(found.Text))
 	}

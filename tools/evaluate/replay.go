@@ -66,7 +66,7 @@ func evaluate(p project, dir string, with model.Folder) (score, error) {
 			return r.score, err
 		}
 	}
-	err := cmp.Or(r.context(ctx), r.remindOf(ctx, p.Prompts))
+	err := cmp.Or(r.context(ctx), r.remindOf(ctx, p))
 	return r.score, err
 }
 

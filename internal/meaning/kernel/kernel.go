@@ -15,6 +15,9 @@ var active = fastest()
 // Name tells which kernels are in use: "avx2", "neon" or "go".
 func Name() string { return active.name }
 
+// AreVectorized reports whether this processor has kernels of its own. The plain ones take many times as long.
+func AreVectorized() bool { return active.name != plain.name }
+
 // BlendWidth is the length of the rows that Blend adds up.
 const BlendWidth = 32
 

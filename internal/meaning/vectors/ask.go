@@ -49,9 +49,7 @@ func (s *Space) vectorsOf(jobs []job) []encoder.Vector {
 	var missing []job
 	var places []int
 	for i, j := range jobs {
-		if segment, column, found := s.chain.find(j.shelf, j.key); found {
-			s.chain.segments[segment].matrix(j.shelf).Get(column, vectors[i][:])
-		} else {
+		if !s.chain.read(j.shelf, j.key, &vectors[i]) {
 			missing = append(missing, j)
 			places = append(places, i)
 		}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"nexus/internal/meaning/encoder"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/sealed"
 )
@@ -87,6 +88,15 @@ func (c *chain) find(on shelf, key string) (segment, column int, found bool) {
 
 func (c *chain) has(on shelf, key string) bool {
 	_, _, found := c.find(on, key)
+	return found
+}
+
+// read reports whether a key has a vector.
+func (c *chain) read(on shelf, key string, into *encoder.Vector) bool {
+	segment, column, found := c.find(on, key)
+	if found {
+		c.segments[segment].matrix(on).Get(column, into[:])
+	}
 	return found
 }
 

@@ -56,6 +56,23 @@ func (s *subjects) senseOf(text string) subject.Sense {
 	return subject.Sense{Neighbours: q.Neighbours, Cosine: func(i int) (float64, bool) { return q.Cosine(s.keys[i]) }}
 }
 
+// senseOfPrompt is what the model makes of a prompt beside some records. It is nothing if none of them is embedded.
+func (s *subjects) senseOfPrompt(asked string, places []int, by model.Folder) subject.Sense {
+	keys := make([]vectors.Key, len(places))
+	for i, place := range places {
+		keys[i] = vectors.KeyOf(s.records[place].Text)
+	}
+	reading := vectors.ReadPrompt(by, s.book.snap.Root, asked, keys)
+	cosine := func(place int) (float64, bool) {
+		i, isAmong := slices.BinarySearch(places, place)
+		if !isAmong {
+			return 0, false
+		}
+		return reading.Cosines[i], reading.Cosines[i] != 0
+	}
+	return subject.Sense{Cosine: cosine, Proposes: reading.Proposes}
+}
+
 func (s *subjects) hasBothLanguages() bool {
 	isOfAnother := func(r *Record) bool { return words.Cyrillic(r.Text) != words.Cyrillic(s.records[0].Text) }
 	return slices.ContainsFunc(s.records, isOfAnother)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/text/subject"
 )
@@ -19,33 +20,41 @@ type Touch struct {
 
 // The odds that are enough, as set on the prompts in tools/evaluate.
 // A project's everyday work has the words of its decisions, but seldom those of its dead ends.
-const deadEndOdds, decisionOdds = -1.2, 1.7
+const deadEndOdds, decisionOdds = -2.4, 1.7
 
 // TouchedBy returns what a prompt to an agent on a project touches, best first. Mostly that is nothing.
-// The others count as decisions do.
-func (b *Book) TouchedBy(prompt, project string, others []string) []Touch {
+// The others count as decisions do. Only of dead ends is the model asked.
+func (b *Book) TouchedBy(prompt, project string, others []string, by model.Folder) []Touch {
 	s := b.subjectsOf(project)
 	p := s.Prompt(prompt)
+	deadEnds := s.standingFor(handoffnote.Rejected)
 	return surest(slices.Concat(
-		s.touches(p, handoffnote.Rejected, deadEndOdds),
-		s.touches(p, handoffnote.Decided, decisionOdds),
+		s.touches(p, deadEnds, s.senseOfPrompt(p.Asked, deadEnds, by), deadEndOdds),
+		s.touches(p, s.standingFor(handoffnote.Decided), subject.Sense{}, decisionOdds),
 		b.touchesAmong(others, prompt),
 	))
 }
 
-// touches lets the words of a record that was replaced speak for its heir.
-func (s *subjects) touches(p subject.Prompt, kind handoffnote.Kind, odds float64) (all []Touch) {
-	isWanted := make([]bool, len(s.records))
-	wanted := 0
+// standingFor returns the places of the records of a kind that stand, and of those that they replaced, in order.
+func (s *subjects) standingFor(kind handoffnote.Kind) (places []int) {
 	for i, r := range s.records {
 		if heir := r.Heir(); heir != nil && heir.Kind == kind && heir.Reaches(s.project) {
-			isWanted[i] = true
-			wanted++
+			places = append(places, i)
 		}
 	}
-	for _, m := range p.Near(func(i int) bool { return isWanted[i] }) {
+	return places
+}
+
+// touches lets the words of a record that was replaced speak for its heir.
+func (s *subjects) touches(p subject.Prompt, places []int, sense subject.Sense, odds float64) (all []Touch) {
+	isWanted := func(place int) bool {
+		_, found := slices.BinarySearch(places, place)
+		return found
+	}
+	for _, m := range p.Near(sense, isWanted) {
 		r := s.records[m.Text]
-		all = append(all, Touch{Record: r.Heir(), margin: p.Touches(r.Text) - odds - crowding(wanted)})
+		margin := p.Touches(m.Text, r.Text, sense) - odds - crowding(len(places))
+		all = append(all, Touch{Record: r.Heir(), margin: margin})
 	}
 	return all
 }
@@ -54,8 +63,9 @@ func (b *Book) touchesAmong(texts []string, prompt string) (all []Touch) {
 	stems := openStems(b.snap.Root, "touched")
 	p := stems.Index(texts).Prompt(prompt)
 	stems.keep(func() []string { return texts })
-	for _, m := range p.Near(func(int) bool { return true }) {
-		all = append(all, Touch{Other: m.Text, margin: p.Touches(texts[m.Text]) - decisionOdds - crowding(len(texts))})
+	for _, m := range p.Near(subject.Sense{}, func(int) bool { return true }) {
+		odds := p.Touches(m.Text, texts[m.Text], subject.Sense{})
+		all = append(all, Touch{Other: m.Text, margin: odds - decisionOdds - crowding(len(texts))})
 	}
 	return all
 }

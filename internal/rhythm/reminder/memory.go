@@ -1,6 +1,9 @@
 package reminder
 
-import "nexus/internal/memory/record"
+import (
+	"nexus/internal/meaning/model"
+	"nexus/internal/memory/record"
+)
 
 // memory is what a prompt may touch.
 type memory struct {
@@ -11,12 +14,12 @@ type memory struct {
 }
 
 // touchedBy returns the lines for each thing that a prompt touches, best first.
-func (m memory) touchedBy(prompt string) (groups [][]line) {
+func (m memory) touchedBy(prompt string, by model.Folder) (groups [][]line) {
 	texts := make([]string, len(m.notes))
 	for i, l := range m.notes {
 		texts[i] = l.text
 	}
-	for _, touch := range m.book.TouchedBy(prompt, m.project, texts) {
+	for _, touch := range m.book.TouchedBy(prompt, m.project, texts, by) {
 		r := touch.Record
 		if r == nil {
 			groups = append(groups, []line{m.notes[touch.Other]})

@@ -1,6 +1,6 @@
 // Package reminder finds what an agent should hear of because of its user's prompt, and has not been shown.
 //
-// It goes by words alone, and says nothing rather than something weak.
+// It goes by words, and for dead ends also by the model if there is one. It says nothing rather than something weak.
 package reminder
 
 import (
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"nexus/internal/change"
+	"nexus/internal/meaning/model"
 	"nexus/internal/memory/record"
 	"nexus/internal/model/notekind"
 	"nexus/internal/rhythm/agentcontext"
@@ -28,6 +29,8 @@ type Request struct {
 	Has func(mark string) bool
 	// IsNews, if set, picks the lessons to tell of whatever the prompt is about.
 	IsNews func(mark string) bool
+	// Model is set by the service.
+	Model model.Folder
 }
 
 // Reminder is the text, which is mostly empty, and the marks of what it shows.
@@ -59,7 +62,7 @@ func (r Request) Find(v *vault.Vault, reader change.Caller, now time.Time) (Remi
 	for _, l := range lessons {
 		m.notes = append(m.notes, lessonLine("Lesson", l))
 	}
-	return r.fit(append(groups, m.touchedBy(r.Prompt)...)), nil
+	return r.fit(append(groups, m.touchedBy(r.Prompt, r.Model)...)), nil
 }
 
 const heading = transcript.ReminderOpening + "has this. Where it bears on the request, heed it, or say why not:\n"

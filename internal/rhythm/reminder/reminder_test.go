@@ -3,13 +3,17 @@ package reminder_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
+	"nexus/internal/fixture/toymodel"
+	"nexus/internal/meaning/kernel"
 	"nexus/internal/memory/lesson"
 	"nexus/internal/memory/record"
+	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/reminder"
 	"nexus/internal/text/cost"
 )
@@ -60,6 +64,27 @@ func TestWhatAPromptIsRemindedOf(t *testing.T) {
 		expect.Equal(t, prompt+" gets "+text, text != "", want != nil)
 		expect.Text(t, text, want...)
 	}
+}
+
+func TestTheModelFindsADeadEndInOtherWords(t *testing.T) {
+	t.Parallel()
+	if !kernel.AreVectorized() {
+		t.Skip("on this processor a prompt goes by words")
+	}
+	v := testvault.English(t)
+	remember(v, "hermes@atlas", "rejected", "Собак в офисе запретили")
+	remember(v, "hermes@atlas", "rejected", "GraphQL was dropped")
+	const prompt = "Let's get a dog"
+	expect.Equal(t, "without it", remind(t, v, prompt).Text, "")
+
+	v.Model = toymodel.Install(t)
+	expect.Equal(t, "before it has read the records", remind(t, v, prompt).Text, "")
+	testvault.Must(v.As("owner").Embed(t.Context(), query.EmbedRequest{}))
+	expect.Text(t, remind(t, v, prompt).Text, "Собак", "!GraphQL")
+	expect.Equal(t, "another subject", remind(t, v, "Let's bake bread").Text, "")
+
+	v.Check(os.Truncate(v.Model.File(), 100))
+	expect.Text(t, remind(t, v, prompt+" and GraphQL").Text, "GraphQL", "!Собак", "!model")
 }
 
 func TestAReminderKeepsToItsTokens(t *testing.T) {

@@ -45,7 +45,7 @@ var everydayStems = stemsOf(`
 	short small large big high low fast slow single whole own built failed broken missing wrong same different other
 	basic automatic manual official public private local level size number count time date order status state data
 	item id url path source target part place point group total length background lose lost nothing something two
-	three four five six ten
+	three four five six ten third twice every let try
 	тест файл папка функция метод класс модуль пакет библиотека код строка комментарий имя переменная значение тип
 	поле аргумент параметр константа интерфейс объект массив индекс ключ импорт цикл ошибка лог вывод ввод результат
 	ответ событие задача шаг процесс поток коммит ветка запрос ревью изменение сборка запуск запускать релиз версия
@@ -56,7 +56,7 @@ var everydayStems = stemsOf(`
 	сохранять показать показывать обновить удалить создать вернуть вызов отправить выбор поиск фильтр сортировка
 	замена включить включать выключить ускорить пустой длинный короткий большой маленький быстрый медленный
 	собственный отдельный несколько автоматический обязательный размер номер число время дата порядок статус
-	состояние данные путь адрес часть место помощь человек главный вложенный слишком`)
+	состояние данные путь адрес часть место помощь человек главный вложенный слишком второй третий четыре прямой общий`)
 
 // verdictStems tell how a dead end was given up, and not what it was.
 var verdictStems = stemsOf(`

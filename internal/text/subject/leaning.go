@@ -3,7 +3,12 @@ package subject
 import "nexus/internal/text/lazy"
 
 // leaningOf adds up what a prompt's manner says, whatever it is about. Its scale is that of Prompt.Touches.
-func leaningOf(text string, stems stemSet, hasPaste bool) (leaning float64) {
+func leaningOf(text string, hasPaste bool) float64 {
+	cues := Cues(text)
+	stems := stemSet{}
+	for _, cue := range cues {
+		stems[cue] = true
+	}
 	signs := []struct {
 		isThere bool
 		weight  float64
@@ -15,6 +20,7 @@ func leaningOf(text string, stems stemSet, hasPaste bool) (leaning float64) {
 		{stems.meets(screenStems()), -1.7},
 		{identifier.MatchString(text), -1.3},
 	}
+	leaning := weightOf(cues)
 	for _, sign := range signs {
 		if sign.isThere {
 			leaning += sign.weight

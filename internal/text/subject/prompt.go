@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"maps"
 	"slices"
 
 	"nexus/internal/text/lazy"
@@ -13,8 +14,12 @@ type Prompt struct {
 	v  vector
 	// stems are those of its words, and parts those of what its longer words may be made of.
 	stems, parts stemSet
+	// sounds has the share of each stem of the index that is one of its words in the other script.
+	sounds map[string]float64
 	// leaning is over 0 where it reads like a proposal, and under 0 where it reads like a chore.
 	leaning float64
+	// Asked is its text, without what was pasted into it.
+	Asked string
 }
 
 // pasted matches what is no part of the asking: a block of code, an indented line that is no item of a list,
@@ -29,10 +34,16 @@ func (ix *Index) Prompt(text string) Prompt {
 	hasPaste := asked != text
 	asked = endsOf(asked, askedBytes)
 
-	p := Prompt{ix: ix, v: ix.vectorOf(ix.reader.read(asked)), stems: stemSet{}, parts: stemSet{}}
+	p := Prompt{
+		ix:      ix,
+		v:       ix.vectorOf(ix.reader.read(asked)),
+		stems:   stemSet{},
+		parts:   stemSet{},
+		sounds:  map[string]float64{},
+		leaning: leaningOf(asked, hasPaste),
+		Asked:   asked,
+	}
 	words.Scan(asked, func(w words.Word) { p.take(asked[w.Start:w.End]) })
-
-	p.leaning = leaningOf(asked, p.stems, hasPaste)
 	return p
 }
 
@@ -45,10 +56,19 @@ func endsOf(text string, size int) string {
 }
 
 func (p Prompt) take(word string) {
-	stem := stemOf(word)
-	p.stems[stem] = true
-	if everydayStems()[stem] {
+	const mostSounded = 40
+	m := p.ix.reader.meaningOf(word)
+	if m.word == 0 || p.stems[m.stem] {
 		return
+	}
+	p.stems[m.stem] = true
+	if everydayStems()[m.stem] {
+		return
+	}
+	if len(p.stems) <= mostSounded && !words.IsIdentifier(word) {
+		for stem, share := range p.ix.standInsOf(word, Sense{}) {
+			p.sounds[stem] = max(p.sounds[stem], share)
+		}
 	}
 	for _, part := range partsOf(words.Fold(word)) {
 		p.parts[words.Stem(part)] = true
@@ -69,15 +89,15 @@ func partsOf(word string) (parts []string) {
 	return parts
 }
 
-// Near returns the wanted sentences of the index that share most with the prompt.
-func (p Prompt) Near(wanted func(int) bool) []Match {
+// Near returns the wanted sentences of the index that share most with the prompt, or are nearest to it in sense.
+func (p Prompt) Near(sense Sense, wanted func(int) bool) []Match {
 	const maxWeighed = 25
 	v := vector{terms: slices.Clone(p.v.terms)}
-	for part := range p.parts {
-		k := tokenOf(rootOf(part)).key()
+	for _, stem := range slices.Concat(slices.Sorted(maps.Keys(p.parts)), slices.Sorted(maps.Keys(p.sounds))) {
+		k := tokenOf(rootOf(stem)).key()
 		if p.ix.chains[k].length > 0 {
 			v.add(term{key: k, weight: 1, rarity: p.ix.rarity(k), fit: 1})
 		}
 	}
-	return p.ix.sharingMost(v, maxWeighed, wanted)
+	return p.ix.withNearest(p.ix.sharingMost(v, maxWeighed, wanted), sense, evenCosine, wanted)
 }

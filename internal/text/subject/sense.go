@@ -14,6 +14,8 @@ type Sense struct {
 	Neighbours func(word string) []words.Neighbour
 	// Cosine tells how near a sentence of the index is, if the model has read that.
 	Cosine func(text int) (cosine float64, isKnown bool)
+	// Proposes is, for a prompt, the log odds that it proposes something new.
+	Proposes float64
 }
 
 func (s Sense) cosine(text int) (float64, bool) {

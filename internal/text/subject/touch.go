@@ -10,20 +10,31 @@ import (
 	"nexus/internal/text/words"
 )
 
-// Touches weighs the signs that the prompt is about a sentence, which need not be one of the index.
-// The result is on the scale of log odds, with the weights of a logistic regression on the prompts in tools/evaluate.
-func (p Prompt) Touches(text string) float64 {
+// evenCosine is that of a prompt and a sentence which says nothing either way.
+const evenCosine = 0.22
+
+// Touches weighs the signs that the prompt is about the sentence at a place of the index, which has a text.
+// The result is on the scale of log odds. The weights were set on the prompts in tools/evaluate.
+func (p Prompt) Touches(place int, text string, sense Sense) float64 {
+	// Manner can rule a prompt out, but that it proposes something says little of what.
+	const mostLeaning, mostWithModel = 0.7, 1.2
+	const cosineMatters = 12
 	s := p.sharedWith(text)
+	if cosine, isKnown := sense.cosine(place); isKnown {
+		return s.odds() + min(p.leaning+sense.Proposes, mostWithModel) + cosineMatters*(cosine-evenCosine)
+	}
 	if s.words == 0 { // those of a reason fit many subjects
 		return math.Inf(-1)
 	}
-	odds := p.leaning
-	odds += 2.4 * math.Log(0.2+s.ofClaim)
-	odds += 1.3 * s.ofClaim / (0.5 + s.wholeClaim)
-	odds += 2.1 * s.ofOpening
-	odds += min(s.ofReason, 1.5)
+	return s.odds() + min(p.leaning, mostLeaning)
+}
+
+func (s shared) odds() float64 {
+	odds := 2.1 * math.Log(0.2+s.ofClaim)
+	odds += 2.8 * s.ofOpening
+	odds += 2 * min(s.ofReason, 1.5)
 	if s.words > 1 {
-		odds += 1.3
+		odds += 1.4
 	}
 	return odds
 }
@@ -32,7 +43,6 @@ func (p Prompt) Touches(text string) float64 {
 type shared struct {
 	// ofOpening is ofClaim with each word the less the later it comes, since a sentence opens with its subject.
 	ofClaim, ofOpening, ofReason float64
-	wholeClaim                   float64
 	// words counts those of the claim.
 	words int
 }
@@ -44,7 +54,6 @@ func (p Prompt) sharedWith(text string) (s shared) {
 			s.ofReason += earned
 			continue
 		}
-		s.wholeClaim += w.worth
 		s.ofClaim += earned
 		s.ofOpening += earned / float64(1+i)
 		if earned > 0 {
@@ -62,6 +71,8 @@ func (p Prompt) shareOf(w weighed) float64 {
 		return 1
 	case p.parts[w.stem], p.v.has(w.word.key()):
 		return likeShare
+	case p.sounds[w.stem] > 0:
+		return p.sounds[w.stem]
 	case w.kind != 0 && p.v.has(w.kind.key()):
 		return likeShare * p.ix.rarity(w.kind.key())
 	}
