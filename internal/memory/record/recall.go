@@ -63,6 +63,8 @@ const (
 	// shownLetters bounds one record's share of it, and lineTokens is what a line costs beside the text.
 	shownLetters = 300
 	lineTokens   = 25
+	// closingTokens are kept for the line that counts the rest.
+	closingTokens = 15
 )
 
 const maxQuestionBytes = 8 << 10
@@ -133,7 +135,7 @@ func (r RecallRequest) From(b *Book, project string) Recalled {
 // cut keeps as many answers as were asked for, or else few of them, within fewTokens.
 // History may take three times that.
 func (r RecallRequest) cut(answers []Answer, few int) Recalled {
-	most, tokens, letters := few, fewTokens, shownLetters
+	most, tokens, letters := few, fewTokens-closingTokens, shownLetters
 	switch {
 	case r.Limit != nil:
 		most, tokens, letters = cmp.Or(*r.Limit, math.MaxInt), math.MaxInt, math.MaxInt
