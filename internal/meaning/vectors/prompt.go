@@ -31,7 +31,7 @@ type Prompt struct {
 // It knows nothing where the model is missing or damaged, or would keep a hook waiting.
 func ReadPrompt(from model.Folder, root, text string, keys []Key) Prompt {
 	p := Prompt{Cosines: make([]float64, len(keys))}
-	if len(keys) == 0 || !kernel.AreVectorized() {
+	if text == "" || len(keys) == 0 || !kernel.AreVectorized() {
 		return p
 	}
 	s, _ := Open(from, root) // a hook has nobody to tell
@@ -39,12 +39,12 @@ func ReadPrompt(from model.Folder, root, text string, keys []Key) Prompt {
 	if s == nil || !slices.ContainsFunc(keys, func(k Key) bool { return s.chain.has(textShelf, string(k)) }) {
 		return p
 	}
-	_, made := s.embedFirst([]job{{shelf: textShelf, text: text, mostTokens: promptTokens}}, promptTokens)
-	p.Proposes = proposes(made[0])
+	asked := s.vectorsOf([]job{{shelf: textShelf, key: string(KeyOf(text)), text: text, mostTokens: promptTokens}})[0]
+	p.Proposes = proposes(asked)
 	for i, key := range keys {
 		var v encoder.Vector
 		s.chain.read(textShelf, string(key), &v)
-		p.Cosines[i] = v.Cosine(&made[0])
+		p.Cosines[i] = v.Cosine(&asked)
 	}
 	return p
 }

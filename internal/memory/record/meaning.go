@@ -57,12 +57,12 @@ func (s *subjects) senseOf(text string) subject.Sense {
 }
 
 // senseOfPrompt is what the model makes of a prompt beside some records. It is nothing if none of them is embedded.
-func (s *subjects) senseOfPrompt(asked string, places []int, by model.Folder) subject.Sense {
+func (s *subjects) senseOfPrompt(gist string, places []int, by model.Folder) subject.Sense {
 	keys := make([]vectors.Key, len(places))
 	for i, place := range places {
 		keys[i] = vectors.KeyOf(s.records[place].Text)
 	}
-	reading := vectors.ReadPrompt(by, s.book.snap.Root, asked, keys)
+	reading := vectors.ReadPrompt(by, s.book.snap.Root, gist, keys)
 	cosine := func(place int) (float64, bool) {
 		i, isAmong := slices.BinarySearch(places, place)
 		if !isAmong {

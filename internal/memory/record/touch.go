@@ -20,7 +20,7 @@ type Touch struct {
 
 // The odds that are enough, as set on the prompts in tools/evaluate.
 // A project's everyday work has the words of its decisions, but seldom those of its dead ends.
-const deadEndOdds, decisionOdds = -2.4, 1.7
+const deadEndOdds, decisionOdds = -2.35, 1.7
 
 // TouchedBy returns what a prompt to an agent on a project touches, best first. Mostly that is nothing.
 // The others count as decisions do. Only of dead ends is the model asked.
@@ -29,7 +29,7 @@ func (b *Book) TouchedBy(prompt, project string, others []string, by model.Folde
 	p := s.Prompt(prompt)
 	deadEnds := s.standingFor(handoffnote.Rejected)
 	return surest(slices.Concat(
-		s.touches(p, deadEnds, s.senseOfPrompt(p.Asked, deadEnds, by), deadEndOdds),
+		s.touches(p, deadEnds, s.senseOfPrompt(p.Gist(), deadEnds, by), deadEndOdds),
 		s.touches(p, s.standingFor(handoffnote.Decided), subject.Sense{}, decisionOdds),
 		b.touchesAmong(others, prompt),
 	))

@@ -1,6 +1,6 @@
 // Package reminder finds what an agent should hear of because of its user's prompt, and has not been shown.
 //
-// It goes by words, and for dead ends also by the model if there is one. It says nothing rather than something weak.
+// It goes by words, and for dead ends also by the model if there is one. Everyday work should get nothing.
 package reminder
 
 import (

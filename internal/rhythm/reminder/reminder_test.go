@@ -74,7 +74,7 @@ func TestTheModelFindsADeadEndInOtherWords(t *testing.T) {
 	v := testvault.English(t)
 	remember(v, "hermes@atlas", "rejected", "Собак в офисе запретили")
 	remember(v, "hermes@atlas", "rejected", "GraphQL was dropped")
-	const prompt = "Let's get a dog"
+	const prompt = "Let's get a dog, or a puppy"
 	expect.Equal(t, "without it", remind(t, v, prompt).Text, "")
 
 	v.Model = toymodel.Install(t)

@@ -16,8 +16,8 @@ import (
 //go:embed cues.txt
 var cuesFile string
 
-// latinName matches a capital within a sentence, which in either language is mostly a product's.
-var latinName = lazy.Regexp(`[\p{Ll},] [A-Z]`)
+// latinName matches a name within a sentence, which in a prompt is mostly a product's.
+var latinName = lazy.Regexp(`[a-zа-я,] [A-Z]\w`)
 
 // politeStems tell how a user speaks, whatever they ask for.
 var politeStems = stemsOf(`can you please pls можешь пожалуйста плиз`)

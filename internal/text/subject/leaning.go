@@ -5,19 +5,19 @@ import "nexus/internal/text/lazy"
 // leaningOf adds up what a prompt's manner says, whatever it is about. Its scale is that of Prompt.Touches.
 func leaningOf(text string, hasPaste bool) float64 {
 	cues := Cues(text)
-	stems := stemSet{}
+	has := stemSet{}
 	for _, cue := range cues {
-		stems[cue] = true
+		has[cue] = true
 	}
 	signs := []struct {
 		isThere bool
 		weight  float64
 	}{
-		{stems.meets(proposingStems()), 1.8},
-		{stems.meets(teamStems()), 1.5},
-		{stems.meets(mendingStems()) || hasPaste, -2.2},
-		{stems.meets(codeStems()), -2.2},
-		{stems.meets(screenStems()), -1.7},
+		{has.meets(proposingStems()), 1.8},
+		{has.meets(teamStems()), 1.5},
+		{has.meets(mendingStems()) || hasPaste, -2.2},
+		{has.meets(codeStems()), -2.2},
+		{has.meets(screenStems()), -1.7},
 		{identifier.MatchString(text), -1.3},
 	}
 	leaning := weightOf(cues)

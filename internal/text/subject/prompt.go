@@ -3,6 +3,7 @@ package subject
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"nexus/internal/text/lazy"
 	"nexus/internal/text/words"
@@ -14,22 +15,22 @@ type Prompt struct {
 	v  vector
 	// stems are those of its words, and parts those of what its longer words may be made of.
 	stems, parts stemSet
-	// sounds has the share of each stem of the index that is one of its words in the other script.
+	// sounds has the share of each stem of the index that is a word of its gist in the other script.
 	sounds map[string]float64
 	// leaning is over 0 where it reads like a proposal, and under 0 where it reads like a chore.
 	leaning float64
-	// Asked is its text, without what was pasted into it.
-	Asked string
+	// gist is the words at its ends, which are all that there is time to read closely.
+	gist string
 }
 
 // pasted matches what is no part of the asking: a block of code, an indented line that is no item of a list,
 // and a further line that has a place in a file.
-var pasted = lazy.Regexp("(?s:```.*?(?:```|$))" + `|\n(?:\t|  +)[^-*\s].*|\n.*\.\w{1,4}:\d.*`)
+var pasted = lazy.Regexp("(?s:```.*?(?:```|$))" + `|\n(?:\t|  +)(?:[^-*\s\d]|\d+[^.)\d]).*|\n.*\.\w{1,4}:\d.*`)
 
 // Prompt reads one.
 func (ix *Index) Prompt(text string) Prompt {
 	const readBytes, askedBytes = 20_000, 2_000
-	text = endsOf(text, readBytes)
+	text = strings.ReplaceAll(endsOf(text, readBytes), "\r\n", "\n")
 	asked := pasted.ReplaceAllString(text, "\n")
 	hasPaste := asked != text
 	asked = endsOf(asked, askedBytes)
@@ -40,11 +41,43 @@ func (ix *Index) Prompt(text string) Prompt {
 		stems:   stemSet{},
 		parts:   stemSet{},
 		sounds:  map[string]float64{},
-		leaning: leaningOf(asked, hasPaste),
-		Asked:   asked,
+		leaning: max(leaningOf(asked, hasPaste), leaningOf(lastParagraph(asked), hasPaste)),
+		gist:    gistOf(asked),
 	}
 	words.Scan(asked, func(w words.Word) { p.take(asked[w.Start:w.End]) })
+	words.Scan(p.gist, func(w words.Word) { p.takeSounds(p.gist[w.Start:w.End]) })
 	return p
+}
+
+// lastParagraph is where the next request stands, if the others were about what has been done.
+func lastParagraph(text string) string {
+	text = strings.TrimSpace(text)
+	return text[max(0, strings.LastIndex(text, "\n\n")):]
+}
+
+// Gist returns as much of both its ends as a model can read in a moment.
+// It is empty for one such as "let's go on", which has too few words of its own to be near to anything.
+func (p Prompt) Gist() string {
+	const fewest = 2
+	own := 0
+	for stem := range p.stems {
+		if !everydayStems()[stem] && !generalStems()[stem] && !proposingStems()[stem] {
+			own++
+		}
+	}
+	if own < fewest {
+		return ""
+	}
+	return p.gist
+}
+
+func gistOf(text string) string {
+	const first, last = 10, 18
+	all := strings.Fields(text)
+	if len(all) > first+last {
+		all = slices.Delete(all, first, len(all)-last)
+	}
+	return strings.Join(all, " ")
 }
 
 // endsOf keeps the start and the end of a long text, where people say what they want of it.
@@ -56,7 +89,6 @@ func endsOf(text string, size int) string {
 }
 
 func (p Prompt) take(word string) {
-	const mostSounded = 40
 	m := p.ix.reader.meaningOf(word)
 	if m.word == 0 || p.stems[m.stem] {
 		return
@@ -65,13 +97,18 @@ func (p Prompt) take(word string) {
 	if everydayStems()[m.stem] {
 		return
 	}
-	if len(p.stems) <= mostSounded && !words.IsIdentifier(word) {
-		for stem, share := range p.ix.standInsOf(word, Sense{}) {
-			p.sounds[stem] = max(p.sounds[stem], share)
-		}
-	}
 	for _, part := range partsOf(words.Fold(word)) {
 		p.parts[words.Stem(part)] = true
+	}
+}
+
+func (p Prompt) takeSounds(word string) {
+	m := p.ix.reader.meaningOf(word)
+	if m.word == 0 || everydayStems()[m.stem] || words.IsIdentifier(word) {
+		return
+	}
+	for stem, share := range p.ix.standInsOf(word, Sense{}) {
+		p.sounds[stem] = max(p.sounds[stem], share)
 	}
 }
 
@@ -99,5 +136,5 @@ func (p Prompt) Near(sense Sense, wanted func(int) bool) []Match {
 			v.add(term{key: k, weight: 1, rarity: p.ix.rarity(k), fit: 1})
 		}
 	}
-	return p.ix.withNearest(p.ix.sharingMost(v, maxWeighed, wanted), sense, evenCosine, wanted)
+	return p.ix.withNearest(p.ix.sharingMost(v, maxWeighed, wanted), sense, nearCosine, wanted)
 }

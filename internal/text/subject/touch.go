@@ -10,23 +10,27 @@ import (
 	"nexus/internal/text/words"
 )
 
-// evenCosine is that of a prompt and a sentence which says nothing either way.
-const evenCosine = 0.22
+// evenCosine says nothing either way. nearCosine is the least for a sentence whose claim the prompt has no word of.
+const evenCosine, nearCosine = 0.22, 0.33
 
-// Touches weighs the signs that the prompt is about the sentence at a place of the index, which has a text.
+// Manner can rule a prompt out, but that it proposes something says little of what.
+const mostLeaning, mostLeaningWithModel = 0.7, 1.3
+
+// Touches weighs the signs that the prompt is about a sentence, given as its place in the index and its text.
 // The result is on the scale of log odds. The weights were set on the prompts in tools/evaluate.
 func (p Prompt) Touches(place int, text string, sense Sense) float64 {
-	// Manner can rule a prompt out, but that it proposes something says little of what.
-	const mostLeaning, mostWithModel = 0.7, 1.2
-	const cosineMatters = 12
+	const cosineMatters, mostDoubt = 12, 1.5
 	s := p.sharedWith(text)
-	if cosine, isKnown := sense.cosine(place); isKnown {
-		return s.odds() + min(p.leaning+sense.Proposes, mostWithModel) + cosineMatters*(cosine-evenCosine)
+	byWords := math.Inf(-1)
+	if s.words > 0 { // those of a reason fit many subjects
+		byWords = s.odds() + min(p.leaning, mostLeaning)
 	}
-	if s.words == 0 { // those of a reason fit many subjects
-		return math.Inf(-1)
+	cosine, isKnown := sense.cosine(place)
+	if !isKnown || s.words == 0 && cosine < nearCosine {
+		return byWords
 	}
-	return s.odds() + min(p.leaning, mostLeaning)
+	withModel := s.odds() + min(p.leaning+sense.Proposes, mostLeaningWithModel) + cosineMatters*(cosine-evenCosine)
+	return max(withModel, byWords-mostDoubt) // it knows few names, and has read only the gist
 }
 
 func (s shared) odds() float64 {

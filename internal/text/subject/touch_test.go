@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"math"
 	"strings"
 	"testing"
 )
@@ -26,6 +27,8 @@ func TestWhichOfTwoPromptsTouchesMore(t *testing.T) {
 		{"no word of everyday work", "sessions", "show sessions"},
 		{"no one spot", "SQLite", "SQLite in open_store"},
 		{"what is asked, and not what is pasted", "why sessions?", "why?\n```\nSQLite sessions\n```"},
+		{"a numbered list", "Plan:\n  1. SQLite", "Plan:\n  1 | SQLite"},
+		{"the last paragraph's manner", "The test is fixed.\r\n\r\nAdd SQLite", "The test is fixed. Add SQLite"},
 		{"the ends of a long prompt", log + "SQLite", log + "SQLite " + log},
 	} {
 		more, less := touches(c.more, Sense{}), touches(c.less, Sense{})
@@ -54,11 +57,34 @@ func TestWhatTheModelAddsToAPrompt(t *testing.T) {
 		"a chore falls":                          touches(prompt, sensed(0.6, -3)) < touches(prompt, sensed(0.6, 0)),
 		"a sure proposal counts as a likely one": touches(prompt, sensed(0.6, 50)) == touches(prompt, sensed(0.6, 10)),
 		"what is not embedded goes by words":     touches(prompt, sensed(0, -3)) == byWords,
+		"a name outweighs its doubt":             touches("SQLite", sensed(0.01, -9)) > 0,
+		"what shares no word must be near":       math.IsInf(touches("let's go", sensed(0.3, 9)), -1),
 		"no word need be shared":                 touches("keep logins in a file", sensed(0.8, 3)) > 0,
 	} {
 		if !holds {
 			t.Errorf("it should hold that %s", why)
 		}
+	}
+}
+
+func TestTheGistOfAPrompt(t *testing.T) {
+	index := NewReader(nil).Index(sentences)
+	for prompt, want := range map[string]string{
+		"давай дальше":                                    "",
+		"cache\ninvoices\n```\ncode\n```":                 "cache invoices",
+		"cache " + strings.Repeat("so ", 99) + "invoices": "cache " + strings.Repeat("so ", 26) + "invoices",
+	} {
+		if got := index.Prompt(prompt).Gist(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// A prompt of as many different words as are read, beside an index that has both scripts.
+func BenchmarkPrompt(b *testing.B) {
+	index := NewReader(nil).Index(append(strings.Fields(generalRussian+kindsFile), sentences...))
+	for b.Loop() {
+		index.Prompt(kindsFile)
 	}
 }
 
