@@ -7,6 +7,7 @@ import (
 
 	"nexus/internal/meaning/model"
 	"nexus/internal/memory/handoffnote"
+	"nexus/internal/parallel"
 	"nexus/internal/text/subject"
 )
 
@@ -25,14 +26,22 @@ const deadEndOdds, decisionOdds = -2.35, 1.7
 // TouchedBy returns what a prompt to an agent on a project touches, best first. Mostly that is nothing.
 // The others count as decisions do. Only of dead ends is the model asked.
 func (b *Book) TouchedBy(prompt, project string, others []string, by model.Folder) []Touch {
-	s := b.subjectsOf(project)
+	var ofRecords, ofOthers []Touch
+	parts := []func(){
+		func() { ofRecords = b.subjectsOf(project).touchedBy(prompt, by) },
+		func() { ofOthers = b.touchesAmong(others, prompt) },
+	}
+	parallel.Each(len(parts), func(i int) { parts[i]() })
+	return surest(slices.Concat(ofRecords, ofOthers))
+}
+
+func (s *subjects) touchedBy(prompt string, by model.Folder) []Touch {
 	p := s.Prompt(prompt)
 	deadEnds := s.standingFor(handoffnote.Rejected)
-	return surest(slices.Concat(
+	return slices.Concat(
 		s.touches(p, deadEnds, s.senseOfPrompt(p.Gist(), deadEnds, by), deadEndOdds),
 		s.touches(p, s.standingFor(handoffnote.Decided), subject.Sense{}, decisionOdds),
-		b.touchesAmong(others, prompt),
-	))
+	)
 }
 
 // standingFor returns the places of the records of a kind that stand, and of those that they replaced, in order.

@@ -45,7 +45,9 @@ func (ix *Index) Prompt(text string) Prompt {
 		gist:    gistOf(asked),
 	}
 	words.Scan(asked, func(w words.Word) { p.take(asked[w.Start:w.End]) })
-	words.Scan(p.gist, func(w words.Word) { p.takeSounds(p.gist[w.Start:w.End]) })
+	if len(ix.texts) > 0 {
+		words.Scan(p.gist, func(w words.Word) { p.takeSounds(p.gist[w.Start:w.End]) })
+	}
 	return p
 }
 
