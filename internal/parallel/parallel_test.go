@@ -2,6 +2,7 @@ package parallel_test
 
 import (
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -35,4 +36,14 @@ func TestJobsRunOnSeveralCoresAtOnce(t *testing.T) {
 	if got := int(met.Load()); got != cores {
 		t.Errorf("%d jobs met, want %d", got, cores)
 	}
+}
+
+func TestAJobsPanicReachesTheCallerWithItsPlace(t *testing.T) {
+	defer func() {
+		cause, _ := recover().(string)
+		if !strings.HasPrefix(cause, "no such page") || !strings.Contains(cause, "parallel_test.go") {
+			t.Errorf("the caller got %q", cause)
+		}
+	}()
+	parallel.Each(3, func(int) { panic("no such page") })
 }

@@ -58,7 +58,7 @@ func prompts() (all []prompt) {
 	return all
 }
 
-// cueWeights returns a line for each cue that matters, with its weight. The bias is the weight of the cue that all have.
+// cueWeights returns a line for each cue that matters, with its weight. The cue that all have stands for the bias.
 func cueWeights(prompts []prompt) string {
 	const penalty, slightest = 2, 0.1
 	cues := commonCues(prompts)

@@ -39,10 +39,13 @@ type Options struct {
 }
 
 // Answer handles one event of a host that has hooks.
-func Answer(ctx context.Context, s *service.Service, h *host.Host, e *host.Event, o Options) (host.Reply, error) {
+func Answer(ctx context.Context, s *service.Service, h *host.Host, e *host.Event, o Options) (_ host.Reply, err error) {
+	moment := h.Hooks.MomentOf(e.Name)
+	if moment == host.Prompt {
+		defer crashAsError(&err)
+	}
 	c := call{s, e, h, o}
 	c.Service = s.As(change.Caller{Agent: c.agent(ctx), Project: s.Project})
-	moment := h.Hooks.MomentOf(e.Name)
 	if moment != host.Unknown {
 		connect.NoteFired(c.Root, h, c.Agent, e.Name, c.Now())
 	}

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +31,13 @@ func (c call) prompt(ctx context.Context) string {
 		parts = append(parts, askForHandoff)
 	}
 	return strings.TrimSpace(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n"))
+}
+
+// crashAsError is deferred. A panic's exit code is the one that tells a host to drop the user's prompt.
+func crashAsError(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the prompt's hook crashed: %v", cause)
+	}
 }
 
 // keepBriefed gives the context again once compaction has taken it, and what is new once it is stale.

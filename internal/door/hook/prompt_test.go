@@ -1,8 +1,11 @@
 package hook_test
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
+	"nexus/internal/door/hook"
 	"nexus/internal/fixture/expect"
 	"nexus/internal/host"
 )
@@ -40,4 +43,12 @@ func TestASubagentsPromptIsNotTheUsers(t *testing.T) {
 	c.remember("rejected", deadEnd)
 	expect.Equal(t, "its reply", c.fire("UserPromptSubmit", `, "agent_id": "a", "prompt": "`+proposal+`"`), silence)
 	expect.Text(t, c.say(proposal), deadEnd)
+}
+
+func TestACrashAtAPromptIsOnlyAnError(t *testing.T) {
+	c := newChat(t, host.ClaudeCode)
+	s := c.As("claude-code")
+	s.Now = func() time.Time { panic("no clock") }
+	_, err := hook.Answer(t.Context(), s, c.host, &host.Event{Name: "UserPromptSubmit"}, hook.Options{})
+	expect.Text(t, fmt.Sprint(err), "crashed: no clock")
 }

@@ -102,3 +102,14 @@ func TestARussianPrefixMakesAnotherWord(t *testing.T) {
 		}
 	}
 }
+
+func FuzzAnyPromptHasOdds(f *testing.F) {
+	for _, seed := range []string{"", "\n\n", "Let's add SQLite", "давай кэшинг\r\n\r\n\xd0", "```\n  1. 缓存"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, prompt string) {
+		if odds := touches(prompt, Sense{}); math.IsNaN(odds) || math.IsInf(odds, 1) {
+			t.Errorf("the odds are %g", odds)
+		}
+	})
+}
