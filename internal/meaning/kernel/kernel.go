@@ -12,7 +12,10 @@ type kernels struct {
 
 var active = fastest()
 
-// Name tells which kernels are in use: "avx2", "neon" or "go".
+// fastest relies on the order in which each processor's file lists its kernels.
+func fastest() kernels { return supported()[0] }
+
+// Name tells which kernels are in use: "avx512", "avx2", "neon" or "go".
 func Name() string { return active.name }
 
 // AreVectorized reports whether this processor has kernels of its own. The plain ones take many times as long.

@@ -2,8 +2,9 @@
 
 package kernel
 
-func fastest() kernels {
-	return kernels{name: "neon", tile: tileNEON, quantize: plainQuantize, blend: blendNEON}
+func supported() []kernels {
+	neon := kernels{name: "neon", tile: tileNEON, quantize: plainQuantize, blend: blendNEON}
+	return []kernels{neon, plain}
 }
 
 //go:noescape

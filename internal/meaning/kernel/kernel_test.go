@@ -10,7 +10,7 @@ import (
 
 func onEachKernel(t *testing.T, test func(*testing.T)) {
 	defer func() { active = fastest() }()
-	for _, active = range []kernels{plain, fastest()} {
+	for _, active = range supported() {
 		t.Run(Name(), test)
 	}
 }
@@ -111,7 +111,7 @@ func BenchmarkTimes(b *testing.B) {
 	const depth, columns = 384, 1536
 	defer func() { active = fastest() }()
 	m := matrixOf(noise(depth*columns), depth)
-	for _, active = range []kernels{plain, fastest()} {
+	for _, active = range supported() {
 		for _, count := range []int{24, 240} {
 			b.Run(fmt.Sprint(Name(), "/", count), func(b *testing.B) {
 				var rows Rows

@@ -1,4 +1,4 @@
-// Package kernel multiplies matrices, with AVX2 on amd64, NEON on arm64, and plain Go elsewhere.
+// Package kernel multiplies matrices, with AVX2 or AVX-512 on amd64, NEON on arm64, and plain Go elsewhere.
 //
 // A [Matrix] has 8-bit numbers, so it is a quarter of the size and is read from a mapped file as it is.
 // The [Rows] that it multiplies have 14-bit ones, which is enough for the outliers in a language model's activations.
