@@ -1,6 +1,20 @@
 package subject
 
-import "nexus/internal/text/lazy"
+import (
+	"strings"
+
+	"nexus/internal/text/lazy"
+)
+
+// leaningOfRequest lets the last paragraph speak for itself, since the others may be about what has been done.
+func leaningOfRequest(text string, hasPaste bool) float64 {
+	text = strings.TrimSpace(text)
+	leaning := leaningOf(text, hasPaste)
+	if last := strings.LastIndex(text, "\n\n"); last >= 0 {
+		return max(leaning, leaningOf(text[last:], hasPaste))
+	}
+	return leaning
+}
 
 // leaningOf adds up what a prompt's manner says, whatever it is about. Its scale is that of Prompt.Touches.
 func leaningOf(text string, hasPaste bool) float64 {

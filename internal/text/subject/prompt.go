@@ -41,7 +41,7 @@ func (ix *Index) Prompt(text string) Prompt {
 		stems:   stemSet{},
 		parts:   stemSet{},
 		sounds:  map[string]float64{},
-		leaning: max(leaningOf(asked, hasPaste), leaningOf(lastParagraph(asked), hasPaste)),
+		leaning: leaningOfRequest(asked, hasPaste),
 		gist:    gistOf(asked),
 	}
 	words.Scan(asked, func(w words.Word) { p.take(asked[w.Start:w.End]) })
@@ -49,12 +49,6 @@ func (ix *Index) Prompt(text string) Prompt {
 		words.Scan(p.gist, func(w words.Word) { p.takeSounds(p.gist[w.Start:w.End]) })
 	}
 	return p
-}
-
-// lastParagraph is where the next request stands, if the others were about what has been done.
-func lastParagraph(text string) string {
-	text = strings.TrimSpace(text)
-	return text[max(0, strings.LastIndex(text, "\n\n")):]
 }
 
 // Gist returns as much of both its ends as a model can read in a moment.
