@@ -35,7 +35,7 @@ linters:
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team]
         host:
-          files: ["**/internal/host/**", "**/internal/transcript/**", "!$test"]
+          files: ["**/internal/host/**", "**/internal/transcript/**", "**/internal/document/**", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep]
@@ -44,35 +44,35 @@ linters:
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
-            pkg: nexus/internal/host, pkg: nexus/internal/transcript]
+            pkg: nexus/internal/host, pkg: nexus/internal/document, pkg: nexus/internal/transcript]
         model:
           files: ["**/internal/model/**", "**/vault/*.go", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
             pkg: nexus/internal/transcript,
-            pkg: nexus/internal/host, pkg: nexus/internal/change]
+            pkg: nexus/internal/host, pkg: nexus/internal/document, pkg: nexus/internal/change]
         meaning:
           files: ["**/internal/meaning/**", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
             pkg: nexus/internal/transcript,
-            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
+            pkg: nexus/internal/host, pkg: nexus/internal/document, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
         storage:
           files: ["**/internal/storage/**", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
             pkg: nexus/internal/transcript, pkg: nexus/internal/meaning,
-            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
+            pkg: nexus/internal/host, pkg: nexus/internal/document, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault]
         rules:
           files: ["**/schema/*.go", "**/agents-policy/*.go", "!$test"]
           deny: [pkg: nexus/internal/door, pkg: nexus/internal/service, pkg: nexus/internal/rhythm,
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
             pkg: nexus/internal/transcript, pkg: nexus/internal/meaning,
-            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
+            pkg: nexus/internal/host, pkg: nexus/internal/document, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
             pkg: nexus/internal/storage]
         ground:
           files: ["**/internal/text/**", "**/internal/fault/**", "**/internal/parallel/**", "!$test"]
@@ -80,7 +80,7 @@ linters:
             pkg: nexus/briefing, pkg: nexus/internal/reading, pkg: nexus/lint, pkg: nexus/search,
             pkg: nexus/internal/memory, pkg: nexus/internal/team, pkg: nexus/internal/upkeep,
             pkg: nexus/internal/transcript, pkg: nexus/internal/meaning,
-            pkg: nexus/internal/host, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
+            pkg: nexus/internal/host, pkg: nexus/internal/document, pkg: nexus/internal/change, pkg: nexus/internal/model, pkg: nexus/vault,
             pkg: nexus/internal/storage, pkg: nexus/schema, pkg: nexus/agents-policy]
 issues:
   max-issues-per-linter: 0

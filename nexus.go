@@ -17,6 +17,7 @@ import (
 	"context"
 	"time"
 
+	"nexus/internal/document/pdf"
 	"nexus/internal/fault"
 	"nexus/internal/meaning/model"
 	"nexus/internal/model/discover"
@@ -50,6 +51,7 @@ func Open(ctx context.Context, dir string, as Caller) (*Vault, error) {
 	}
 	s := &service.Service{Root: found.Vault, Caller: service.CallerNamed(as.Agent, as.Project), Now: time.Now}
 	s.Model = model.UsersFolder()
+	s.PDFCache = pdf.UsersCache()
 	if _, err := s.Open(ctx); err != nil {
 		return nil, public(err)
 	}

@@ -3,9 +3,11 @@ package briefing
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
+	"nexus/internal/fault"
+	"nexus/internal/model/accepted"
+	"nexus/internal/reading/check"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -68,7 +70,28 @@ func (p *page) lintTotals(findings []lint.Finding) string {
 		}
 	}
 	warnings := len(findings) - errors
-	return p.Count(errors, lang.Errors) + ", " + p.Count(warnings, lang.Warnings) + ": `nexus lint`"
+	totals := p.Count(errors, lang.Errors) + ", " + p.Count(warnings, lang.Warnings) + ": `nexus lint`"
+	switch fresh := p.countUnaccepted(findings); fresh {
+	case len(findings):
+		return totals
+	case 0:
+		return totals + p.Say(". None is new.", ". Новых нет.")
+	default:
+		return totals + p.Say(". New among them: %d, `nexus lint --new`", ". Новых среди них: %d, `nexus lint --new`",
+			fresh)
+	}
+}
+
+func (p *page) countUnaccepted(findings []lint.Finding) int {
+	text, _ := p.snap.Read(accepted.File) // with no list all are new
+	if text == nil {
+		return len(findings)
+	}
+	marked := make([]fault.Finding, len(findings))
+	for i, f := range findings {
+		marked[i] = fault.Finding{Rule: f.Rule, Path: f.Path, Target: f.Target}
+	}
+	return len(accepted.Parse(text).Others(marked, p.day.History))
 }
 
 // newFindings gives each rule one line, errors first.
@@ -97,36 +120,5 @@ func (p *page) newFindings(findings []lint.Finding) {
 
 // rule says what a rule finds, and then gives its name.
 func (p *page) rule(name string) string {
-	meaning := strings.ReplaceAll(name, "-", " ")
-	if words, isKnown := ruleWords[name]; isKnown {
-		meaning = words.In(p.Lang)
-	}
-	return meaning + " " + note.Code(name)
-}
-
-func phrase(english, russian string) lang.Phrase {
-	return lang.Phrase{English: english, Russian: russian}
-}
-
-var ruleWords = map[string]lang.Phrase{
-	"unreadable":     phrase("cannot be read", "файл не читается"),
-	"frontmatter":    phrase("fields against the schema", "поля не по схеме"),
-	"unknown-tag":    phrase("a tag outside the taxonomy", "тег не из списка"),
-	"missing-source": phrase("a source is missing", "нет источника"),
-	"stale-source":   phrase("cites an outdated source", "источник обновился"),
-	"raw-modified":   phrase("a source was changed", "источник изменён"),
-	"log-rewritten":  phrase("the log's past was changed", "журнал переписан"),
-	"secret":         phrase("holds a credential", "внутри ключ или токен"),
-	"merge-conflict": phrase("two versions to reconcile", "две версии, нужно свести"),
-	"broken-link":    phrase("broken links", "битые ссылки"),
-	"orphan":         phrase("nothing links here", "нет входящих ссылок"),
-	"few-links":      phrase("too few links", "мало ссылок"),
-	"broken-anchor":  phrase("links to missing headings", "ссылки на несуществующие заголовки"),
-	"ambiguous-link": phrase("ambiguous links", "неоднозначные ссылки"),
-	"zone-violation": phrase("the rules were changed outside Nexus", "правила изменены вне Nexus"),
-	"retired-agent":  phrase("work for a retired agent", "работа для агента, которого больше нет"),
-	"lesson":         phrase("a corrected statement is back", "вернулось исправленное утверждение"),
-	"duplicate":      phrase("pages with one name", "одинаковые названия"),
-	"index-drift":    phrase("missing from the index", "нет в указателе"),
-	"file-name":      phrase("a name that Windows or macOS refuses", "имя не подходит для Windows или macOS"),
+	return check.Meaning(name, p.Lang) + " " + note.Code(name)
 }

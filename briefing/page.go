@@ -88,11 +88,11 @@ func (p *page) planLink(day time.Time) string { return p.planAs(day, p.Say("plan
 
 // planAs links to a day's plan, if it has one.
 func (p *page) planAs(day time.Time, label string) string {
-	file := agenda.PlanPath(p.snap, day)
-	if p.snap.File(file) == nil {
+	f := agenda.NoteOf(p.snap, day)
+	if f == nil {
 		return label
 	}
-	return note.LinkTo(file, label)
+	return note.LinkTo(f.Path, label)
 }
 
 // planLinkInHeading has a capital in Russian, where the word comes first.

@@ -164,11 +164,11 @@ var deeds = []struct {
 	kind  logfile.Kind
 	words lang.Phrase
 }{
-	{logfile.Created, phrase("wrote %s", "новое — %s")},
-	{logfile.Changed, phrase("edited %s", "изменено — %s")},
-	{takenIn, phrase("took in %s", "источники — %s")},
-	{logfile.Moved, phrase("moved %s", "перенесено — %s")},
-	{logfile.Removed, phrase("removed %s", "удалено — %s")},
+	{logfile.Created, lang.Both("wrote %s", "новое — %s")},
+	{logfile.Changed, lang.Both("edited %s", "изменено — %s")},
+	{takenIn, lang.Both("took in %s", "источники — %s")},
+	{logfile.Moved, lang.Both("moved %s", "перенесено — %s")},
+	{logfile.Removed, lang.Both("removed %s", "удалено — %s")},
 }
 
 var editsNoun = lang.Noun{"edit", "edits", "правка", "правки", "правок"}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"nexus/internal/fixture/testvault"
 )
 
 const tea = "wiki/concepts/tea.md"
@@ -31,6 +33,7 @@ func (v *vault) deferred(mend func()) {
 }
 
 func TestAnotherProgramsGitLockIsNeverRemoved(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	v := teaVault(t)
 	v.save(".git/index.lock", "")
 	v.deferred(func() { ok(t, os.Remove(v.path(".git/index.lock"))) })

@@ -76,6 +76,7 @@ func TestTwoBusyClonesConverge(t *testing.T) {
 }
 
 func TestClashKeepsBothVersionsAndTellsTheOwner(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	a, b := clones(t)
 	a.page("wiki/concepts/gone.md", "# Gone\n")
 	converge(a, b)

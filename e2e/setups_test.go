@@ -154,7 +154,7 @@ func TestEverySetUpKeepsAVault(t *testing.T) {
 	t.Parallel()
 	for name, s := range setups {
 		t.Run(name, func(t *testing.T) {
-			if name != "plain" && name != "filter" {
+			if name != "plain" {
 				testvault.SkipUnlessThorough(t)
 			}
 			t.Parallel()

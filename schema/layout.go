@@ -16,6 +16,8 @@ type Layout struct {
 	Ops, Mocs, Projects, Briefings, Plans, Journal string
 	// Index and Log are files. Archive is the folder that takes full logs.
 	Index, Log, Archive string
+	// Daily is the folder of the owner's own daily notes, if any. DailyFormat names them, in Obsidian's way.
+	Daily, DailyFormat string
 }
 
 // Place is the part of a vault that a file belongs to.
@@ -69,6 +71,8 @@ func (l *Layout) Place(p string) Place {
 		return Map
 	case under(l.Ops):
 		return Ops
+	case l.Daily != "" && l.Daily != "." && under(l.Daily):
+		return Other
 	case filename.IsNote(p) && under(l.Wiki...):
 		return Wiki
 	}

@@ -153,8 +153,10 @@ func (p *parser) read(root *yaml.Node) {
 				value.Value, Format)
 		}
 	})
+	var defaults *yaml.Node
 	p.keys(root, readers{
 		"format":        func(*yaml.Node) {},
+		"defaults":      func(n *yaml.Node) { defaults = n },
 		"timezone":      p.timezone,
 		"language":      func(n *yaml.Node) { p.Language = p.oneOf(n, "en", "ru") },
 		"fields":        func(n *yaml.Node) { p.fields = p.fieldList(n) },
@@ -183,6 +185,9 @@ func (p *parser) read(root *yaml.Node) {
 			})
 		},
 	})
+	if defaults != nil { // which needs the fields, wherever they stand
+		p.pairs(defaults, p.fieldDefault)
+	}
 }
 
 func (p *parser) pairs(n *yaml.Node, visit func(key, value *yaml.Node)) {
@@ -304,87 +309,6 @@ func (p *parser) globs(n *yaml.Node) {
 	}
 }
 
-func (p *parser) fieldList(n *yaml.Node) []Field {
-	var fields []Field
-	p.pairs(n, func(key, value *yaml.Node) { fields = append(fields, p.field(key, value)) })
-	return fields
-}
-
-// field reads a name with a type or a list of choices. A "?" after the name or the type makes it optional.
-func (p *parser) field(key, value *yaml.Node) Field {
-	name, nameIsMarked := strings.CutSuffix(key.Value, "?")
-	if value.Kind == yaml.SequenceNode {
-		choices := p.list(value)
-		if len(choices) == 0 {
-			p.fail(value, "%s has no choices; list some, or make it text", name)
-		}
-		return Field{Name: name, Type: "choice", Choices: choices, Optional: nameIsMarked}
-	}
-	fieldType, typeIsMarked := strings.CutSuffix(strings.ToLower(p.text(value)), "?")
-	if !slices.Contains(fieldTypes, fieldType) {
-		known := strings.Join(fieldTypes, ", ")
-		p.fail(value, "%q is not a field type; use %s, or a list of choices", value.Value, known)
-	}
-	return Field{Name: name, Type: fieldType, Optional: nameIsMarked || typeIsMarked}
-}
-
-func (p *parser) layout(n *yaml.Node) {
-	l := &p.Layout
-	p.keys(n, readers{
-		"raw":       func(n *yaml.Node) { l.Raw = append(l.Raw, p.folders(n, p.visiblePath)...) },
-		"wiki":      func(n *yaml.Node) { l.Wiki = append(l.Wiki, p.folders(n, p.visiblePathOrRoot)...) },
-		"templates": func(n *yaml.Node) { l.Templates = append(l.Templates, p.folders(n, p.visiblePath)...) },
-		"ops":       func(n *yaml.Node) { l.Ops = p.folder(n) },
-		"mocs":      func(n *yaml.Node) { l.Mocs = p.folder(n) },
-		"projects":  func(n *yaml.Node) { l.Projects = p.folder(n) },
-		"archive":   func(n *yaml.Node) { l.Archive = p.folder(n) },
-		"briefings": func(n *yaml.Node) { l.Briefings = p.folder(n) },
-		"plans":     func(n *yaml.Node) { l.Plans = p.folder(n) },
-		"journal":   func(n *yaml.Node) { l.Journal = p.folder(n) },
-		"index":     func(n *yaml.Node) { l.Index = p.markdownFile(n) },
-		"log":       func(n *yaml.Node) { l.Log = p.markdownFile(n) },
-	})
-	p.complete()
-	if l.Place(l.Log) != Log || l.Place(l.Index) != Index {
-		p.fail(n, "the index and the log must be two files of their own, outside raw")
-	}
-}
-
-func (p *parser) folder(n *yaml.Node) string { return p.visiblePath(n, p.text(n)) }
-
-func (p *parser) folders(n *yaml.Node, read func(*yaml.Node, string) string) []string {
-	folders := p.list(n)
-	for i, text := range folders {
-		folders[i] = read(n, text)
-	}
-	return folders
-}
-
-func (p *parser) markdownFile(n *yaml.Node) string {
-	file := p.visiblePath(n, p.text(n))
-	if !filename.IsNote(file) {
-		p.fail(n, "%q is not a Markdown file", file)
-	}
-	return file
-}
-
-func (p *parser) visiblePathOrRoot(n *yaml.Node, text string) string {
-	if cleanPath(text) == "." {
-		return "."
-	}
-	return p.visiblePath(n, text)
-}
-
-func (p *parser) visiblePath(n *yaml.Node, text string) string {
-	clean := cleanPath(text)
-	if path.IsAbs(clean) || filename.Hidden(clean) || filename.Unportable(clean) != "" {
-		p.fail(n, "%q is not a visible path inside the vault", clean)
-	}
-	return clean
-}
-
-func cleanPath(text string) string { return path.Clean(strings.ReplaceAll(text, `\`, "/")) }
-
 // complete fills in the defaults that depend on other keys.
 func (p *parser) complete() {
 	l := &p.Layout
@@ -406,12 +330,13 @@ func (p *parser) complete() {
 	fill(&l.Plans, "plans")
 	fill(&l.Journal, "logs/journal")
 	fill(&l.Archive, "logs")
+	fill(&l.DailyFormat, "YYYY-MM-DD")
 	fill(&l.Index, "index.md")
 	fill(&l.Log, "log.md")
 	if templates := l.Ops + "/templates"; !slices.Contains(l.Templates, templates) {
 		l.Templates = append(l.Templates, templates)
 	}
-	for _, fields := range append(slices.Collect(maps.Values(p.types)), p.fields) {
+	for _, fields := range p.allFields() {
 		for i := range fields {
 			fields[i].Name = p.Key(fields[i].Name)
 		}

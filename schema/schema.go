@@ -58,6 +58,8 @@ type Field struct {
 	Type     string
 	Choices  []string
 	Optional bool
+	// Default is what a page that lacks the field is given: one value, or a list's. It is nil if there is none.
+	Default []string
 }
 
 // FieldsOf returns the fields of a wiki page of the given type.
@@ -81,6 +83,9 @@ func (s *Schema) Field(standard string) (Field, bool) {
 	}
 	return Field{}, false
 }
+
+// StandardFields returns the fields that Nexus reads, and that a vault may have under names of its own.
+func StandardFields() []string { return slices.Clone(standardFields) }
 
 // Key returns this vault's spelling of a standard field, such as "updated".
 func (s *Schema) Key(standard string) string {

@@ -30,6 +30,8 @@ type Query struct {
 	Limit int
 	// Words turns the model off for this query.
 	Words bool
+	// IsBeingTyped lets the last word stand for those that start with it, unless a space follows it.
+	IsBeingTyped bool
 }
 
 // Answer is what a search found.
@@ -145,6 +147,11 @@ func (ix *Index) understand(q Query) (*parsed, error) {
 	p.usesModel = !q.Words && ix.openModel()
 	if q.Like != nil {
 		if err := ix.addLike(p, q.Like); err != nil {
+			return nil, err
+		}
+	}
+	if q.IsBeingTyped {
+		if err := ix.complete(p); err != nil {
 			return nil, err
 		}
 	}

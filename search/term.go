@@ -24,6 +24,8 @@ type term struct {
 	typo string
 	// exact terms stand in a phrase or an identifier, so they are not second-guessed.
 	exact bool
+	// isCompleted is set for a half-typed word that others start with, and that is therefore no typo.
+	isCompleted bool
 	// isOfTime is set for the words that name the period.
 	isOfTime bool
 	// stop words are too common to say what a query is about.

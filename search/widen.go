@@ -25,7 +25,7 @@ func (ix *Index) widen(p *parsed) error {
 		if err := ix.addKin(t, words.Stem(t.word)); err != nil {
 			return err
 		}
-		if corrections == maxCorrections || p.like != nil {
+		if corrections == maxCorrections || p.like != nil || t.isCompleted {
 			continue
 		}
 		tried, err := ix.correct(t)

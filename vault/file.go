@@ -63,9 +63,13 @@ func (f *File) copyAt(path string) *File {
 //	  Secrets      []Mark     the kind of each credential found, never its text
 //	  ConflictLine int        where git's conflict markers start, or 0
 //
-//	  AnchorOf(i int) string         the shortest anchor that leads to Headings[i]
-//	  HasAnchor(anchor string) bool  whether it has that heading or ^block
-//	  Encode() string                the form in which the cache keeps it, which may change
+//	  AnchorOf(i int) string                   the shortest anchor that leads to Headings[i]
+//	  LinkableAnchorOf(i int) string           the same, without the characters that would end a link
+//	  HasAnchor(anchor string) bool            whether it has that heading or ^block
+//	  HeadingAt(anchor string) (int, bool)     the index of the heading that a link leads to
+//	  OnlyHeading(anchor string) (int, error)  the same, unless several fit
+//	  TitleOf(file string) string              as for a Head
+//	  Encode() string                          the form in which the cache keeps it, which may change
 //
 //	Heading
 //	  Level int     from 1 to 6
@@ -84,7 +88,10 @@ type Note = note.Note
 //	  Fields       Fields  a []Field, in the order written
 //	  FrontProblem Mark    why the frontmatter cannot be read
 //	  Unreadable   Mark    why the whole file cannot be read as text
-//	  H1           string  the first heading, if that is of the top level
+//	  H1           string  the top-level heading that the note opens with, unless sections go by that name
+//	  H1HasPeers   bool    whether it has sections of that level, of which H1 may only be the first
+//
+//	  TitleOf(file string) string  H1 if that names the note at this path, and otherwise ""
 //
 //	Fields
 //	  Get(key string) (Field, bool)  a field, in any case if no key matches exactly
@@ -149,10 +156,22 @@ func (f *File) Read() ([]byte, error) {
 func (f *File) IsNote() bool { return filename.IsNote(f.Path) }
 
 // Text returns a field's value. A standard field is found under the vault's own name for it.
-func (f *File) Text(field string) string { return f.Head().Fields.Text(f.vault.Schema.Key(field)) }
+func (f *File) Text(field string) string { return f.Head().Fields.Text(f.key(field)) }
+
+// key falls back to the standard name, under which Nexus writes its own notes.
+func (f *File) key(field string) string {
+	own := f.vault.Schema.Key(field)
+	if own == field {
+		return field
+	}
+	if _, has := f.Head().Fields.Get(own); has {
+		return own
+	}
+	return field
+}
 
 // List is Text for a field with several values.
-func (f *File) List(field string) []string { return f.Head().Fields.List(f.vault.Schema.Key(field)) }
+func (f *File) List(field string) []string { return f.Head().Fields.List(f.key(field)) }
 
 // Date returns a date field as midnight UTC, and whether it holds a date.
 func (f *File) Date(field string) (time.Time, bool) {
@@ -164,12 +183,16 @@ func (f *File) Date(field string) (time.Time, bool) {
 	return day, err == nil
 }
 
-// Title returns the title field, or else a top heading, or else the file's name.
+// Title returns the title field, or else the heading that names the note, or else the file's name.
 func (f *File) Title() string {
 	if title := f.Text("title"); title != "" {
 		return note.OneLine(title)
 	}
-	if h1 := f.Head().H1; h1 != "" {
+	h1 := f.Head().H1
+	if f.Place != schema.Raw { // whose file's name says little
+		h1 = f.Head().TitleOf(f.Path)
+	}
+	if h1 != "" {
 		return note.Clip(note.Flatten(h1), 200)
 	}
 	return filename.Stem(f.Path)

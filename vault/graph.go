@@ -10,7 +10,7 @@ import (
 	"nexus/schema"
 )
 
-// Link is a link as it is written in a note or a canvas. Links to URLs are left out.
+// Link is a link as it is written in a note, a canvas or a base. Links to URLs are left out.
 //
 //	Link
 //	  Target    string  the file's name as written; empty in [[#Heading]]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lazy"
@@ -33,14 +34,15 @@ type guesses struct {
 	byLooseName   candidates
 	byUndatedName candidates // sources only
 	stems         map[stemGroup][]string
-	typos         sync.Map // the Guess for each stem that was searched for
+	typos         sync.Map // what each stem that was searched for is a slip for
 }
 
-// candidates holds at most two files for a key, which is enough to tell that it is ambiguous.
+// candidates holds a few files for a key, which is enough to find the one in a tree, or to tell that it is ambiguous.
 type candidates map[string][]*File
 
 func (c candidates) add(key string, f *File) {
-	if key != "" && len(c[key]) < 2 && !slices.Contains(c[key], f) {
+	const most = 12
+	if key != "" && len(c[key]) < most && !slices.Contains(c[key], f) {
 		c[key] = append(c[key], f)
 	}
 }
@@ -98,29 +100,42 @@ func (s *Snapshot) newGuesses() *guesses {
 
 // Guess finds the one file that a broken link's name is likely to mean. Its
 // File is nil when there is none, or more than one.
-func (s *Snapshot) Guess(name string) Guess {
+func (s *Snapshot) Guess(name string) Guess { return s.GuessFrom("", name) }
+
+// GuessFrom is Guess for a link in the note at from, which means the twin in its own tree.
+func (s *Snapshot) GuessFrom(from, name string) Guess {
+	found, why := s.candidatesFor(name)
+	if len(found) == 0 {
+		return Guess{}
+	}
+	if len(found) > 1 {
+		found = s.inOwnTree(from, found)
+	}
+	if len(found) != 1 {
+		return Guess{}
+	}
+	if twin := s.twinNear(from, found[0]); twin != nil {
+		return Guess{twin, why}
+	}
+	return Guess{found[0], why}
+}
+
+func (s *Snapshot) candidatesFor(name string) (found []*File, why string) {
 	g := s.guesses.get(s.newGuesses)
 	if found := g.byAlias[filename.Fold(name)]; len(found) > 0 {
-		return ifOnlyOne(found, GuessedByAlias)
+		return found, GuessedByAlias
 	}
 	loose := looseName(name)
 	if found := g.byLooseName[loose]; len(found) > 0 {
-		return ifOnlyOne(found, howNamesDiffer(name, found[0].Path))
+		return found, howNamesDiffer(name, found[0].Path)
 	}
 	if found := g.byUndatedName[loose]; len(found) > 0 {
 		if isAnotherYears(name, found[0].Path) {
-			return ifOnlyOne(found, GuessedByTypo)
+			return found, GuessedByTypo
 		}
-		return ifOnlyOne(found, GuessedByMove)
+		return found, GuessedByMove
 	}
-	return s.guessTypo(g, filename.Fold(filename.Stem(name)))
-}
-
-func ifOnlyOne(found []*File, why string) Guess {
-	if len(found) > 1 {
-		return Guess{}
-	}
-	return Guess{found[0], why}
+	return g.byLooseName[looseName(g.mistyped(filename.Fold(filename.Stem(name))))], GuessedByTypo
 }
 
 // howNamesDiffer returns the Why of a file that has the same loose name as a link.
@@ -142,27 +157,26 @@ func isAnotherYears(name, file string) bool {
 	return wanted != "" && have != "" && wanted != have
 }
 
-func (s *Snapshot) guessTypo(g *guesses, stem string) Guess {
-	if len(stem) < 5 {
-		return Guess{}
+// mistyped returns the stem that one is a slip of the hand for, or "".
+func (g *guesses) mistyped(stem string) string {
+	if utf8.RuneCountInString(stem) < 5 {
+		return ""
 	}
 	if known, ok := g.typos.Load(stem); ok {
-		return known.(Guess)
+		return known.(string)
 	}
 	var near []string
 	for size := len(stem) - 2; size <= len(stem)+2; size++ {
 		group := g.stems[stemGroup{stem[0], size}]
 		near = append(near, group[:min(len(group), 200)]...)
 	}
-	var guess Guess
+	nearest, isNear := spelling.Nearest(stem, near)
 	// Names that differ in a digit are a series, not a slip.
-	if nearest, slip := spelling.Nearest(stem, near); slip && digits(nearest) == digits(stem) {
-		if f, _ := s.Resolve("", nearest); f != nil {
-			guess = Guess{f, GuessedByTypo}
-		}
+	if !isNear || digits(nearest) != digits(stem) || !spelling.IsSlip(wordsOfName(stem), wordsOfName(nearest)) {
+		nearest = ""
 	}
-	g.typos.Store(stem, guess)
-	return guess
+	g.typos.Store(stem, nearest)
+	return nearest
 }
 
 func digits(s string) string {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	policy "nexus/agents-policy"
 	"nexus/internal/parallel"
 	"nexus/internal/storage/catalog"
 	"nexus/internal/text/filename"
@@ -27,6 +28,7 @@ type Snapshot struct {
 	graph   deferred[graph]
 	guesses deferred[*guesses]
 	log     deferred[wholeLog]
+	trees   sync.Map // whether each pair of folders has many twins
 }
 
 // wholeLog is what came of reading all the history.
@@ -239,6 +241,19 @@ func (d *Draft) Put(path string, data []byte) {
 	d.set(path, f)
 }
 
+// SetRules has the draft read its files by another schema and team, as a change that rewrites those needs.
+func (d *Draft) SetRules(rules *schema.Schema, team policy.Team) {
+	changed := *d.Vault
+	changed.Schema, changed.Team = rules, team
+	files := make([]*File, len(d.files))
+	for i, f := range d.files {
+		files[i] = changed.placed(f.copyAt(f.Path))
+		files[i].Absent = f.Absent
+		files[i].Ignored = files[i].Ignored || f.Absent
+	}
+	d.Snapshot = &Snapshot{Vault: &changed, files: files}
+}
+
 // PutFile is Put with the content of another file, which it does not read.
 func (d *Draft) PutFile(path string, content *File) { d.set(path, content.copyAt(path)) }
 
@@ -260,4 +275,5 @@ func (d *Draft) set(path string, added ...*File) {
 	}
 	d.graph = deferred[graph]{}
 	d.guesses = deferred[*guesses]{}
+	d.trees.Clear()
 }

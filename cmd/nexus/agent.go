@@ -51,7 +51,7 @@ func (a *app) agentStatus(use, short, status string) *cobra.Command {
 	r := roster.StatusRequest{Status: status}
 	changeFlags(cmd, &r.Options)
 	if status == policy.Retired {
-		cmd.Flags().StringVar(&r.Successor, "successor", "", "the `agent` that takes over its work")
+		cmd.Flags().StringVar(&r.Successor, "successor", "", "the `agent` that takes over its work and its open tasks")
 	}
 	cmd.RunE = a.acting(func(ctx context.Context, s *service.Service, args []string) error {
 		r.Name = args[0]

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/document/pdf"
 	"nexus/internal/door/present"
 	"nexus/internal/fault"
 	"nexus/internal/meaning/model"
@@ -57,6 +58,7 @@ func (a *app) at(root string) (*service.Service, error) {
 		Caller:   service.CallerNamed(agent, project),
 		Now:      now,
 		Model:    model.UsersFolder(),
+		PDFCache: pdf.UsersCache(),
 		Progress: sparingMemory(progressBar()),
 		Notice:   func(f fault.Finding) { a.note(present.Findings([]fault.Finding{f}).String()) },
 	}, err

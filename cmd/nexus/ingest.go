@@ -17,10 +17,10 @@ func (a *app) ingest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ingest FILE|DIR|URL|-",
 		Short: "Take sources into raw/",
-		Long: "Stores sources with their origin, and names the wiki pages closest to them. HTML, " +
-			"PDF and other files\n" +
-			"are stored byte for byte beside a note with their text. The same content is stored once. In a folder,\n" +
-			"dot files and symlinks are left out.",
+		Long: "Stores sources with their origin, and names the wiki pages closest to them. Any file that is not\n" +
+			"plain text is stored byte for byte beside a note, which has the text of HTML, PDF, Word, PowerPoint,\n" +
+			"Excel, OpenDocument and EPUB. The same content is stored once. In a folder, dot files and symlinks\n" +
+			"are left out.",
 		Args: cobra.MinimumNArgs(1),
 	}
 	r := ingest.Request{Stdin: os.Stdin}

@@ -20,8 +20,8 @@ func (a *app) log() *cobra.Command {
 	}
 	var r history.Request
 	limit := limitFlag(cmd, 20, "entries")
-	commaFlag(cmd, &r.By, "by", "only entries by this `agent` and its helpers")
-	textsFlag(cmd, &r.In, "in", "only entries that touch this folder or `path`")
+	commaFlag(cmd, &r.By, "by", "only entries made or approved by this `agent` and its helpers")
+	textsFlag(cmd, &r.In, "in", "only entries that touch this folder or `page`, under any of its names")
 	cmd.Flags().StringVar(&r.Since, "since", "", "from this `date`, time, or age such as 3d")
 	cmd.Flags().StringVar(&r.Until, "until", "", "up to and including this `date` or time")
 	cmd.Flags().StringVar(&r.Grep, "grep", "", "only entries whose message holds this `text`")

@@ -14,10 +14,11 @@ func init() { register(changing, 4, (*app).mv) }
 func (a *app) mv() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mv PAGE PATH",
-		Short: "Move a page, attachment or folder, and mend its links",
+		Short: "Move a page, attachment or folder, or rename a heading, and mend its links",
 		Long: "Moves a page, an attachment or a folder, " +
 			"and mends every link to it in the form in which it was written.\n" +
 			"A folder moves whole, and what git ignored in it stays out of git.\n" +
+			"With 'PAGE#Old' 'PAGE#New' it renames a heading, or a ^block.\n" +
 			"It needs zones for both ends. Raw files, the log and owner-only files are not mended, " +
 			"and the answer says so.",
 		Args: cobra.ExactArgs(2),

@@ -29,18 +29,16 @@ func (p *Plan) asCarried(from, to string) *carried {
 		return nil
 	}
 	c := p.carriedTo[from]
-	if c != nil && (c.rides || !mayHoldLinks(to)) {
+	if c != nil && (c.rides || !filename.MayHoldLinks(to)) {
 		return c
 	}
 	f := p.After.File(from)
 	hasRev := f != nil && f.Rev != ""
-	if !hasRev || mayHoldLinks(from) || mayHoldLinks(to) {
+	if !hasRev || filename.MayHoldLinks(from) || filename.MayHoldLinks(to) {
 		return nil
 	}
 	return &carried{move: move{from: from, to: from}, rev: f.Rev, file: f}
 }
-
-func mayHoldLinks(file string) bool { return filename.IsNote(file) || filename.IsCanvas(file) }
 
 func (p *Plan) carry(c *carried, to string) {
 	p.After.Put(c.to, nil)

@@ -43,6 +43,7 @@ func (p *Plan) takesFields(s *Step) bool {
 // completed returns a page with its fields. One that would change only in who wrote it last, and when, stays as it was.
 func (p *Plan) completed(s *Step) []byte {
 	data := p.sign(p.FillMissing(s.New, p.knownFields(s)))
+	data = p.FillDefaults(data, Filling(p.isNewToWiki(s)))
 	wasThere := s.From == "" && s.Old != nil
 	if wasThere && same(data, p.sign(s.Old)) {
 		return s.Old
@@ -50,18 +51,21 @@ func (p *Plan) completed(s *Step) []byte {
 	return data
 }
 
+func (p *Plan) isNewToWiki(s *Step) bool {
+	origin := p.Origin(s)
+	return origin.Old == nil || p.Before.Schema.Layout.Place(origin.Path) != schema.Wiki
+}
+
 // knownFields returns what a page is given where it lacks a field.
 func (p *Plan) knownFields(s *Step) map[string]note.Value {
-	origin := p.Origin(s)
-	isNewToWiki := origin.Old == nil || p.Before.Schema.Layout.Place(origin.Path) != schema.Wiki
 	switch {
-	case isNewToWiki:
-		known := p.Defaults(s.Path, p.After.File(s.Path).Note())
+	case p.isNewToWiki(s):
+		known := p.Implied(s.Path, s.New)
 		known["created"] = note.Literal(p.Today())
 		known["updated"] = note.Literal(p.Today())
 		return known
 	case s.rewritten: // it need not repeat what Nexus filled in
-		return p.filledFieldsOf(origin.Old)
+		return p.filledFieldsOf(p.Origin(s).Old)
 	}
 	return nil
 }
@@ -87,22 +91,22 @@ func (p *Plan) sign(data []byte) []byte {
 // filledFields is the order in which missing fields are added.
 var filledFields = []string{"title", "created", "updated", "type", "status", "tags", "sources", "agent"}
 
-// Defaults returns the fields that follow from a page's place and text.
-func (p *Plan) Defaults(file string, n *note.Note) map[string]note.Value {
+// Implied returns the fields that follow from a page's place and text, and for which the schema has no default.
+func (p *Plan) Implied(file string, data []byte) map[string]note.Value {
 	rules := p.Before.Schema
 	known := map[string]note.Value{"title": note.Text(filename.Stem(file))}
-	if len(n.Headings) > 0 {
-		known["title"] = note.Text(note.Flatten(n.Headings[0].Text))
+	if heading := note.TitleIn(file, data); heading != "" {
+		known["title"] = note.Text(note.Flatten(heading))
 	}
 	types, _ := rules.Field("type")
 	if pageType := typeOfFolder(file, types.Choices); pageType != "" {
 		known["type"] = note.Text(pageType)
 	}
-	if field, _ := rules.Field("status"); len(field.Choices) > 0 {
+	if field, _ := rules.Field("status"); len(field.Choices) > 0 && field.Default == nil {
 		known["status"] = note.Text(field.Choices[0])
 	}
 	for _, standard := range []string{"tags", "sources"} {
-		if field, _ := rules.Field(standard); field.IsList() {
+		if field, _ := rules.Field(standard); field.IsList() && field.Default == nil {
 			known[standard] = note.Items()
 		}
 	}

@@ -124,5 +124,15 @@ func (p *Plan) checkStepInGit(s *Step) error {
 	return nil
 }
 
+// keepMendedPrivate is checkGit for the files that a generator has mended.
+func (p *Plan) keepMendedPrivate() error {
+	for _, s := range p.Steps() {
+		if s.Role == Mended && s.From == "" && s.To == "" && p.KeepsOut(s.Path) {
+			p.private[s.Path] = true
+		}
+	}
+	return nil
+}
+
 // StaysPrivate reports whether a checked plan moves or mends a file that is out of git.
 func (p *Plan) StaysPrivate(file string) bool { return p.private[file] }

@@ -40,6 +40,9 @@ type Plan struct {
 	// Proposing plans go to the owner, so the zones of Agent do not hold.
 	Proposing bool
 
+	// EndedProjects are those whose open tasks end with this change.
+	EndedProjects []string
+
 	Before   *vault.Snapshot
 	After    *vault.Draft
 	Warnings []fault.Finding
@@ -204,6 +207,13 @@ func (p *Plan) Origin(s *Step) *Step {
 // Warn adds a warning to the answer.
 func (p *Plan) Warn(rule, file, format string, parts ...any) {
 	p.Warnings = append(p.Warnings, fault.Warning(rule, file, format, parts...))
+}
+
+// Name gives the entry a message, unless it has one or is more than this action.
+func (p *Plan) Name(a action.Action, text string) {
+	if p.Message == "" && p.Action == a {
+		p.Message = note.OneLine(text)
+	}
 }
 
 // Tell adds a line to the answer in words, for what its list of files does not say.

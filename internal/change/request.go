@@ -50,7 +50,7 @@ type Text struct{ Name, Content string }
 
 // Options are what every change takes.
 type Options struct {
-	Message string `json:"message,omitempty" jsonschema:"why"`
+	Message string `json:"message,omitempty"`
 	DryRun  bool   `json:"-"`
 }
 

@@ -45,9 +45,10 @@ func (w Writer) Check(p *Plan) error {
 	stages := slices.Concat(
 		[]Stage{(*Plan).checkZones, (*Plan).checkMessage, (*Plan).checkFiles, (*Plan).checkGit, (*Plan).fill},
 		p.Checks,
-		[]Stage{(*Plan).guardSteering},
+		[]Stage{(*Plan).guardSteering, (*Plan).takeUpRules},
 		w.Guards,
 		w.Generators,
+		[]Stage{(*Plan).keepMendedPrivate},
 	)
 	for _, stage := range stages {
 		if err := stage(p); err != nil {

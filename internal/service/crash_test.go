@@ -102,10 +102,10 @@ func atEachStep(t *testing.T, settings string, check func(v *testvault.Vault, be
 }
 
 func TestCrashAtEachStepIsWhollyThereOrWhollyAbsent(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	t.Parallel()
 	t.Run("written directly", func(t *testing.T) { isWhollyThereOrWhollyAbsent(t, "") })
 	t.Run("through git", func(t *testing.T) {
-		testvault.SkipUnlessThorough(t)
 		isWhollyThereOrWhollyAbsent(t, "[core]\n\tsharedRepository = group\n")
 	})
 }
@@ -145,6 +145,7 @@ func TestEditAfterACrashIsKept(t *testing.T) {
 
 // Another program saves a file at each step in turn, which rolls the transaction back, and it is planned again.
 func TestSaveAtEachStepIsKept(t *testing.T) {
+	testvault.SkipUnlessThorough(t)
 	const inside, mine = "wiki/box/inside.md", "A person's words\n"
 	defer func() { disk.BeforeStep = func() {} }()
 	start := busyVault(t)

@@ -91,3 +91,13 @@ func (s *Service) RetireLesson(ctx context.Context, r lesson.RetireRequest) (ans
 func (s *Service) Lessons(ctx context.Context, r lesson.ListRequest) (lesson.List, error) {
 	return reading(ctx, s, r.List)
 }
+
+// Pin keeps a record in every context.
+func (s *Service) Pin(ctx context.Context, r record.PinRequest) (Result, error) {
+	return s.change(ctx, action.Remember, r, r.Plan)
+}
+
+// Records returns them all, whether or not they stand.
+func (s *Service) Records(ctx context.Context) (*record.Book, error) {
+	return reading(ctx, s, func(snap *vault.Snapshot) (*record.Book, error) { return record.Read(snap, s.Now()) })
+}

@@ -7,6 +7,7 @@ import (
 	"nexus/internal/memory/session"
 	"nexus/internal/reading/query"
 	"nexus/internal/rhythm/activity"
+	"nexus/internal/rhythm/agenda"
 	"nexus/internal/rhythm/agentcontext"
 	"nexus/internal/rhythm/daynote"
 	"nexus/internal/rhythm/nudge"
@@ -113,6 +114,11 @@ func (s *Service) RemoveSchedule(_ context.Context, r schedule.Request) (schedul
 // Nudges lists what deserves attention.
 func (s *Service) Nudges(ctx context.Context, r nudge.ListRequest) (nudge.List, error) {
 	return readingNow(ctx, s, r.List)
+}
+
+// TickObjective marks one of today's as done, or as open again.
+func (s *Service) TickObjective(ctx context.Context, r agenda.TickRequest) (Result, error) {
+	return s.change(ctx, action.Edit, r, r.Plan)
 }
 
 // Dismiss keeps a nudge away until its facts change.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"nexus/internal/change"
+	"nexus/internal/document/pdf"
 	"nexus/internal/fault"
 	"nexus/internal/meaning/model"
 	"nexus/internal/memory/record"
@@ -23,6 +24,7 @@ import (
 	"nexus/internal/team/proposal"
 	"nexus/internal/team/task"
 	"nexus/internal/upkeep/indexpage"
+	"nexus/internal/upkeep/refactor"
 	"nexus/search"
 	"nexus/vault"
 )
@@ -37,6 +39,8 @@ type Service struct {
 	Door Door
 	// Model is where the embedding model may be installed. The zero value does without one.
 	Model model.Folder
+	// PDFCache is where the reader of PDFs is kept once compiled. The zero value does without.
+	PDFCache pdf.Cache
 	// Progress, if set, hears of long jobs. Notice, if set, hears what a reader's recovery found.
 	Progress func(job string, done, total int)
 	Notice   func(fault.Finding)
@@ -71,9 +75,11 @@ func (s *Service) writer() change.Writer {
 		Root:   s.Root,
 		Now:    s.Now,
 		Notice: s.Notice,
-		Guards: []change.Stage{decision.GuardObjections, task.GuardCycles, check.Guard},
+		Guards: []change.Stage{decision.GuardObjections, task.GuardCycles, check.Guard, check.WarnOfLostPlaces},
 		Generators: []change.Stage{
-			decision.NoteAcceptor, opsnote.FollowProjects, indexpage.Update, task.UpdateBoard, record.UpdateOverviews,
+			decision.NoteAcceptor, opsnote.FollowProjects, task.EndWithProjects,
+			indexpage.Update, task.UpdateBoard, record.UpdateOverviews,
+			refactor.KeepLinks,
 		},
 	}
 }

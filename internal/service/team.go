@@ -133,7 +133,7 @@ func (s *Service) AddAgent(ctx context.Context, r roster.AddRequest) (Result, er
 
 // SetAgentStatus pauses, resumes or retires an agent.
 func (s *Service) SetAgentStatus(ctx context.Context, r roster.StatusRequest) (Result, error) {
-	return s.change(ctx, action.ChangeAgent, r, r.Plan)
+	return s.change(ctx, action.ChangeAgent, r, task.WithHandOver(r))
 }
 
 // Admit checks that a door can be opened for the caller.

@@ -12,6 +12,7 @@ import (
 	"nexus/internal/rhythm/daynote"
 	"nexus/internal/storage/action"
 	"nexus/internal/upkeep/adopt"
+	"nexus/internal/upkeep/archive"
 	"nexus/internal/upkeep/batch"
 	"nexus/internal/upkeep/connect"
 	"nexus/internal/upkeep/edit"
@@ -19,6 +20,7 @@ import (
 	"nexus/internal/upkeep/outside"
 	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/remove"
+	"nexus/internal/upkeep/rename"
 	"nexus/internal/upkeep/replica"
 	"nexus/internal/upkeep/tooledit"
 	"nexus/internal/upkeep/undo"
@@ -44,6 +46,21 @@ func (s *Service) Edit(ctx context.Context, r edit.Request) (Result, error) {
 // Move moves a page, an attachment or a folder, and mends the links.
 func (s *Service) Move(ctx context.Context, r refactor.MoveRequest) (Result, error) {
 	return s.change(ctx, action.Move, r, r.Plan)
+}
+
+// Merge makes one page a section of another.
+func (s *Service) Merge(ctx context.Context, r refactor.MergeRequest) (Result, error) {
+	return s.change(ctx, action.MergePages, r, r.Plan)
+}
+
+// Rename gives a tag, a field or an agent another name.
+func (s *Service) Rename(ctx context.Context, r rename.Request) (Result, error) {
+	return s.change(ctx, action.Rename, r, r.Plan)
+}
+
+// Archive ends a page or a project.
+func (s *Service) Archive(ctx context.Context, r archive.Request) (Result, error) {
+	return s.change(ctx, action.Archive, r, r.Plan)
 }
 
 // Remove removes a file.
@@ -80,6 +97,11 @@ func (s *Service) Fix(ctx context.Context, r check.FixRequest) (answer FixResult
 	return answer, err
 }
 
+// AcceptFindings has lint --new leave out the findings of today.
+func (s *Service) AcceptFindings(ctx context.Context, r check.AcceptRequest) (Result, error) {
+	return s.change(ctx, action.Accept, r, r.Plan)
+}
+
 // IngestResult is where the sources went.
 type IngestResult struct {
 	Result
@@ -95,6 +117,7 @@ func (s *Service) Ingest(ctx context.Context, r ingest.Request) (IngestResult, e
 	if err != nil {
 		return answer, err
 	}
+	job.PDFCache = s.PDFCache
 	err = job.Run(ctx, s.progress("ingesting"), func(sources ingest.Batch) error {
 		var stored []ingest.Stored
 		result, err := s.makeOrPropose(ctx, action.Ingest, r, into(&stored, sources.Plan))

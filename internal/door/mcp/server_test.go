@@ -49,6 +49,9 @@ func TestArgumentsAsModelsSendThem(t *testing.T) {
 	t.Parallel()
 	v := teaVault(t)
 	for _, c := range []struct{ name, tool, arguments, want string }{
+		{"a line by its number", "read", `{"page": "tea", "lines": 1}`, "---\n"},
+		{"a list in a string", "edit", `{"page": "tea", "add": "[\"tags=green\"]", "section": null}`, "changed"},
+		{"a refactoring", "apply", `{"ops": [{"op": "rename", "kind": "tag", "old": "green", "new": "a"}]}`, "changed"},
 		{"no arguments", "list", `null`, "wiki/concepts/tea.md"},
 		{"null for the optional", "search", `{"query": "tea", "like": null, "limit": null}`, "tea.md"},
 		{"null beside an edit", "edit", `{"page": "tea", "append": "Hot", "with": null, "set": null}`, "changed"},

@@ -37,7 +37,7 @@ var tools = []*tool{
 	},
 	{
 		name: "read", effect: reads, paged: true,
-		description: "Read a page or one section, with its rev.",
+		description: "Read a page or a part, with its rev.",
 		verbs:       []verb{custom("read", readPage)},
 	},
 	{
@@ -60,7 +60,7 @@ var tools = []*tool{
 	},
 	{
 		name: "lint", effect: reads, paged: true,
-		description: "Check the vault, or one page or folder.",
+		description: "Check the vault, a page or a folder.",
 		verbs:       []verb{offer("lint", (*service.Service).Lint, present.Limit(0).Report)},
 	},
 	{
@@ -135,8 +135,9 @@ var tools = []*tool{
 
 var applyTool = &tool{
 	name: "apply", effect: overwrites,
-	description: `Several changes, all or none. Each is {"op":"write" or "edit", that tool's arguments}, ` +
-		`{"op":"mv","page","path"}, which mends links, or {"op":"rm","page"}.`,
+	description: `Several changes, all or none. Each has an op, with its arguments: write, edit, ` +
+		`mv(page, path; also P#Old to P#New), merge(page, into), rm(page), archive(page), ` +
+		`rename(kind: tag or field, old, new). Mends links.`,
 	verbs: []verb{offer("apply", (*service.Service).Apply, present.Change)},
 }
 
@@ -161,7 +162,7 @@ func ownLessons(s *service.Service, r *lesson.ListRequest) { r.For = s.Agent }
 
 type pageOrLinks struct {
 	page.ReadRequest
-	Links bool `json:"links,omitempty" jsonschema:"give its links, backlinks and sources instead"`
+	Links bool `json:"links,omitempty" jsonschema:"its links and sources instead"`
 }
 
 func readPage(ctx context.Context, s *service.Service, r pageOrLinks) (present.Text, error) {

@@ -7,6 +7,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/service"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/arguments"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -109,11 +110,13 @@ func survey(found *adopt.Survey) (p Passage) {
 	row("wiki", found.Wiki...)
 	row("sources", found.Raw...)
 	row("templates", found.Templates...)
+	row("daily", arguments.Of(found.Daily)...)
 	row("index", found.Index)
 	row("log", found.Log)
 	row("fields", found.Fields...)
 	row("tags", found.Tags...)
 	row("warn only", found.Softened...)
+	row("off", found.Off...)
 	return p
 }
 

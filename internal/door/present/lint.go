@@ -18,6 +18,10 @@ type Limit int
 // Report groups findings by rule, errors first, and ends in a summary.
 func (limit Limit) Report(r check.Report) (t Text) {
 	files := message.Count(r.Files, lang.Files)
+	if r.Accepted > 0 {
+		t.Remarks.line("Left out: %s from before. Without %s they are shown.",
+			message.Count(r.Accepted, lang.Findings), message.Flag("new"))
+	}
 	if len(r.Findings) == 0 {
 		t.Result.line("No findings in %s.", files)
 		return t

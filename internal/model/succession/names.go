@@ -61,7 +61,7 @@ func (t Table) byName(from *vault.File, name string) *vault.File {
 	if name == "" || note.IsURL(name) {
 		return nil
 	}
-	for _, each := range []string{name, path.Base(name)} { // nothing mends a bare path when its file moves
+	for _, each := range []string{name, path.Base(name)} { // the file may have been moved by hand
 		if f, _ := t.snap.Resolve(from.Path, each); f != nil {
 			return f
 		}

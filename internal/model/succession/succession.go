@@ -6,6 +6,7 @@ package succession
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"nexus/internal/model/life"
 	"nexus/schema"
@@ -32,6 +33,12 @@ var (
 	}
 	predecessorFields = []string{Supersedes, "supercedes", "replaces"}
 )
+
+// IsField reports whether a page names what it replaces, or what has replaced it, under a key.
+func IsField(key string) bool {
+	is := func(field string) bool { return strings.EqualFold(field, key) }
+	return slices.ContainsFunc(successorFields, is) || slices.ContainsFunc(predecessorFields, is)
+}
 
 // Table knows what follows each file of a snapshot. It is safe for concurrent use.
 type Table struct {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kballard/go-shellquote"
+
 	"nexus/internal/fault"
 	"nexus/internal/model/custody"
 	"nexus/internal/model/policyfile"
@@ -43,7 +45,9 @@ func (r *run) committed(path string) []byte {
 	return data
 }
 
-func acceptCall(path string) message.Call { return message.Verb("accept").On("paths", path) }
+func acceptCall(path string) message.Call {
+	return message.Verb("accept").On("paths", shellquote.Join(path))
+}
 
 func rawModified(c *checker) error {
 	records, err := c.records()
@@ -58,7 +62,7 @@ func rawModified(c *checker) error {
 		}
 		at := atTop(path).about(seal.Rev)
 		remedy := message.New("restore rev %s from entry %s, or have the owner run %s",
-			seal.Rev, seal.Entry.ID, message.Verb("accept"))
+			seal.Rev, seal.Entry.ID, acceptCall(path))
 		if c.File(path) == nil {
 			c.report(at, "the source was removed outside Nexus; %s", remedy)
 		} else {

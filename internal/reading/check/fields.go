@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/fault"
 	"nexus/internal/model/policyfile"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
@@ -34,14 +35,26 @@ func frontmatter(c *checker, f *vault.File) {
 
 func (c *checker) noFrontmatter(f *vault.File, wanted []schema.Field) {
 	var required []string
+	hasDefaults := true
 	for _, want := range wanted {
 		if !want.Optional {
 			required = append(required, want.Name)
+			hasDefaults = hasDefaults && want.Default != nil
 		}
 	}
-	if len(required) > 0 {
+	switch {
+	case len(required) == 0:
+	case hasDefaults:
+		c.lacksDefault(atTop(f.Path), strings.Join(required, ", "))
+	default:
 		c.report(atTop(f.Path), "the page has no frontmatter; it needs %s", strings.Join(required, ", "))
 	}
+}
+
+// lacksDefault only warns, since the schema says what the page is to have.
+func (c *checker) lacksDefault(at spot, name string) {
+	c.report(at, "%s is missing; %s fills in the default", name, message.Verb("lint").With("fix", ""))
+	c.findings[len(c.findings)-1].Severity = fault.SeverityWarning
 }
 
 func (c *checker) checkField(f *vault.File, want schema.Field) {
@@ -49,6 +62,8 @@ func (c *checker) checkField(f *vault.File, want schema.Field) {
 	at := atLine(f.Path, max(1, field.Line)).about(want.Name)
 	switch {
 	case !isFilled && want.Optional:
+	case !isFilled && want.Default != nil:
+		c.lacksDefault(at, want.Name)
 	case !isFilled:
 		c.report(at, "%s is missing; add %s: %s", want.Name, want.Name, exampleValue(want))
 	case field.Shape == note.Nested:

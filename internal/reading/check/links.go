@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nexus/internal/model/life"
 	"nexus/internal/model/notekind"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
@@ -24,17 +25,21 @@ func brokenLink(c *checker, f *vault.File) {
 			continue
 		}
 		name := e.Link.Name()
-		guess := c.Guess(name)
-		if guess.File == nil {
-			c.report(atLink(e), "[[%s]] names no file; create it, or mend the link", name)
-			continue
-		}
-		meant := c.NameFor(f.Path, guess.File)
-		if guess.Why == vault.GuessedByAlias {
+		switch guess := c.GuessFrom(f.Path, name); {
+		case notekind.IsSitePath(e.Link) && (guess.File == nil || guess.Why == vault.GuessedByTypo):
+			c.report(atLink(e), "%q is a path on some site, and names no file; write the whole URL", name)
+		case guess.Why == vault.GuessedByAlias:
 			c.report(atLink(e), "[[%s]] names no file, since a title or alias does not resolve; write [[%s|%s]]",
-				name, meant, name)
-		} else {
-			c.report(atLink(e), "[[%s]] names no file; did you mean [[%s]]?", name, meant)
+				name, c.NameFor(f.Path, guess.File), name)
+		case guess.File != nil:
+			c.report(atLink(e), "[[%s]] names no file; did you mean [[%s]]?", name, c.NameFor(f.Path, guess.File))
+		case notekind.IsClippedAuthor(e):
+		case notekind.CouldBePage(e.Link):
+			c.report(atLink(e), "[[%s]] names no file; create it, or mend the link", name)
+		case notekind.NamesAttachment(e.Link):
+			c.report(atLink(e), "[[%s]] names no file; put it into the vault, or take the link out", name)
+		default:
+			c.report(atLink(e), "[[%s]] names no file, and none can have that name; mend the link", name)
 		}
 	}
 }
@@ -45,7 +50,7 @@ func (r *run) namesSource(e vault.Edge) bool {
 	return e.Link.Form == note.Citation || isFieldChecked && e.Cites()
 }
 
-func brokenAnchor(c *checker, _ *vault.File) {
+func brokenAnchor(c *checker, f *vault.File) {
 	for _, e := range c.edges {
 		anchor := e.Link.Anchor
 		if anchor == "" || !isWritten(e) || e.Link.Form == note.Citation {
@@ -53,6 +58,12 @@ func brokenAnchor(c *checker, _ *vault.File) {
 		}
 		if !hasKnownAnchors(e.To) || e.To.Outline().HasAnchor(anchor) {
 			continue
+		}
+		if twin := c.Meant(f.Path, e.Link.Name()); twin != e.To && hasKnownAnchors(twin) {
+			if twin.Outline().HasAnchor(anchor) { // which is left to the ambiguous-link rule
+				continue
+			}
+			e.To = twin
 		}
 		at := atLink(e).about(e.Link.Target + "#" + anchor)
 		if nearest, isSlip := nearestHeading(e.To, anchor); isSlip {
@@ -82,31 +93,21 @@ func nearestHeading(f *vault.File, anchor string) (nearest string, isSlip bool) 
 	headings := f.Outline().Headings
 	var texts []string
 	for _, h := range headings[:min(maxCompared, len(headings))] {
-		texts = append(texts, h.Text)
+		texts = append(texts, note.Linkable(strings.ReplaceAll(h.Text, "*", " ")))
 	}
 	return spelling.Nearest(strings.ReplaceAll(anchor, "-", " "), texts)
 }
 
-func ambiguousLink(c *checker, f *vault.File) {
-	for _, e := range c.edges {
-		if !e.Ambiguous || !isWritten(e) {
-			continue
-		}
-		_, tied := c.Resolve(f.Path, e.Link.Name())
-		var paths []string
-		for _, candidate := range tied {
-			paths = append(paths, candidate.Path)
-		}
-		c.report(atLink(e), "[[%s]] fits %s equally; write the path, as in [[%s]]",
-			e.Link.Name(), message.List(paths, 3), filename.TrimMD(e.To.Path))
-	}
-}
-
 func orphan(c *checker, f *vault.File) {
-	if f.Place != schema.Wiki || c.isSparse {
+	if f.Place != schema.Wiki || c.isSparse || c.Backlinks(f) > 0 || notekind.IsHandoffs(c.Snapshot, f.Path) {
 		return
 	}
-	if c.Backlinks(f) == 0 && !notekind.IsHandoffs(c.Snapshot, f.Path) {
+	switch {
+	case !life.Of(f.Status()).Holds(), c.isMeantByLinks(f):
+	case len(c.Namesakes(f.Path)) > 1:
+		c.report(atTop(f.Path), "no other note links here; link to it from a related page, as [[%s]]",
+			filename.TrimMD(f.Path))
+	default:
 		c.report(atTop(f.Path), "no other note links here; link to it from a related page")
 	}
 }

@@ -1,8 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
@@ -46,21 +50,36 @@ func duplicate(c *checker, f *vault.File) {
 		if other == nil {
 			continue
 		}
+		merge := c.mergeOf(f, other)
 		if i == 0 {
 			at := atField(f, c.Schema.Key("title")).about(name)
-			c.report(at, "%s also goes by the title %q; merge the pages, or tell them apart", other.Path, name)
+			c.report(at, "%s also goes by the title %q; tell them apart, or merge them: %s", other.Path, name, merge)
 		} else {
 			at := atField(f, "aliases").about(name)
-			c.report(at, "%s also goes by the alias %q; merge the pages, or tell them apart", other.Path, name)
+			c.report(at, "%s also goes by the alias %q; tell them apart, or merge them: %s", other.Path, name, merge)
 		}
 		return
 	}
 }
 
+// mergeOf advises the same of both pages: that the less linked, or else the shorter, goes into the other.
+func (r *run) mergeOf(a, b *vault.File) message.Call {
+	if cmp.Or(r.Backlinks(a)-r.Backlinks(b), cmp.Compare(a.Size, b.Size), cmp.Compare(b.Path, a.Path)) > 0 {
+		a, b = b, a
+	}
+	return message.Verb("merge").On("page", shellquote.Join(a.Path)).On("into", shellquote.Join(b.Path))
+}
+
+// frontPages are the names that any folder may give to the page about itself.
+var frontPages = []string{"index", "_index", "readme"}
+
 // namesake returns another page with the name, or nil. A page and its translation may share one.
 func (r *run) namesake(f *vault.File, name string) *vault.File {
+	if slices.Contains(frontPages, name) {
+		return nil
+	}
 	for _, other := range r.titles()[name] {
-		if other != f && languageOf(other) == languageOf(f) {
+		if other != f && languageOf(other) == languageOf(f) && !r.InParallelTrees(f.Path, other.Path) {
 			return other
 		}
 	}

@@ -16,12 +16,16 @@ import (
 // Request asks for the findings of the vault, or of some pages and folders.
 type Request struct {
 	Pages arguments.Texts `json:"page,omitempty"`
+	// New leaves out the findings that the vault had at its adoption, or that the owner has accepted.
+	New bool `json:"new,omitempty"`
 }
 
 // Report is the findings, and how many files were checked.
 type Report struct {
 	Findings []fault.Finding `json:"findings"`
 	Files    int             `json:"files"`
+	// Accepted counts the findings that a request for the new ones left out.
+	Accepted int `json:"accepted,omitempty"`
 }
 
 // Count returns how many findings have a severity.
@@ -55,6 +59,10 @@ func (r Request) Check(snap *vault.Snapshot) (Report, error) {
 	report := Report{Findings: findings, Files: len(paths)}
 	if len(paths) == 0 {
 		report.Files = len(snap.Files())
+	}
+	if r.New && err == nil {
+		report.Findings, err = Unaccepted(snap, findings)
+		report.Accepted = len(findings) - len(report.Findings)
 	}
 	return report, err
 }

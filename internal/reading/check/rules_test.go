@@ -110,7 +110,7 @@ var fileCases = map[string][]fileCase{
 	},
 	"missing-source": {
 		{"in the field", "wiki/s1.md", page("", "sources: [raw/zzz.md]"), []string{
-			`3: the source "raw/zzz.md" names no file; ingest it first, or give a URL`,
+			`3: the source "raw/zzz.md" names no file; ingest it first and cite the path that it gets, or give a URL`,
 		}},
 		{"in a citation", "wiki/s2.md", page("So.^[raw/tide_table.md]\n"), []string{
 			`4: the citation "raw/tide_table.md" names no file; did you mean raw/tide-table.md?`,

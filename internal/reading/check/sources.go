@@ -2,8 +2,10 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"nexus/internal/model/life"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/ingest"
@@ -14,18 +16,25 @@ import (
 func missingSource(c *checker, f *vault.File) {
 	if key, isChecked := c.sourcesField(f); isChecked {
 		for _, source := range c.Sources(f) {
-			if source.Missing {
+			if source.Missing && (key == "sources" || !isProse(source)) {
 				at := atField(f, key).about(source.Name)
-				c.report(at, "the source %q names no file; %s", source.Name, c.sourceAdvice(source.Name))
+				c.report(at, "the source %q names no file; %s", source.Name, c.sourceAdvice(f, source.Name))
 			}
 		}
 	}
 	for _, e := range c.edges {
 		if e.To == nil && e.Link.Form == note.Citation && isWritten(e) {
-			c.report(atLink(e), "the citation %q names no file; %s", e.Link.Target, c.sourceAdvice(e.Link.Target))
+			c.report(atLink(e), "the citation %q names no file; %s", e.Link.Target, c.sourceAdvice(f, e.Link.Target))
 		}
 	}
 }
+
+// isProse tells "A talk with Ann", which an adopted field may hold, from a file's name.
+func isProse(source vault.Source) bool {
+	return source.Text == source.Name && strings.Contains(source.Name, " ") && !pathLike.MatchString(source.Name)
+}
+
+var pathLike = lazy.Regexp(`[/\\]|\.[a-zA-Z]\w{1,4}$`)
 
 // sourcesField returns the vault's name for that field, and whether it must name files in this note.
 func (r *run) sourcesField(f *vault.File) (key string, isChecked bool) {
@@ -33,11 +42,11 @@ func (r *run) sourcesField(f *vault.File) (key string, isChecked bool) {
 	return field.Name, f.Place == schema.Wiki && field.Type == "sources"
 }
 
-func (r *run) sourceAdvice(name string) message.Message {
-	if guess := r.Guess(name); guess.File != nil {
+func (r *run) sourceAdvice(f *vault.File, name string) message.Message {
+	if guess := r.GuessFrom(f.Path, name); guess.File != nil {
 		return message.New("did you mean %s?", guess.File.Path)
 	}
-	return message.New("ingest it first, or give a URL")
+	return message.New("ingest it first and cite the path that it gets, or give a URL")
 }
 
 // staleSource finds a page that cites a source, and not its latest version.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"nexus/internal/change"
+	"nexus/internal/model/notekind"
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/lang"
@@ -32,11 +34,13 @@ func (r EntryRequest) Read(ctx context.Context, v *vault.Vault) (History, error)
 	if err != nil {
 		return History{}, err
 	}
-	diff := diffOfEntry(ctx, store.Store{Root: v.Root}.Versions(), e)
+	diff := diffOfEntry(ctx, v, e)
 	return History{Entries: []Logged{{*e, e.Paths()}}, Diff: diff}, ctx.Err()
 }
 
-func diffOfEntry(ctx context.Context, versions *store.Versions, e *logfile.Entry) string {
+// diffOfEntry leaves out what Nexus generated, and the mark that an approval leaves in its proposal.
+func diffOfEntry(ctx context.Context, v *vault.Vault, e *logfile.Entry) string {
+	versions := store.Store{Root: v.Root}.Versions()
 	ctx, cancel := context.WithTimeout(ctx, maxDiffTime)
 	defer cancel()
 	var diff strings.Builder
@@ -45,7 +49,8 @@ func diffOfEntry(ctx context.Context, versions *store.Versions, e *logfile.Entry
 			fmt.Fprintf(&diff, "The diff is cut here; %s are left.\n", message.Count(len(e.Changes)-i, lang.Files))
 			break
 		}
-		if c.Kind != logfile.Generated && c.Kind != logfile.Accepted {
+		onlySettles := action.Approve.Is(e.Action) && notekind.Proposals.Holds(&v.Schema.Layout, c.Path)
+		if c.Kind != logfile.Generated && c.Kind != logfile.Accepted && !onlySettles {
 			diff.WriteString(diffOfChange(versions, e.ID, c))
 		}
 	}

@@ -45,6 +45,9 @@ func (r Request) Read(v *vault.Vault, now time.Time) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
+	if f.ofPages, err = entriesOfPages(v, r.In); err != nil {
+		return History{}, err
+	}
 	wanted := r.Limit
 	if r.Limit > 0 {
 		wanted++ // which tells whether there are more
@@ -66,6 +69,8 @@ type filter struct {
 	from, before time.Time
 	scope        search.Filter
 	foldedText   string
+	// ofPages holds the ids of the entries that touched the pages in scope, under whichever name.
+	ofPages map[string]bool
 }
 
 func (r Request) filter(now time.Time) (filter, error) {
@@ -86,7 +91,8 @@ func (r Request) filter(now time.Time) (filter, error) {
 }
 
 func (f filter) matches(e *vault.Entry) bool {
-	return f.matchesTime(e.Time) && f.scope.MatchAgent(e.Agent) && f.matchesPaths(e) && f.matchesText(e.Message)
+	isBy := f.scope.MatchAgent(e.Agent) || e.ApprovedBy != "" && f.scope.MatchAgent(e.ApprovedBy)
+	return f.matchesTime(e.Time) && isBy && f.matchesPaths(e) && f.matchesText(e.Message)
 }
 
 func (f filter) matchesTime(t time.Time) bool {
@@ -97,7 +103,7 @@ func (f filter) matchesTime(t time.Time) bool {
 }
 
 func (f filter) matchesPaths(e *vault.Entry) bool {
-	return len(f.scope.In) == 0 || slices.ContainsFunc(e.Paths(), f.scope.MatchPath)
+	return len(f.scope.In) == 0 || f.ofPages[e.ID] || slices.ContainsFunc(e.Paths(), f.scope.MatchPath)
 }
 
 func (f filter) matchesText(text string) bool {

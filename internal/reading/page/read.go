@@ -15,9 +15,10 @@ import (
 	"nexus/vault"
 )
 
-// ReadRequest asks for PAGE or PAGE#Heading.
+// ReadRequest asks for PAGE, PAGE#Heading, or some of its lines.
 type ReadRequest struct {
-	Page string `json:"page" jsonschema:"a name or path, or PAGE#Heading"`
+	Page  string `json:"page" jsonschema:"a name or path, or PAGE#Heading"`
+	Lines Lines  `json:"lines,omitempty" jsonschema:"A-B"`
 	// AsText refuses a file that is not UTF-8, which JSON cannot hold.
 	AsText bool `json:"-"`
 	// NoDotFiles refuses all of them but the policies. It is set for a caller on another machine.
@@ -60,11 +61,17 @@ func (r ReadRequest) Read(v *vault.Vault) (Page, error) {
 		return Page{}, err
 	}
 	result := Page{Path: file, Rev: note.Rev(data), Fields: fieldsOf(file, data), Line: 1}
-	if anchor != "" {
+	switch {
+	case anchor != "" && r.Lines != "":
+		return Page{}, fault.New(fault.Usage, "give either a heading or %s, which count from the file's start",
+			message.Flag("lines"))
+	case anchor != "":
 		data, result.Line, err = note.Section(data, anchor)
-		if err != nil {
-			return Page{}, fault.Within(err, "%s", file)
-		}
+	case r.Lines != "":
+		data, result.Line, err = r.Lines.of(data)
+	}
+	if err != nil {
+		return Page{}, fault.Within(err, "%s", file)
 	}
 	if r.AsText && !utf8.Valid(data) {
 		return Page{}, fault.New(fault.Invalid, "%s is not UTF-8 text, so JSON cannot hold it", file).

@@ -46,6 +46,8 @@ type Request struct {
 	Limit int `json:"limit,omitempty"`
 	// Words turns the model off.
 	Words bool `json:"words,omitempty"`
+	// IsBeingTyped says that the last word may be half typed.
+	IsBeingTyped bool `json:"-"`
 	Filter
 }
 
@@ -88,7 +90,7 @@ func (s Searcher) SearchEach(ctx context.Context, r EachRequest) ([]Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	q := search.Query{Limit: r.Limit, Filter: filter, Words: r.Words}
+	q := search.Query{Limit: r.Limit, Filter: filter, Words: r.Words, IsBeingTyped: r.IsBeingTyped}
 	if r.Like != "" {
 		path, err := s.Find(r.Like)
 		if err != nil {

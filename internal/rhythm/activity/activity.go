@@ -31,7 +31,7 @@ func Between(history []vault.Entry, from, to time.Time) []*vault.Entry {
 // Counts reports whether a line of an entry is somebody's work, unlike Nexus's
 // own bookkeeping, a mended link or a ticked box.
 func Counts(v *vault.Vault, e *vault.Entry, c logfile.Change) bool {
-	if e.Agent == policy.Nexus || !c.Asked() || c.Kind == logfile.Accepted {
+	if e.Agent == policy.Nexus || !c.Asked() || c.Kind == logfile.Accepted || action.Of(e.Action).OnlyRenames {
 		return false
 	}
 	place := v.Schema.Layout.Place(c.Path)
@@ -61,15 +61,15 @@ func ProjectOf(snap *vault.Snapshot, e *vault.Entry, file string) string {
 	return cmp.Or(snap.ProjectAt(file), e.Project)
 }
 
-// onlySettles reports whether a line of an approval only marks the proposal's own note.
-func onlySettles(snap *vault.Snapshot, e *vault.Entry, c logfile.Change) bool {
+// OnlySettles reports whether a line of an approval only marks the proposal's own note.
+func OnlySettles(snap *vault.Snapshot, e *vault.Entry, c logfile.Change) bool {
 	return action.Approve.Is(e.Action) && notekind.IsKept(snap, c.Path)
 }
 
 // Subject returns the file that an entry with changes is chiefly about.
 func Subject(snap *vault.Snapshot, e *vault.Entry) string {
 	for _, c := range e.Changes {
-		if !onlySettles(snap, e, c) {
+		if !OnlySettles(snap, e, c) {
 			return c.Path
 		}
 	}

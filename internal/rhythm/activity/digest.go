@@ -118,7 +118,7 @@ func (c condenser) addFiles(e *vault.Entry) {
 		if line.From != "" {
 			c.movedTo[line.From] = path
 		}
-		if !Counts(c.snap.Vault, e, line) || onlySettles(c.snap, e, line) {
+		if !Counts(c.snap.Vault, e, line) || OnlySettles(c.snap, e, line) {
 			continue
 		}
 		w := c.credit(ProjectOf(c.snap, e, path), e)

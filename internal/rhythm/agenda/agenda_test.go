@@ -111,3 +111,17 @@ func TestAJournalEntryIsAddedOnce(t *testing.T) {
 	_, own, _ := strings.Cut(v.Read("logs/journal/2026-03-02.md"), "<!-- nexus:end -->")
 	expect.Equal(t, "after the generated part", own, "\n\n## Journal\nA good day.\n\nIt rained.\n")
 }
+
+func TestLinksCarriedFromADailyNoteLeadWhereTheyDid(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	v.Save("SCHEMA.md", strings.Replace(v.Read("SCHEMA.md"), "\ntags:", "\nlayout: {daily: days/2026}\ntags:", 1))
+	v.Save("days/2026/spec.md", "")
+	v.Save("a/spec.md", "")
+	v.Save("days/2026/2026-03-02.md", "- [ ] Read [[spec]] [s](./spec.md) [[#Notes]] [[a/spec]]\n# Notes\n")
+	owner{v}.closeOut()
+	owner{v}.briefTuesday()
+	expect.Equal(t, "Tuesday's plan", v.Read(tuesday), heading+
+		"- [ ] Read [[days/2026/spec]] [s](days/2026/spec.md) [[days/2026/2026-03-02#Notes]] "+
+		"[[a/spec]] (carried 1 day)\n")
+}

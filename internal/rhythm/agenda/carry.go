@@ -9,6 +9,7 @@ import (
 	"nexus/internal/text/checklist"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
+	"nexus/vault"
 )
 
 // Close plans the next day's objectives: those left open on a day, and next.
@@ -34,6 +35,11 @@ func Open(p *change.Plan, day time.Time) error {
 		return nil
 	}
 	last, _ := Previous(p.Before, layout.Plans, day) // the zero day has no objectives
+	for then := day.AddDate(0, 0, -dailyWindow); then.Before(day); then = then.AddDate(0, 0, 1) {
+		if then.After(last) && DailyNote(p.Before, then) != nil {
+			last = then
+		}
+	}
 	left, err := leftOver(p, last, day)
 	if err != nil {
 		return err
@@ -45,7 +51,7 @@ func Open(p *change.Plan, day time.Time) error {
 type leftovers struct{ open, settled []checklist.Objective }
 
 func leftOver(p *change.Plan, day, to time.Time) (leftovers, error) {
-	objectives, err := Of(p.Before, p.Read, day)
+	objectives, err := Of(published(p), p.Read, day)
 	if err != nil || len(objectives) == 0 {
 		return leftovers{}, err
 	}
@@ -60,6 +66,14 @@ func leftOver(p *change.Plan, day, to time.Time) (leftovers, error) {
 		open = slices.DeleteFunc(open, func(o checklist.Objective) bool { return carried[o.Key()] })
 	}
 	return leftovers{open: open, settled: slices.DeleteFunc(objectives, checklist.Objective.Open)}, nil
+}
+
+// published leaves out the daily notes that git ignores, whose words must not reach a plan that is committed.
+func published(p *change.Plan) *vault.Snapshot {
+	if p.Before.Schema.Layout.Daily == "" {
+		return p.Before
+	}
+	return p.Before.Ignoring(p.Unpublished())
 }
 
 // planInto writes no empty plan.

@@ -1,12 +1,15 @@
 package daynote
 
 import (
+	"slices"
 	"time"
 
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/rhythm/nudge"
+	"nexus/internal/team/decision"
 	"nexus/internal/team/proposal"
 	"nexus/internal/text/checklist"
+	"nexus/internal/text/lazy"
 	"nexus/vault"
 )
 
@@ -16,21 +19,21 @@ type TodayRequest struct{}
 // Today is the working day, and what waits in it.
 type Today struct {
 	Day time.Time
-	// Briefing is the text of the latest one, and BriefingPath its note. Both are empty before the first.
+	// Briefing is the text of the latest one, without the proposals and objections that waited when it was written.
+	// BriefingPath is its note. Both are empty before the first.
 	Briefing     []byte
 	BriefingPath string
 	// PlanPath is the note that holds the Objectives, or would.
 	PlanPath   string
 	Objectives []checklist.Objective
-	// Proposals are the oldest that wait, with their diffs, and Nudges the best.
-	Proposals []proposal.Proposal
-	Nudges    []nudge.Nudge
+	// Proposals and Objections are those that wait now, and Nudges has the best first.
+	Proposals  []proposal.Proposal
+	Objections []decision.Objection
+	Nudges     []nudge.Nudge
 }
 
-const (
-	maxProposals = 20
-	maxNudges    = 7
-)
+// BestNudges is how many of them are picked to stand first.
+const BestNudges = 7
 
 // Read gathers it.
 func (TodayRequest) Read(snap *vault.Snapshot, now time.Time) (t Today, err error) {
@@ -44,12 +47,14 @@ func (TodayRequest) Read(snap *vault.Snapshot, now time.Time) (t Today, err erro
 	if err != nil {
 		return t, err
 	}
-	t.Proposals, err = oldestProposals(snap)
-	if err != nil {
-		return t, err
-	}
+	t.Proposals, t.Objections = proposal.Waiting(snap), decision.Objections(snap)
 	all, err := nudge.ListRequest{}.List(snap, now)
-	t.Nudges = nudge.Best(all.Nudges, maxNudges)
+	t.Nudges = nudge.Best(all.Nudges, BestNudges)
+	for _, n := range all.Nudges {
+		if !slices.ContainsFunc(t.Nudges, func(best nudge.Nudge) bool { return best.ID == n.ID }) {
+			t.Nudges = append(t.Nudges, n)
+		}
+	}
 	return t, err
 }
 
@@ -61,17 +66,11 @@ func latestBriefing(snap *vault.Snapshot, today time.Time) (file string, text []
 	}
 	file = agenda.NotePath(folder, day)
 	text, err = snap.Read(file)
-	return file, text, err
+	return file, emptySection.ReplaceAll(waitingLine.ReplaceAll(text, nil), []byte("$1")), err
 }
 
-func oldestProposals(snap *vault.Snapshot) (oldest []proposal.Proposal, err error) {
-	waiting := proposal.Waiting(snap)
-	oldest = waiting[:min(len(waiting), maxProposals)]
-	for i, pr := range oldest {
-		oldest[i], err = pr.WithDiff(snap)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return oldest, nil
-}
+var (
+	waitingLine = lazy.Regexp("(?m)^- (?:.*`nexus proposal (?:approve \\w+|ls)`|" +
+		`(?:\S+ objects to|Возражение от \S+ к) \[\[.*[”»])\r?\n`)
+	emptySection = lazy.Regexp(`(?m)^## .*\n\s*(^## |^<!--)`)
+)

@@ -6,10 +6,13 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"nexus/internal/memory/conversation"
 	"nexus/internal/model/chatnote"
+	"nexus/internal/model/life"
+	"nexus/internal/model/notekind"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
@@ -95,9 +98,9 @@ func (f *finder) undistilled() {
 
 // want is a page that is linked to, and does not exist.
 type want struct {
-	// name is spelled as in the first link.
-	name string
-	by   []*vault.File
+	// name is spelled as in the first link, and path is where a page must be for that link to lead to it.
+	name, path string
+	by         []*vault.File
 }
 
 func (f *finder) wanted() {
@@ -112,7 +115,7 @@ func (f *finder) wanted() {
 			key:     key,
 			facts:   strconv.Itoa(len(w.by)),
 			rank:    400 + 20*min(len(w.by), 9),
-			command: []string{"write", path.Join(path.Dir(first), path.Base(w.name)+".md")},
+			command: []string{"write", w.path},
 		}
 		f.add(d, "“%s” does not exist, and is wanted by %s: %s", "Страницы «%s» нет, а ссылки на неё есть (%s): %s",
 			text(w.name), f.count(len(w.by), lang.Pages), titles(w.by...))
@@ -123,6 +126,9 @@ func (f *finder) wanted() {
 func (f *finder) wants() map[string]want {
 	wants := map[string]want{}
 	for _, page := range f.pages {
+		if !life.Of(page.Status()).Holds() {
+			continue
+		}
 		for _, e := range f.Out(page) {
 			if e.To != nil || !asksForPage(e) {
 				continue
@@ -130,10 +136,24 @@ func (f *finder) wants() map[string]want {
 			name := filename.TrimMD(e.Link.Name())
 			key := filename.Fold(name)
 			w := wants[key]
-			wants[key] = want{name: cmp.Or(w.name, name), by: appendOnce(w.by, page)}
+			wants[key] = want{name: cmp.Or(w.name, name), path: cmp.Or(w.path, f.placeFor(page, name)),
+				by: appendOnce(w.by, page)}
 		}
 	}
 	return wants
+}
+
+// placeFor returns a path that a name in a page would lead to.
+func (f *finder) placeFor(page *vault.File, name string) string {
+	top, _, hasFolder := strings.Cut(name, "/")
+	if hasFolder && top != "." && top != ".." && (top == "" || f.IsFolder(top)) {
+		return strings.TrimPrefix(name, "/") + ".md"
+	}
+	folder := path.Dir(page.Path)
+	if hasFolder && path.Base(folder) == top { // as [[concepts/a]] has in wiki/concepts
+		folder = path.Dir(folder)
+	}
+	return path.Join(folder, name) + ".md"
 }
 
 // asksForPage is false for an embed, a source, and a link that no reader sees or nobody wrote.
@@ -141,7 +161,7 @@ func asksForPage(e vault.Edge) bool {
 	if e.Link.Embed || e.Link.Quiet || e.Link.Generated || e.Cites() {
 		return false
 	}
-	return filename.TrimMD(e.Link.Name()) != ""
+	return notekind.CouldBePage(e.Link) && !notekind.IsClippedAuthor(e)
 }
 
 // appendOnce is for a list that is filled page by page, where only the last can be the same.

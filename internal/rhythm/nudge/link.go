@@ -26,7 +26,7 @@ func (f *finder) missingLinks() {
 	pages := slices.DeleteFunc(slices.Clone(f.pages), isWithdrawn)
 	seen := map[pair]bool{}
 	for _, p := range mentions(pages) {
-		if !seen[p.sorted()] && !f.areLinked(p) {
+		if !seen[p.sorted()] && f.needsLink(p) {
 			d := f.linkDraft(p, "names", 300)
 			d.isGuess = true
 			f.add(d, "%s names %s, and does not link to it", "%s упоминает %s, но без ссылки",
@@ -35,7 +35,7 @@ func (f *finder) missingLinks() {
 		seen[p.sorted()] = true
 	}
 	for p, sources := range f.sharedSources(pages) {
-		if seen[p] || f.areLinked(p) {
+		if seen[p] || !f.needsLink(p) {
 			continue
 		}
 		slices.Sort(sources)
@@ -46,10 +46,16 @@ func (f *finder) missingLinks() {
 	}
 }
 
-func (f *finder) areLinked(p pair) bool { return f.linksTo(p.from, p.to) || f.linksTo(p.to, p.from) }
+// needsLink is false of a page and its translation, and where either has a link that is meant for the other.
+func (f *finder) needsLink(p pair) bool {
+	return !f.InParallelTrees(p.from.Path, p.to.Path) && !f.linksTo(p.from, p.to) && !f.linksTo(p.to, p.from)
+}
 
+// linksTo counts a link that opens a namesake, which lint tells of.
 func (f *finder) linksTo(from, to *vault.File) bool {
-	return slices.ContainsFunc(f.In(to), func(e *vault.Edge) bool { return e.From == from })
+	return slices.ContainsFunc(f.Namesakes(to.Path), func(named *vault.File) bool {
+		return slices.ContainsFunc(f.In(named), func(e *vault.Edge) bool { return e.From == from })
+	})
 }
 
 func (f *finder) linkDraft(p pair, facts string, rank int) draft {

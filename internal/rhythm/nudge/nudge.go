@@ -75,12 +75,13 @@ type Input struct {
 type finder struct {
 	Input
 	language lang.Lang
-	// pages are the wiki's, without the notes of hand-offs.
+	// pages are the wiki's, without the notes of hand-offs and the pages of projects that have ended.
 	pages []*vault.File
 	// stalls are by the project's folded name.
-	stalls     map[string]stall
-	succession succession.Table
-	found      []Nudge
+	stalls        map[string]stall
+	endedProjects map[string]bool
+	succession    succession.Table
+	found         []Nudge
 }
 
 var rules = []func(*finder){
@@ -120,8 +121,9 @@ func Find(in Input) []Nudge {
 
 func findAll(in Input) []Nudge {
 	f := &finder{Input: in, language: lang.Lang(in.Schema.Language), succession: succession.Of(in.Snapshot)}
+	f.endedProjects = map[string]bool{}
 	for page := range in.Pages() {
-		if !notekind.IsHandoffs(in.Snapshot, page.Path) {
+		if !notekind.IsHandoffs(in.Snapshot, page.Path) && !f.hasEnded(page.Project()) {
 			f.pages = append(f.pages, page)
 		}
 	}

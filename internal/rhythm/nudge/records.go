@@ -42,6 +42,14 @@ func (f *finder) isOver(project string) bool {
 	return page != nil && !life.Of(page.Status()).IsWorkedFrom()
 }
 
+func (f *finder) hasEnded(project string) bool {
+	if _, isKnown := f.endedProjects[project]; !isKnown {
+		page := f.ProjectPage(project)
+		f.endedProjects[project] = page != nil && !life.Of(page.Status()).Holds()
+	}
+	return f.endedProjects[project]
+}
+
 // moreRecords is by how many a project must grow before a dismissed nudge to condense it returns.
 const moreRecords = 50
 

@@ -111,8 +111,6 @@ func (f *finder) stalledDependencies() {
 const longCarried = 3
 
 func (f *finder) carried() {
-	planned, _ := agenda.PlanDay(f.Snapshot, f.Day) // with no plan there are no objectives
-	plan := agenda.PlanPath(f.Snapshot, planned)
 	for _, o := range f.Objectives {
 		if !o.Open() || o.Carried < longCarried {
 			continue
@@ -120,12 +118,12 @@ func (f *finder) carried() {
 		firstPlanned := f.Day.AddDate(0, 0, -o.Carried)
 		d := draft{
 			kind:    Carried,
-			path:    plan,
+			path:    o.File,
 			key:     o.Key(), // the plan's path is another each day
 			facts:   firstPlanned.String(),
 			since:   firstPlanned,
 			rank:    800 + min(o.Carried, 99),
-			command: []string{"edit", plan, "--replace", "[ ] " + o.Text, "--with", "[-] " + o.Text},
+			command: []string{"edit", o.File, "--replace", "[ ] " + o.Opening, "--with", "[-] " + o.Opening},
 		}
 		f.add(d, "“%s” has been carried %s: do it, hand it over or drop it",
 			"«%s» переносится уже %s: сделайте, поручите или вычеркните",

@@ -1,7 +1,12 @@
 // Package action is the one table of what an entry of the log can be, and of what follows from that.
 package action
 
-import "nexus/internal/text/lang"
+import (
+	"maps"
+	"slices"
+
+	"nexus/internal/text/lang"
+)
 
 // Action is the kind of an entry.
 type Action struct {
@@ -22,6 +27,10 @@ type Action struct {
 
 	// AppendsRecords only adds a section to a note of hand-offs, which undo can take out from among later ones.
 	AppendsRecords bool
+
+	// OnlyRenames changes a name wherever it stands. That is no work on those pages,
+	// and undo can reverse it line by line.
+	OnlyRenames bool
 
 	// IsAutomatic is a hook's doing, and no part of the work that a hand-off is owed for.
 	IsAutomatic bool
@@ -56,12 +65,17 @@ var (
 	Ingest = row(Action{Name: "ingest", QuotesSources: true})
 	Import = row(Action{Name: "import", QuotesSources: true})
 
+	MergePages = row(Action{Name: "merge-pages"})
+	Rename     = row(Action{Name: "rename", OnlyRenames: true, IsEvent: true, IsWork: true})
+	Archive    = row(Action{Name: "archive"})
+
 	Capture          = row(Action{Name: "capture", QuotesSources: true, IsAutomatic: true, IsNoNews: true})
 	Usage            = row(Action{Name: "usage", IsAutomatic: true, IsNoNews: true})
 	AutomaticHandoff = row(Action{
 		Name: "auto-handoff", IsAutomatic: true, IsEvent: true, IsNoNews: true,
 		NeedsNoFields: true, AppendsRecords: true,
-		Briefed: say("ended with no hand-off; an automatic one is in %s", "без передачи дел; автоматическая — в %s"),
+		Briefed: lang.Both("ended with no hand-off; an automatic one is in %s",
+			"без передачи дел; автоматическая — в %s"),
 	})
 
 	Sync       = row(Action{Name: "sync"})
@@ -83,33 +97,36 @@ var (
 	RetireLesson = row(Action{Name: "lesson-retire", IsEvent: true})
 	ChangeAgent  = row(Action{Name: "agent", IsEvent: true})
 
-	AddTask    = row(Action{Name: "task", IsEvent: true, Briefed: say("added the task %s", "новая задача %s")})
+	AddTask    = row(Action{Name: "task", IsEvent: true, Briefed: lang.Both("added the task %s", "новая задача %s")})
 	EditTask   = row(Action{Name: "task-edit", IsEvent: true})
 	Claim      = row(Action{Name: "claim", IsEvent: true, IsNoNews: true})
 	Heartbeat  = row(Action{Name: "heartbeat"})
-	FinishTask = row(Action{Name: "done", IsEvent: true, Briefed: say("finished %s", "выполнена задача %s")})
+	FinishTask = row(Action{Name: "done", IsEvent: true, Briefed: lang.Both("finished %s", "выполнена задача %s")})
 	CancelTask = row(Action{
 		Name: "cancel", IsEvent: true, TellsAgent: true, Lead: " cancelled your task",
-		Briefed: say("cancelled %s", "отменена задача %s"),
+		Briefed: lang.Both("cancelled %s", "отменена задача %s"),
 	})
 
 	Propose = row(Action{Name: "propose", IsEvent: true})
 	Approve = row(Action{Name: "approve"})
 	Reject  = row(Action{
 		Name: "reject", IsEvent: true, TellsAgent: true, Lead: " rejected your proposal",
-		Briefed: say("rejected the proposal %s", "отклонено предложение %s"),
+		Briefed: lang.Both("rejected the proposal %s", "отклонено предложение %s"),
 	})
 
 	Object  = row(Action{Name: "object", IsEvent: true, ChangesObjections: true})
 	Resolve = row(Action{
 		Name: "resolve", IsEvent: true, ChangesObjections: true,
-		Briefed: say("resolved an objection to %s", "снято возражение к %s"),
+		Briefed: lang.Both("resolved an objection to %s", "снято возражение к %s"),
 	})
-	Decide  = row(Action{Name: "decide", IsEvent: true, Briefed: say("accepted %s", "принято решение %s")})
+	Decide  = row(Action{Name: "decide", IsEvent: true, Briefed: lang.Both("accepted %s", "принято решение %s")})
 	Replace = row(Action{Name: "replace", IsEvent: true})
 )
 
 var byName = map[string]Action{}
+
+// Names returns those of all actions.
+func Names() []string { return slices.Sorted(maps.Keys(byName)) }
 
 func row(a Action) Action {
 	byName[a.Name] = a
@@ -120,8 +137,6 @@ func row(a Action) Action {
 func ofRecord(name string) Action {
 	return Action{Name: name, IsEvent: true, IsNoNews: true, NeedsNoFields: true, AppendsRecords: true}
 }
-
-func say(english, russian string) lang.Phrase { return lang.Phrase{English: english, Russian: russian} }
 
 // Of returns the action with a name. One that another tool or a later release logged
 // has no exemption, and no part of its own in a briefing.

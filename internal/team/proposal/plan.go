@@ -77,7 +77,10 @@ func (pr Proposal) planSteps(p *change.Plan, steps []proposedStep) error {
 	}
 	written := map[string]bool{}
 	for _, s := range steps {
-		content := s.content()
+		content, err := pr.restamped(p, s.content())
+		if err != nil {
+			return err
+		}
 		isRemoved := content == nil && moves[s.Path] == ""
 		if isRemoved {
 			remove.CheckLinksSince(p, s.Path, pr.ID)

@@ -7,14 +7,16 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/storage/logfile"
+	"nexus/internal/upkeep/archive"
 	"nexus/internal/upkeep/batch"
 	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/remove"
+	"nexus/internal/upkeep/rename"
 	"nexus/internal/upkeep/undo"
 )
 
 // Replay is a proposed change whose effect depends on the rest of the vault: a
-// move, a removal or an undo. Approval plans it anew, and so meets the links of that day.
+// refactoring, a removal or an undo. Approval plans it anew, and so meets the links of that day.
 type Replay struct {
 	// Operations are as apply takes them. Undo is an entry's id.
 	Operations json.RawMessage `json:"operations,omitempty"`
@@ -36,8 +38,14 @@ func replayOf(request change.Request) (*Replay, error) {
 	case remove.Request:
 		r.Base = ""
 		return replaying(batch.Remove(r))
+	case refactor.MergeRequest:
+		return replaying(batch.Merge(r))
+	case rename.Request:
+		return replaying(batch.Rename(r))
+	case archive.Request:
+		return replaying(batch.Archive(r))
 	case batch.Request:
-		if slices.ContainsFunc(r.Operations, batch.Operation.DependsOnLinks) {
+		if slices.ContainsFunc(r.Operations, batch.Operation.DependsOnOthers) {
 			return replaying(r.Operations...)
 		}
 	}

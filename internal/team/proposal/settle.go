@@ -22,6 +22,7 @@ func (r SettleRequest) pending(p *change.Plan) (Proposal, error) {
 	case err != nil:
 		return Proposal{}, err
 	case pr.Status == Pending:
+		pr.Agent = nameNow(p.Before, pr.Agent)
 		return pr, nil
 	case pr.Status == Approved:
 		return Proposal{}, fault.New(fault.Conflict, "proposal %s is approved already", pr.ID)

@@ -49,7 +49,7 @@ func encodeTerms(wanted *change.Plan, request change.Request) (string, error) {
 func stepsOf(wanted *change.Plan) []proposedStep {
 	var steps []proposedStep
 	for _, s := range wanted.Steps() {
-		if s.Role == change.Generated {
+		if !s.Role.IsRequested() { // approval mends and generates anew
 			continue
 		}
 		step := proposedStep{Path: s.Path, Base: change.Rev(s.Old)}

@@ -46,15 +46,13 @@ func (r FinishRequest) Plan(p *change.Plan) (Task, error) {
 		return Task{}, err
 	}
 	p.Message = cmp.Or(p.Message, strings.TrimSuffix(t.Title+": "+summary, ": "))
-	return t.set(p,
+	result := []note.Pair{
 		Done.field(),
 		note.TextField("summary", note.Flatten(summary)),
 		note.ListField("pages", links...),
 		note.PlainField("updated", p.Now.Format(time.RFC3339)),
-		note.TextField("holder", ""),
-		note.TextField("lease", ""),
-		note.TextField("lease_until", ""),
-	)
+	}
+	return t.set(p, append(result, released()...)...)
 }
 
 func (r FinishRequest) checkClaim(t Task, agent string) error {

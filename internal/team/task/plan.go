@@ -79,6 +79,17 @@ func (r CancelRequest) Plan(p *change.Plan) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
+	p.Message = cmp.Or(p.Message, t.Title)
+	p.For = t.Holder
+	t.warnOfFollowers(p, tasks)
+	return t.set(p, cancelled(p)...)
+}
+
+func cancelled(p *change.Plan) []note.Pair {
+	return []note.Pair{Cancelled.field(), note.PlainField("updated", p.Now.Format(time.RFC3339))}
+}
+
+func (t Task) warnOfFollowers(p *change.Plan, tasks []Task) {
 	for _, next := range tasks {
 		if next.Open() && next.comesAfter(t) {
 			mend := message.Verb("task edit").On("id", next.ID).With("after", "")
@@ -86,9 +97,6 @@ func (r CancelRequest) Plan(p *change.Plan) (Task, error) {
 				"it comes after the cancelled task, so it cannot become ready; change that with %s", mend)
 		}
 	}
-	p.Message = cmp.Or(p.Message, t.Title)
-	p.For = t.Holder
-	return t.set(p, Cancelled.field(), note.PlainField("updated", p.Now.Format(time.RFC3339)))
 }
 
 // openTask returns a task that can still be changed, and all the tasks.

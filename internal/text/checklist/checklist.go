@@ -6,20 +6,31 @@ import (
 	"strings"
 
 	"nexus/internal/text/lang"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
+	"nexus/internal/text/shortid"
 	"nexus/internal/text/words"
 )
 
 // Objective is one checkbox of a plan.
 type Objective struct {
-	// Text is Markdown, without the note of how long it has been carried.
+	// Text is Markdown on one line, without its block id and the note of how long it has been carried.
 	Text string
 	// Done is ticked. Dropped is struck out, as "- [-]".
 	Done, Dropped bool
 	// Carried counts the days since it was first planned.
 	Carried int
 
-	line int
+	// File and Line are where it is written, and Opening is what follows its box there. Parse leaves File empty.
+	File    string
+	Line    int
+	Opening string
+
+	// lines are those of its sentence, and below those under it that are no checkbox, without its indent.
+	lines, below []string
+	// numbers are those of all its lines in source.
+	numbers []int
+	source  []byte
 	// indent and parentKey place a sub-item below its parent.
 	indent, parentKey string
 }
@@ -30,19 +41,66 @@ func (o Objective) place() string { return o.parentKey + "\n" + o.Key() }
 // Open reports whether the objective is still to be done.
 func (o Objective) Open() bool { return !o.Done && !o.Dropped }
 
+// label matches that of a footnote or of a link, which may have to change in another note.
+var label = lazy.Regexp(`\[\^[^\[\]\s]+\]|(\])\[[^\[\]]*\]`)
+
 // Key is the same for two objectives that differ in case or spacing.
 func (o Objective) Key() string {
-	folded := words.Fold(note.Unescape(o.Text))
+	folded := words.Fold(label.ReplaceAllString(note.Unescape(o.Text), "$1"))
 	spaced := strings.Join(strings.Fields(folded), " ")
 	return strings.TrimRight(spaced, ".")
 }
 
 // Label returns the text with how long it has been carried.
-func (o Objective) Label(l lang.Lang) string {
+func (o Objective) Label(l lang.Lang) string { return o.labelled(l, o.Text) }
+
+// attached matches what has to stay at the end of a line: the marks of the Tasks plugin, inline fields, a block id.
+var attached = lazy.Regexp(`(?:\s+(?:[📅⏳🛫➕✅❌🔁🆔⛔🏁⏫🔼🔽🔺⏬].*|[\[(][^\[\]()]+::.*|\^[A-Za-z0-9-]+))?\s*$`)
+
+func (o Objective) labelled(l lang.Lang, line string) string {
 	if o.Carried == 0 {
-		return o.Text
+		return line
 	}
-	return l.Say("%s (carried %s)", "%s (переносится %s)", o.Text, l.Count(o.Carried, lang.Days))
+	end := attached.FindString(line)
+	words := strings.TrimSuffix(line, end)
+	return l.Say("%s (carried %s)", "%s (переносится %s)", words, l.Count(o.Carried, lang.Days)) + end
+}
+
+// markdown returns it as an open checkbox, with all that stood under it.
+func (o Objective) markdown(l lang.Lang) string {
+	lines := slices.Clone(o.lines)
+	if lines == nil {
+		lines = []string{o.Text}
+	}
+	lines[len(lines)-1] = o.labelled(l, lines[len(lines)-1])
+	return o.indent + "- [ ] " + strings.Join(lines, "\n  "+o.indent) + "\n" + o.notes(o.indent)
+}
+
+// notes returns what stands under it, for a checkbox with some indent.
+func (o Objective) notes(indent string) (text string) {
+	for _, line := range o.below {
+		if line != "" {
+			text += indent + line
+		}
+		text += "\n"
+	}
+	return text
+}
+
+// Join returns the objectives of two notes of one day. One that both have is settled if either says so.
+func Join(first, second []Objective) []Objective {
+	all := slices.Clone(first)
+	for _, o := range second {
+		i := slices.IndexFunc(first, func(other Objective) bool { return other.place() == o.place() })
+		switch {
+		case i < 0:
+			all = append(all, o)
+		case all[i].Open() && !o.Open():
+			o.Carried = all[i].Carried
+			all[i] = o
+		}
+	}
+	return all
 }
 
 // Carry returns the open objectives as they stand some days later. One whose parent is settled stands alone.
@@ -74,64 +132,39 @@ func Once(data []byte) []byte {
 			continue
 		}
 		if kept.Open() && !o.Open() {
-			lines[kept.line-1] = strings.TrimSuffix(lines[o.line-1], "\n") + "\n"
+			lines[kept.Line-1] = strings.TrimSuffix(lines[o.Line-1], "\n") + "\n"
 		}
-		lines[o.line-1] = ""
+		if !slices.Equal(o.below, kept.below) { // which then join the list where it is
+			o.numbers = o.numbers[:len(o.lines)]
+		}
+		o.erase(lines)
 	}
 	return []byte(strings.Join(lines, ""))
 }
 
-// Add puts objectives into a plan, once each. It takes out the carried copies,
-// still unticked, of those that were settled after all.
-func Add(data []byte, l lang.Lang, objectives, settled []Objective) []byte {
+func (o Objective) erase(lines []string) {
+	for _, number := range o.numbers {
+		lines[number-1] = ""
+	}
+}
+
+// ID names it for as long as its words and its parent's stay.
+func (o Objective) ID() string { return shortid.Of(o.place()) }
+
+var box = lazy.Regexp(`\[.\]`)
+
+// Tick puts a tick into the box of each objective with an id, or takes it out. It reports whether there is one.
+func Tick(data []byte, objectives []Objective, id string, isDone bool) (_ []byte, found bool) {
 	lines := slices.Collect(strings.Lines(string(data)))
-	present := Parse(data)
-	isSettled := placesOf(settled)
-	for _, o := range present {
-		if o.Open() && o.Carried > 0 && isSettled[o.place()] {
-			lines[o.line-1] = ""
+	mark := "[ ]"
+	if isDone {
+		mark = "[x]"
+	}
+	for _, o := range objectives {
+		if o.ID() == id {
+			line := &lines[o.Line-1]
+			*line, found = strings.Replace(*line, box.FindString(*line), mark, 1), true
 		}
 	}
-	end := endOfList(lines, present)
-	data = []byte(strings.Join(lines[:end], ""))
-	if added := newCheckboxes(l, objectives, present); added != "" {
-		data = note.Append(data, added)
-	}
-	return append(data, strings.Join(lines[end:], "")...)
-}
-
-func placesOf(objectives []Objective) map[string]bool {
-	places := map[string]bool{}
-	for _, o := range objectives {
-		places[o.place()] = true
-	}
-	return places
-}
-
-// endOfList returns how many lines come before a new checkbox: all that belong to the last one, or else all.
-func endOfList(lines []string, present []Objective) int {
-	if len(present) == 0 {
-		return len(lines)
-	}
-	end := present[len(present)-1].line
-	for end < len(lines) && continuesItem(lines[end]) {
-		end++
-	}
-	return end
-}
-
-func continuesItem(line string) bool {
-	return strings.TrimSpace(line) != "" && strings.ContainsAny(line[:1], " \t>")
-}
-
-func newCheckboxes(l lang.Lang, objectives, present []Objective) string {
-	var added strings.Builder
-	have := placesOf(present)
-	for _, o := range objectives {
-		if !have[o.place()] {
-			added.WriteString(o.indent + "- [ ] " + o.Label(l) + "\n")
-			have[o.place()] = true
-		}
-	}
-	return added.String()
+	return []byte(strings.Join(lines, "")), found
 }

@@ -101,3 +101,42 @@ func TestOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestACarriedObjectiveKeepsAllThatBelongsToIt(t *testing.T) {
+	for _, c := range [][2]string{
+		{"- [ ] Ask whether we may\n  move the kiln\n", "- [ ] Ask whether we may\n  move the kiln (carried 1 day)\n"},
+		{"- [ ] Ask whether\r\nwe may\r\n\r\nOther text\r\n", "- [ ] Ask whether\n  we may (carried 1 day)\n"},
+		{
+			"- [ ] Clay\n    - the grey sort\n    - [x] weigh\n        - done\n\n    ```\n    - [ ] code\n" +
+				"    ```\n- [x] Rest\n  a note\n",
+			"- [ ] Clay (carried 1 day)\n    - the grey sort\n\n    ```\n    - [ ] code\n    ```\n",
+		},
+		{"> - [x] Clay\n>   - [ ] weigh\n>     - twice\n", "- [ ] weigh (carried 1 day)\n  - twice\n"},
+		{"- [ ] Clay (carried 2 days) ^id\n", "- [ ] Clay (carried 3 days) ^id\n"},
+		{"- [ ] Clay 📅 2026-03-09 ^id\n", "- [ ] Clay (carried 1 day) 📅 2026-03-09 ^id\n"},
+		{"- [ ] Clay[^1]\n\n[^1]: grey\n[^2]: other\n", "- [ ] Clay[^1] (carried 1 day)\n\n[^1]: grey\n"},
+	} {
+		open := checklist.Carry(checklist.Parse([]byte(c[0])), 1)
+		plan := checklist.Add(nil, lang.English, open, nil)
+		if again := checklist.Add(plan, lang.English, open, nil); string(again) != c[1] {
+			t.Errorf("%q is carried as %q, want %q", c[0], again, c[1])
+		}
+	}
+}
+
+func TestWhatIsCarriedJoinsWhatThePlanHas(t *testing.T) {
+	for _, c := range []struct{ today, plan, want string }{
+		{"- [ ] Call\n  - Ann\n- [ ] Call\n  - Bob\n", "", "- [ ] Call (carried 1 day)\n  - Ann\n  - Bob\n"},
+		{"- [ ] Clay\n  - grey\n", "- [ ] Clay\n- [ ] Oil", "- [ ] Clay\n  - grey\n- [ ] Oil"},
+		{
+			"- [ ] Pay[^1] [it][r] ^a\n\n[^1]: IBAN\n[r]: a.md\n",
+			"- [ ] Ask[^1] [r] ^a\n\n[^1]: Ann\n[r]: a.md\n",
+			"- [ ] Ask[^1] [r] ^a\n- [ ] Pay[^1-2] [it][r] (carried 1 day) ^a-2\n\n[^1]: Ann\n[r]: a.md\n\n" +
+				"[^1-2]: IBAN\n",
+		},
+	} {
+		open := checklist.Carry(parse(c.today), 1)
+		plan := checklist.Add([]byte(c.plan), lang.English, open, nil)
+		expect.Equal(t, "the plan", string(checklist.Add(plan, lang.English, open, nil)), c.want)
+	}
+}

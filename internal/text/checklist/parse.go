@@ -1,7 +1,6 @@
 package checklist
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +9,8 @@ import (
 )
 
 var (
-	checkbox = lazy.Regexp(`^(?:> ?)*([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
+	quoted   = lazy.Regexp(`^(?:> ?)*`)
+	checkbox = lazy.Regexp(`^([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[(.)\][ \t]+(\S.*)`)
 	comment  = lazy.Regexp(`(?ms)^[ \t]*(?:%%.*?%%|<!--.*?-->)`)
 	carried  = lazy.Regexp(` *\((?:carried (\d{1,5}) days?|переносится (\d{1,5}) (?:день|дня|дней))\)`)
 	fence    = lazy.Regexp("^[ \t]*(```|~~~)")
@@ -21,61 +21,127 @@ const ticks = "xXхХ"
 
 // Parse returns a plan's objectives. A checkbox in code or in a comment is none.
 func Parse(data []byte) []Objective {
-	var all []Objective
-	var parents outline
-	inCode := false
 	body, firstLine := note.Body(data)
-	for i, line := range strings.Split(withoutComments(string(body)), "\n") {
-		if fence.MatchString(line) {
-			inCode = !inCode
-		}
-		o, isCheckbox := parseLine(line)
-		if inCode || !isCheckbox {
-			continue
-		}
-		o.line = firstLine + i
-		o.parentKey = parents.enter(o)
-		all = append(all, o)
+	text := strings.ReplaceAll(string(body), "\r\n", "\n")
+	written := strings.Split(text, "\n")
+	r := reader{source: data}
+	for i, line := range strings.Split(withoutComments(text), "\n") {
+		r.read(firstLine+i, written[i], line)
 	}
-	return all
+	for i := range r.all {
+		r.all[i].finish()
+	}
+	return r.all
 }
 
 // withoutComments leaves their line breaks, so that lines keep their numbers.
 func withoutComments(body string) string {
-	body = strings.TrimPrefix(body, "\uFEFF")
 	return comment.ReplaceAllStringFunc(body, func(text string) string {
 		return strings.Repeat("\n", strings.Count(text, "\n"))
 	})
 }
 
-func parseLine(line string) (o Objective, isCheckbox bool) {
-	m := checkbox.FindStringSubmatch(line)
-	if m == nil {
-		return Objective{}, false
-	}
-	indent, mark, text := m[1], m[2], m[3]
-	o = Objective{
-		Text:    strings.TrimSpace(text),
-		Done:    strings.Contains(ticks, mark),
-		Dropped: mark == "-",
-		indent:  indent,
-	}
-	if days := carried.FindStringSubmatch(o.Text); days != nil {
-		o.Carried, _ = strconv.Atoi(days[1] + days[2]) // one is digits, and the other empty
-		o.Text = carried.ReplaceAllString(o.Text, "")
-	}
-	return o, true
+type reader struct {
+	source []byte
+	all    []Objective
+	// open has the indexes of the checkboxes that the next line may stand under, outermost first.
+	open   []int
+	inCode bool
+	// quote is that of the last checkbox, and blanks counts the blank lines since the last of any other kind.
+	quote  string
+	blanks int
 }
 
-// outline is the checkboxes that the next one may stand under, outermost first.
-type outline []Objective
-
-// enter adds a checkbox, and returns the key of its parent, or "".
-func (parents *outline) enter(o Objective) (parentKey string) {
-	above := slices.DeleteFunc(*parents, func(p Objective) bool { return len(p.indent) >= len(o.indent) })
-	if len(above) > 0 {
-		parentKey = above[len(above)-1].Key()
+// read takes a line as it is written, and as it is without comments.
+func (r *reader) read(number int, written, visible string) {
+	quote := quoted.FindString(written)
+	written = written[len(quote):]
+	visible = strings.TrimPrefix(visible, quote)
+	if fence.MatchString(visible) {
+		r.inCode = !r.inCode
 	}
-	*parents = append(above, o)
-	return parentKey
+	if strings.TrimSpace(written) == "" {
+		r.blanks++
+		return
+	}
+	if strings.Count(quote, ">") != strings.Count(r.quote, ">") {
+		r.open = nil
+	}
+	if m := checkbox.FindStringSubmatch(visible); m != nil && !r.inCode {
+		r.quote = quote
+		r.addCheckbox(number, m[1], m[2], m[3])
+	} else {
+		r.addLine(number, written)
+	}
+	r.blanks = 0
+}
+
+// parentOf returns the innermost checkbox that a line with some indent stands under, or nil.
+func (r *reader) parentOf(indent string) *Objective {
+	for len(r.open) > 0 {
+		if o := &r.all[r.open[len(r.open)-1]]; width(o.indent) < width(indent) {
+			return o
+		}
+		r.open = r.open[:len(r.open)-1]
+	}
+	return nil
+}
+
+func width(indent string) int { return len(indent) + 3*strings.Count(indent, "\t") }
+
+func (r *reader) addCheckbox(number int, indent, mark, text string) {
+	o := Objective{
+		Done:    strings.Contains(ticks, mark),
+		Dropped: mark == "-",
+		Line:    number,
+		source:  r.source,
+		numbers: []int{number},
+		indent:  indent,
+		lines:   []string{text},
+	}
+	if parent := r.parentOf(indent); parent != nil {
+		finished := *parent
+		finished.finish()
+		o.parentKey = finished.Key()
+	}
+	r.all = append(r.all, o)
+	r.open = append(r.open, len(r.all)-1)
+}
+
+// addLine gives a line to the checkbox whose sentence it goes on with, or else to the one that it stands under.
+func (r *reader) addLine(number int, line string) {
+	words := strings.TrimLeft(line, " \t")
+	if len(r.open) > 0 && r.blanks == 0 && !r.inCode && !note.EndsParagraph(words) {
+		if o := &r.all[len(r.all)-1]; o.below == nil && o.numbers[len(o.numbers)-1] == number-1 {
+			o.lines = append(o.lines, words)
+			o.numbers = append(o.numbers, number)
+			return
+		}
+	}
+	o := r.parentOf(line[:len(line)-len(words)])
+	if o == nil {
+		return
+	}
+	for blank := number - r.blanks; blank < number; blank++ {
+		o.below = append(o.below, "")
+		o.numbers = append(o.numbers, blank)
+	}
+	o.below = append(o.below, strings.TrimPrefix(line, o.indent))
+	o.numbers = append(o.numbers, number)
+}
+
+// finish reads the lines of an objective's sentence.
+func (o *Objective) finish() {
+	lines := make([]string, len(o.lines))
+	o.Opening = o.lines[0]
+	for i, line := range o.lines {
+		if days := carried.FindStringSubmatch(line); days != nil {
+			o.Carried, _ = strconv.Atoi(days[1] + days[2]) // one is digits, and the other empty
+			o.Opening, _, _ = strings.Cut(o.Opening, days[0])
+		}
+		lines[i] = carried.ReplaceAllString(line, "")
+	}
+	o.lines = lines
+	o.Opening = strings.TrimSpace(o.Opening)
+	o.Text = strings.TrimSpace(note.WithoutBlockID(strings.Join(lines, " ")))
 }

@@ -48,6 +48,12 @@ func IsNote(p string) bool { return len(p) > 3 && strings.EqualFold(p[len(p)-3:]
 // IsCanvas reports whether p names an Obsidian canvas.
 func IsCanvas(p string) bool { return len(p) > 7 && strings.EqualFold(p[len(p)-7:], ".canvas") }
 
+// IsBase reports whether p names one of Obsidian's bases.
+func IsBase(p string) bool { return len(p) > 5 && strings.EqualFold(p[len(p)-5:], ".base") }
+
+// MayHoldLinks reports whether p names a note, a canvas or a base.
+func MayHoldLinks(p string) bool { return IsNote(p) || IsCanvas(p) || IsBase(p) }
+
 // TrimMD returns p without ".md".
 func TrimMD(p string) string {
 	if IsNote(p) {
@@ -166,6 +172,18 @@ func Slug(title string) string {
 		}
 	}
 	return usable(slug)
+}
+
+var dottedNumber = lazy.Regexp(`\d+(?:\.\d+)+`)
+
+// NumberedSlug is Slug that keeps the dots within a number, as in "2401.12345v2".
+func NumberedSlug(title string) string {
+	slug := Slug(title)
+	for _, m := range dottedNumber.FindAllStringSubmatch(title, 8) {
+		number := m[0]
+		slug = strings.Replace(slug, strings.ReplaceAll(number, ".", "-"), number, 1)
+	}
+	return slug
 }
 
 // Free returns p, or p with the lowest number that makes it not taken.

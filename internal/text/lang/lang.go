@@ -34,6 +34,9 @@ func (l Lang) Say(english, russian string, args ...any) string {
 // Phrase is a phrase in both languages, for a table.
 type Phrase struct{ English, Russian string }
 
+// Both returns one.
+func Both(english, russian string) Phrase { return Phrase{English: english, Russian: russian} }
+
 // In formats the phrase in a language.
 func (p Phrase) In(l Lang, args ...any) string { return l.Say(p.English, p.Russian, args...) }
 
@@ -48,6 +51,7 @@ var (
 	Entries  = Noun{"entry", "entries", "запись", "записи", "записей"}
 	Errors   = Noun{"error", "errors", "ошибка", "ошибки", "ошибок"}
 	Files    = Noun{"file", "files", "файл", "файла", "файлов"}
+	Findings = Noun{"finding", "findings", "замечание", "замечания", "замечаний"}
 	Keys     = Noun{"credential", "credentials", "ключ", "ключа", "ключей"}
 	Lines    = Noun{"line", "lines", "строка", "строки", "строк"}
 	Links    = Noun{"link", "links", "ссылка", "ссылки", "ссылок"}
@@ -55,6 +59,7 @@ var (
 	Pages    = Noun{"page", "pages", "страница", "страницы", "страниц"}
 	Records  = Noun{"record", "records", "запись", "записи", "записей"}
 	Sources  = Noun{"source", "sources", "источник", "источника", "источников"}
+	Tasks    = Noun{"task", "tasks", "задача", "задачи", "задач"}
 	Turns    = Noun{"turn", "turns", "реплика", "реплики", "реплик"}
 	Warnings = Noun{"warning", "warnings", "предупреждение", "предупреждения", "предупреждений"}
 )

@@ -30,7 +30,7 @@ func (s Stored) In(v Voice) string {
 		}
 		var parts []any
 		for _, part := range match[1:] {
-			parts = append(parts, translate(part, v.Language))
+			parts = append(parts, Stored(part).In(v))
 		}
 		return fmt.Sprintf(f.russian, parts...)
 	}

@@ -2,6 +2,7 @@ package note
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -15,15 +16,22 @@ import (
 // the scanner, which knows Obsidian's inline syntax and keeps byte offsets.
 var blockParser = parser.NewParser(parser.WithBlockParsers(append(parser.DefaultBlockParsers(),
 	util.Prioritized(extension.NewFootnoteBlockParser(), 999),
-	util.Prioritized(MathBlocks{}, 750),
+	util.Prioritized(mathBlocks{}, 750),
 )...))
 
 // byteRange is data[from:to].
 type byteRange struct{ from, to int }
 
-func (n *Note) readBody(data []byte, start int, lines lineIndex) {
-	s := scanner{note: n, data: data, lines: lines, region: findRegion(data)}
-	var fenced []byteRange
+// fence is the lines within a block of fenced code.
+type fence struct {
+	byteRange
+	language string
+}
+
+func (st *structure) readBody() {
+	data, start := st.data, st.body
+	s := scanner{structure: st, region: findRegion(data), tracksLabels: bytes.Contains(data[start:], []byte("]:"))}
+	inFields := len(st.Links)
 	document := blockParser.Parse(text.NewReader(data[start:]))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
@@ -35,7 +43,8 @@ func (n *Note) readBody(data []byte, start int, lines lineIndex) {
 		switch node := node.(type) {
 		case *ast.Heading:
 			title := strings.Join(strings.Fields(string(data[from:to])), " ")
-			n.Headings = append(n.Headings, Heading{Level: node.Level, Line: lines.at(from), Text: title})
+			st.Headings = append(st.Headings, Heading{Level: node.Level, Line: st.lines.at(from), Text: title})
+			st.headings = append(st.headings, byteRange{from, to})
 			s.scan(from, to)
 		case *ast.Paragraph, *ast.TextBlock:
 			s.scan(from, to)
@@ -44,12 +53,33 @@ func (n *Note) readBody(data []byte, start int, lines lineIndex) {
 				to = start + node.ClosureLine.Stop
 			}
 			s.scanHTML(from, to, node.HTMLBlockType)
+		case *ast.CodeBlock:
+			if _, isMath := node.AttributeString(closedMath); isMath {
+				st.formulas = append(st.formulas, byteRange{from + bytes.Index(data[from:to], dollars), to})
+			}
 		case *ast.FencedCodeBlock:
-			fenced = append(fenced, byteRange{from, to})
+			st.addFence(fence{byteRange{from, to}, string(node.Language(data[start:]))})
 		}
 		return ast.WalkContinue, nil
 	})
-	n.ConflictLine = conflictLine(data, fenced, lines)
+	if s.tracksLabels { // the parser gathers footnotes in one place, and so out of their order
+		slices.SortStableFunc(st.Links[inFields:], func(a, b Link) int { return int(a.start - b.start) })
+		slices.SortFunc(st.fences, func(a, b fence) int { return a.from - b.from })
+		st.settleLabels(st.Links[inFields:])
+	}
+	st.ConflictLine = conflictLine(data, st.fences, st.lines)
+}
+
+func (st *structure) addFence(f fence) {
+	st.fences = append(st.fences, f)
+	if f.language == "base" {
+		st.Links = append(st.Links, baseLinks(st.data, f.byteRange, st.lines)...)
+	}
+}
+
+func (st *structure) isInFence(offset int) bool {
+	i, _ := slices.BinarySearchFunc(st.fences, offset, func(f fence, offset int) int { return f.to - 1 - offset })
+	return i < len(st.fences) && st.fences[i].from <= offset
 }
 
 func (s *scanner) scanHTML(from, to int, kind ast.HTMLBlockType) {
@@ -65,7 +95,7 @@ func (s *scanner) scanHTML(from, to int, kind ast.HTMLBlockType) {
 }
 
 // conflictLine finds git's markers outside code, where they would be an example.
-func conflictLine(data []byte, fenced []byteRange, lines lineIndex) int {
+func conflictLine(data []byte, fenced []fence, lines lineIndex) int {
 	last := bytes.LastIndex(data, []byte("\n>>>>>>> "))
 	for i, at := range lines {
 		if at > last {
@@ -126,53 +156,3 @@ func startsWithBlank(text []byte) bool { return len(text) > 0 && (text[0] == ' '
 
 // isRule tells "- - -", which is a horizontal rule, from lists within lists.
 func isRule(line []byte) bool { return len(bytes.Trim(line, "-* \r\n")) == 0 }
-
-// MathBlocks is a goldmark block parser that reads lines between $$ as code,
-// so that nothing in a formula passes for a heading, a list or a link.
-type MathBlocks struct{}
-
-var dollars = []byte("$$")
-
-// Trigger implements parser.BlockParser.
-func (MathBlocks) Trigger() []byte { return []byte{'$'} }
-
-// Open implements parser.BlockParser.
-func (MathBlocks) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	line, segment := reader.PeekLine()
-	rest, ok := bytes.CutPrefix(bytes.TrimLeft(line, " \t"), dollars)
-	if !ok || bytes.Contains(rest, dollars) || !bytes.Contains(reader.Source()[segment.Stop:], dollars) {
-		return nil, parser.NoChildren
-	}
-	// In a paragraph with a formula open, these dollars close it.
-	if open, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && open.Lines().Len() > 0 {
-		if bytes.Count(reader.Source()[open.Lines().At(0).Start:segment.Start], dollars)%2 == 1 {
-			return nil, parser.NoChildren
-		}
-	}
-	node := ast.NewCodeBlock()
-	node.Lines().Append(segment)
-	reader.AdvanceToEOL()
-	return node, parser.NoChildren
-}
-
-// Continue implements parser.BlockParser.
-func (MathBlocks) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
-	line, segment := reader.PeekLine()
-	if i := bytes.Index(line, dollars); i >= 0 {
-		node.Lines().Append(segment.WithStop(segment.Start + max(0, i+2-segment.Padding)))
-		reader.Advance(i + 2)
-		return parser.Close
-	}
-	node.Lines().Append(segment)
-	reader.AdvanceToEOL()
-	return parser.Continue | parser.NoChildren
-}
-
-// Close implements parser.BlockParser.
-func (MathBlocks) Close(ast.Node, text.Reader, parser.Context) {}
-
-// CanInterruptParagraph implements parser.BlockParser.
-func (MathBlocks) CanInterruptParagraph() bool { return true }
-
-// CanAcceptIndentedLine implements parser.BlockParser.
-func (MathBlocks) CanAcceptIndentedLine() bool { return false }

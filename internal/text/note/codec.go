@@ -4,13 +4,13 @@ import "encoding/binary"
 
 // CodecVersion changes whenever Parse or Encode gives another result for the
 // same file, which outdates every cache.
-const CodecVersion = 1
+const CodecVersion = 2
 
 // Encode returns a compact form of n. The Head comes first, so that DecodeHead
 // can stop there.
 func (n *Note) Encode() string {
 	var w encoder
-	w.number(bitIf(n.HasFront, 1))
+	w.number(bitIf(n.HasFront, frontBit) | bitIf(n.H1HasPeers, peersBit))
 	w.mark(n.FrontProblem)
 	w.mark(n.Unreadable)
 	w.text(n.H1)
@@ -90,6 +90,12 @@ func (r *decoder) note(head Head) *Note {
 	}
 	return n
 }
+
+// The bits of the number that holds a head's booleans.
+const (
+	frontBit = 1 << iota
+	peersBit
+)
 
 // The bits of the number that holds a link's booleans.
 const (
@@ -178,7 +184,9 @@ func (r *decoder) marks() []Mark {
 
 func (r *decoder) head() Head {
 	var h Head
-	h.HasFront = r.number() != 0
+	bits := r.number()
+	h.HasFront = bits&frontBit != 0
+	h.H1HasPeers = bits&peersBit != 0
 	h.FrontProblem = r.mark()
 	h.Unreadable = r.mark()
 	h.H1 = r.text()
@@ -200,7 +208,7 @@ func (r *decoder) head() Head {
 
 // skipHead passes over what head reads, and allocates nothing.
 func (r *decoder) skipHead() {
-	r.number() // HasFront
+	r.number() // the booleans
 	r.mark()   // FrontProblem
 	r.mark()   // Unreadable
 	r.text()   // H1

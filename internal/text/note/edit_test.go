@@ -97,7 +97,7 @@ func TestWhereTextIsAddedToASection(t *testing.T) {
 		"# A\n# A\n":             "invalid",
 		"# B\n":                  "not_found",
 	} {
-		if got := outcome(note.AppendTo([]byte(page), "A", "new")); got != want {
+		if got := outcome(note.AppendTo([]byte(page), "A", "new", note.WithContent)); got != want {
 			t.Errorf("%q becomes %q, want %q", page, got, want)
 		}
 	}

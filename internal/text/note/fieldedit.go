@@ -215,12 +215,16 @@ func (e *editor) appended(item string) []byte {
 		return nil
 	}
 	last := list.Content[len(list.Content)-1]
+	inBlock, inFlow := blockItem(list, item), scalar(item, flowText)
+	if isNumber := last.Tag == "!!int" || last.Tag == "!!float"; isNumber && plainNumber.MatchString(item) {
+		inBlock, inFlow = strings.Replace(inBlock, inFlow, item, 1), item
+	}
 	if list.Style != yaml.FlowStyle {
 		_, to := e.extent(e.data, e.lines, e.at)
-		return splice(e.data, to, to, blockItem(list, item)+eol(e.data))
+		return splice(e.data, to, to, inBlock+eol(e.data))
 	}
 	if _, to, ok := e.span(last); ok {
-		return splice(e.data, to, to, ", "+scalar(item, flowText))
+		return splice(e.data, to, to, ", "+inFlow)
 	}
 	return nil
 }

@@ -160,7 +160,7 @@ func readFront(data []byte, lines lineIndex) front {
 	fenced := io.MultiReader(strings.NewReader("---\n"), bytes.NewReader(block), strings.NewReader(endMark))
 	if _, err := frontmatter.Parse(fenced, &doc, yamlFormat); err != nil {
 		f.problem = YAMLProblem(err, block, 1)
-		f.problem.Text = "the frontmatter is " + f.problem.Text
+		f.problem.Text = fmt.Sprintf("the frontmatter is %s", f.problem.Text)
 		return f
 	}
 	if len(doc.Content) == 0 || doc.Content[0].Tag == "!!null" {
@@ -297,12 +297,23 @@ func YAMLProblem(err error, block []byte, offset int) Mark {
 	return Mark{line + offset, fmt.Sprintf("not valid YAML (%s); %s", text, adviceOn(culprit))}
 }
 
+var (
+	tightDash  = lazy.Regexp(`^\s*-[^\s-]`)
+	tightColon = lazy.Regexp(`^\s*[\p{L}_][\p{L}\p{N}_-]*:\S`)
+)
+
 func adviceOn(line []byte) string {
 	switch {
 	case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte{'\t'}):
 		return "indent with spaces, not tabs"
 	case bytes.Contains(line, []byte("\u00a0")):
 		return "the line holds a no-break space; type an ordinary one"
+	case tightDash.Match(line):
+		return "put a space after the dash"
+	case tightColon.Match(line):
+		return "put a space after the colon"
+	case !bytes.Contains(line, []byte(":")) && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("-")):
+		return "write the line as key: value, or indent it if it goes on from the one above"
 	}
 	return "put quotes around a value that holds : # [ or {"
 }

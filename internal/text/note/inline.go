@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"nexus/internal/text/lazy"
 )
 
 // maxLink bounds every search for the end of a link, which keeps a scan linear.
@@ -13,12 +15,11 @@ const maxLink = 1024
 
 // scanner finds links, tags and block ids in the text of one block after another.
 type scanner struct {
-	note      *Note
-	data      []byte
-	lines     lineIndex
-	region    region
-	inComment bool // between %% and %%, which may span blocks
-	inHTML    bool
+	*structure
+	region       region
+	tracksLabels bool
+	inComment    bool // between %% and %%, which may span blocks
+	inHTML       bool
 
 	end      int
 	brackets []int           // the "[" that are still open
@@ -55,10 +56,15 @@ func (s *scanner) step(i, from int) int {
 	case '`':
 		return s.codeSpan(i)
 	case '$':
-		return s.math(i)
+		end := s.math(i)
+		if end-i > len("$$") {
+			s.formulas = append(s.formulas, byteRange{i, end})
+		}
+		return end
 	case '%':
 		if bytes.HasPrefix(rest, []byte("%%")) {
 			s.inComment = !s.inComment
+			s.commentMarks = append(s.commentMarks, i)
 			return i + 2
 		}
 	case '<':
@@ -67,6 +73,9 @@ func (s *scanner) step(i, from int) int {
 		}
 	case '[':
 		if next := s.wikilink(i); next > 0 {
+			return next
+		}
+		if next := s.linkDefinition(i, from); next > 0 {
 			return next
 		}
 		s.brackets = append(s.brackets, i)
@@ -148,14 +157,23 @@ func (s *scanner) backticksAt(i int) int {
 	return len(rest) - len(bytes.TrimLeft(rest, "`"))
 }
 
-// math skips a formula. Prices are none: a formula hugs its dollars, and no
-// digit follows it.
+// priceCell matches the rest of a table's cell that rates a price in dollar signs.
+var priceCell = lazy.Regexp(`^\$+(?: +\||\$\|)`)
+
+// math skips a formula. Prices are none: a formula hugs its dollars, no digit follows it, and it holds no code.
 func (s *scanner) math(i int) int {
-	if i+1 < s.end && s.data[i+1] == '$' {
+	line := s.line(i + 1)
+	isInRow := s.data[s.lines[s.lines.at(i)-1]] == '|'
+	switch {
+	case isInRow && priceCell.Match(s.line(i)), isInRow && isDigit(s.data[i-1]):
+		return i + 1
+	case len(line) > 0 && line[0] == '$':
 		return s.past(i+2, "$$")
 	}
-	line := s.line(i + 1)
 	for j, c := range line {
+		if c == '`' {
+			break
+		}
 		if c != '$' || j > 0 && line[j-1] == '\\' {
 			continue
 		}
@@ -179,6 +197,7 @@ func (s *scanner) wikilink(i int) int {
 		start := i + len("[[") + strings.Index(w.Name, name)
 		closer := i + w.Length - len("]]")
 		link := Link{Anchor: strings.TrimSpace(w.Anchor), Labelled: w.Labelled, close: int32(closer)}
+		link.anchorEnd = int32(i + len("[[") + len(w.Target))
 		s.add(link, i, start, start+len(name))
 	}
 	return i + w.Length
@@ -187,29 +206,43 @@ func (s *scanner) wikilink(i int) int {
 func (s *scanner) markdownLink(open, closer int) int {
 	line := s.line(closer + 1)
 	if len(line) == 0 || line[0] != '(' {
+		s.useLabel(open, closer)
 		return closer + 1
 	}
-	rest := bytes.TrimLeft(line[1:], " ")
-	start := closer + 1 + len(line) - len(rest)
-	link := Link{Form: Markdown, Labelled: true}
-	var dest []byte
-	if inner, ok := bytes.CutPrefix(rest, []byte("<")); ok {
-		link.Form = Angle
-		start++
-		dest, rest, _ = bytes.Cut(inner, []byte(">"))
-	} else {
-		dest = rest[:destinationLength(rest)]
-		rest = rest[len(dest):]
-	}
+	d, rest := s.destination(closer + 2)
 	if !closesLink(rest) {
 		return closer + 1
 	}
-	name, anchor, _ := bytes.Cut(dest, []byte("#"))
-	if len(name)+len(anchor) > 0 && !IsURL(string(dest)) {
-		link.Anchor = unescapeURL(string(anchor))
-		s.add(link, open, start, start+len(name))
+	s.addDestination(open, d)
+	return d.to
+}
+
+// destination is where a Markdown link leads, without any angle brackets.
+type destination struct {
+	byteRange
+	form Form
+}
+
+// destination reads one at i, after any spaces. It also returns the rest of that line.
+func (s *scanner) destination(i int) (d destination, rest []byte) {
+	line := s.line(i)
+	rest = bytes.TrimLeft(line, " \t")
+	start := i + len(line) - len(rest)
+	if inner, ok := bytes.CutPrefix(rest, []byte("<")); ok {
+		inner, rest, _ = bytes.Cut(inner, []byte(">"))
+		return destination{byteRange{start + 1, start + 1 + len(inner)}, Angle}, rest
 	}
-	return start + len(dest)
+	length := destinationLength(rest)
+	return destination{byteRange{start, start + length}, Markdown}, rest[length:]
+}
+
+func (s *scanner) addDestination(open int, d destination) {
+	written := s.data[d.from:d.to]
+	name, anchor, _ := bytes.Cut(written, []byte("#"))
+	if len(name)+len(anchor) > 0 && !IsURL(string(written)) {
+		link := Link{Form: d.form, Labelled: true, Anchor: unescapeURL(string(anchor)), anchorEnd: int32(d.to)}
+		s.add(link, open, d.from, d.from+len(name))
+	}
 }
 
 // closesLink judges what follows a destination. Only a quoted title may stand between that and the ")".
@@ -251,7 +284,7 @@ func (s *scanner) add(l Link, open, start, end int) {
 	l.Generated = s.region.holds(open)
 	margin := s.data[s.lines[l.Line-1]:open]
 	l.InTable = bytes.HasPrefix(bytes.TrimLeft(margin, " \t>"), []byte("|"))
-	s.note.Links = append(s.note.Links, l)
+	s.Links = append(s.Links, l)
 }
 
 func isTagRune(r rune) bool {
@@ -274,11 +307,19 @@ func ValidTag(name string) bool {
 	return strings.Trim(name, "0123456789") != "" // a number is none
 }
 
+// TagAt returns the tag that a text starts with, after its "#", or "".
+func TagAt(text []byte) string {
+	if name := string(text[:len(text)-len(bytes.TrimLeftFunc(text, isTagRune))]); ValidTag(name) {
+		return name
+	}
+	return ""
+}
+
 func (s *scanner) tag(i int) int {
-	line := s.line(i + 1)
-	name := string(line[:len(line)-len(bytes.TrimLeftFunc(line, isTagRune))])
-	if ValidTag(name) && !s.inComment && !s.inHTML {
-		s.note.Tags = append(s.note.Tags, Mark{s.lines.at(i), name})
+	name := TagAt(s.line(i + 1))
+	if name != "" && !s.inComment && !s.inHTML {
+		s.Tags = append(s.Tags, Mark{s.lines.at(i), name})
+		s.tags = append(s.tags, byteRange{i + 1, i + 1 + len(name)})
 	}
 	return i + 1 + len(name)
 }
@@ -290,7 +331,8 @@ func (s *scanner) blockID(i int) {
 	if len(id) == 0 || line[0] == ' ' || bytes.ContainsFunc(id, isForeignToBlockID) {
 		return
 	}
-	s.note.Blocks = append(s.note.Blocks, string(id))
+	s.Blocks = append(s.Blocks, string(id))
+	s.blocks = append(s.blocks, byteRange{i + 1, i + 1 + len(id)})
 }
 
 func isForeignToBlockID(r rune) bool {
@@ -319,7 +361,7 @@ func (s *scanner) citation(i int) int {
 	start := i + len("^[")
 	for _, part := range parts {
 		name, anchor, _ := strings.Cut(part, "#")
-		s.add(Link{Form: Citation, Anchor: anchor}, i, start, start+len(name))
+		s.add(Link{Form: Citation, Anchor: anchor, anchorEnd: int32(start + len(part))}, i, start, start+len(name))
 		start += len(part) + len(", ")
 	}
 	return i + len("^[]") + len(inner)

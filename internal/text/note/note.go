@@ -43,8 +43,10 @@ type Head struct {
 	FrontProblem Mark
 	// Unreadable says why the file as a whole cannot be read as text.
 	Unreadable Mark
-	// H1 is the text of the first heading, if that is of the top level.
+	// H1 is the text of the top-level heading that the note opens with, unless that is a usual name of a section.
 	H1 string
+	// H1HasPeers says that the note has sections of that level, of which H1 may only be the first.
+	H1HasPeers bool
 }
 
 // The fields of a source that holds a conversation.
@@ -69,23 +71,44 @@ type Heading struct {
 }
 
 // Parse reads a Markdown file. It never fails: what is wrong is in the result.
-func Parse(data []byte) *Note {
+func Parse(data []byte) *Note { return survey(data).Note }
+
+// structure is a note with the places of its parts, which only an edit needs.
+type structure struct {
+	*Note
+	data  []byte
+	lines lineIndex
+	// body is where that starts, and headings has the text of each of the note's.
+	body     int
+	headings []byteRange
+	// tags and blocks are without their "#" and "^".
+	tags, blocks []byteRange
+	fences       []fence
+	// formulas are with their dollars, and commentMarks are where each %% stands.
+	formulas     []byteRange
+	commentMarks []int
+	// uses and definitions are those of footnotes and of reference-style links.
+	uses        []labelUse
+	definitions []definition
+}
+
+func survey(data []byte) *structure {
 	n := &Note{Head: Head{Unreadable: unreadable(data)}}
+	s := &structure{Note: n, data: data}
 	if n.Unreadable.Text != "" {
-		return n
+		return s
 	}
-	lines := indexLines(data)
-	f := readFront(data, lines)
+	s.lines = indexLines(data)
+	f := readFront(data, s.lines)
+	s.body = f.body
 	n.HasFront = f.present
 	n.Fields = f.fields
 	n.FrontProblem = f.problem
-	n.Links = fieldLinks(f.fields)
-	n.readBody(data, f.body, lines)
-	if len(n.Headings) > 0 && n.Headings[0].Level == 1 {
-		n.H1 = n.Headings[0].Text
-	}
+	n.Links = f.fieldLinks(data, s.lines)
+	s.readBody()
+	s.findTitle()
 	n.Secrets = FindSecrets(data)
-	return n
+	return s
 }
 
 // ParseFields reads the frontmatter alone.

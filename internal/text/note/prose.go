@@ -34,11 +34,22 @@ func Prose(text string) string {
 		}
 		at += size
 	}
-	escaped := fillSlots(Escape(rest.String()), kept)
-	if strings.IndexAny(escaped, "0123456789>+-") != 0 { // which spares the pattern
-		return escaped
+	return escapeBlockStart(fillSlots(Escape(rest.String()), kept))
+}
+
+// EscapeLine is Escape for text that starts a line, where it could also open a list or a quote, or underline a heading.
+func EscapeLine(text string) string {
+	if strings.TrimSpace(text) == "=" {
+		return `\=`
 	}
-	return blockStart.ReplaceAllString(escaped, `$1$3\$2$4`)
+	return escapeBlockStart(Escape(text))
+}
+
+func escapeBlockStart(line string) string {
+	if strings.IndexAny(line, "0123456789>+-") != 0 { // which spares the pattern
+		return line
+	}
+	return blockStart.ReplaceAllString(line, `$1$3\$2$4`)
 }
 
 // slot holds the place of what Prose keeps, while the rest is escaped.

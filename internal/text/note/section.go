@@ -2,11 +2,8 @@ package note
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
@@ -23,6 +20,11 @@ func headingKey(text string) string {
 		return r
 	}, filename.Fold(text))
 	return strings.Join(strings.Fields(unpunctuated), " ")
+}
+
+// SameHeading reports whether a link could not tell two headings apart.
+func SameHeading(a, b string) bool {
+	return headingKey(WithoutBlockID(a)) == headingKey(WithoutBlockID(b))
 }
 
 // noHeading stands for the whole note where the index of a heading is wanted.
@@ -59,7 +61,7 @@ func (n *Note) headingsUnder(parent int, name string) []int {
 		switch {
 		case h.Text == name:
 			exact = append(exact, i)
-		case headingKey(h.Text) == key:
+		case headingKey(h.Text) == key, headingKey(WithoutBlockID(h.Text)) == key:
 			loose = append(loose, i)
 		}
 	}
@@ -67,6 +69,14 @@ func (n *Note) headingsUnder(parent int, name string) []int {
 		return exact
 	}
 	return loose
+}
+
+// HeadingAt returns the index of the heading that a link with this anchor leads to.
+func (n *Note) HeadingAt(anchor string) (i int, found bool) {
+	if all := n.headingsAt(anchor); len(all) > 0 {
+		return all[0], true
+	}
+	return 0, false
 }
 
 // HasAnchor reports whether the note has the heading or ^block that anchor names.
@@ -84,8 +94,18 @@ func (n *Note) HasAnchor(anchor string) bool {
 
 // AnchorOf returns the shortest anchor that leads to heading i and no earlier one.
 // Where an earlier twin hides it, that is the anchor of the section around both, or "".
-func (n *Note) AnchorOf(i int) string {
-	anchor := n.Headings[i].Text
+func (n *Note) AnchorOf(i int) string { return n.anchorOf(i, func(text string) string { return text }) }
+
+// LinkableAnchorOf is AnchorOf without the characters that would end a link.
+func (n *Note) LinkableAnchorOf(i int) string { return n.anchorOf(i, Linkable) }
+
+var unlinkable = strings.NewReplacer("#", " ", "|", " ", "^", " ", "[", " ", "]", " ", `\`, " ", "%%", " ", "`", " ")
+
+// Linkable returns a heading's text as a link has to spell it.
+func Linkable(heading string) string { return OneLine(unlinkable.Replace(WithoutBlockID(heading))) }
+
+func (n *Note) anchorOf(i int, spell func(string) string) string {
+	anchor := spell(n.Headings[i].Text)
 	level := n.Headings[i].Level
 	around := noHeading
 	for parent := i - 1; parent >= 0; parent-- {
@@ -96,7 +116,7 @@ func (n *Note) AnchorOf(i int) string {
 		if n.leadsTo(anchor, i) {
 			return anchor
 		}
-		anchor = h.Text + "#" + anchor
+		anchor = spell(h.Text) + "#" + anchor
 		level = h.Level
 		around = max(around, parent)
 	}
@@ -106,12 +126,12 @@ func (n *Note) AnchorOf(i int) string {
 	if around == noHeading {
 		return ""
 	}
-	return n.AnchorOf(around)
+	return n.anchorOf(around, spell)
 }
 
 func (n *Note) leadsTo(anchor string, heading int) bool {
-	found := n.headingsAt(anchor)
-	return len(found) > 0 && found[0] == heading
+	i, found := n.HeadingAt(anchor)
+	return found && i == heading
 }
 
 // section is a heading at data[start:body] and what it governs, at data[body:end].
@@ -129,24 +149,31 @@ func sectionToRead(data []byte, anchor string) (section, error) {
 	return n.sectionAt(found[0], data, indexLines(data)), nil
 }
 
-// sectionToEdit returns the only section that anchor names. One of people's text stops where Nexus's begins.
-func sectionToEdit(data []byte, anchor string) (section, error) {
-	n := Parse(data)
+// OnlyHeading returns the index of the one heading that an anchor names.
+func (n *Note) OnlyHeading(anchor string) (int, error) {
 	found := n.headingsAt(anchor)
 	if len(found) == 0 {
-		return section{}, n.noSuchHeading(anchor)
+		return 0, n.noSuchHeading(anchor)
 	}
 	if len(found) > 1 {
 		first, second := n.Headings[found[0]], n.Headings[found[1]]
 		err := fault.New(fault.Invalid, "the heading %q stands on lines %d and %d", anchor, first.Line, second.Line)
-		return section{}, err.WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use %s.",
+		return 0, err.WithHint("If their parents differ, name that too, as in \"Parent#%s\". Otherwise use %s.",
 			first.Text, message.Flag("replace"))
 	}
-	lines := indexLines(data)
-	s := n.sectionAt(found[0], data, lines)
-	if r := findRegion(data); r.found && s.body < r.start && r.start <= s.end {
-		markerLine := lines.at(r.start - 1)
-		s.end = lines[markerLine-1]
+	return found[0], nil
+}
+
+// sectionToEdit returns the only section that anchor names. One of people's text stops where Nexus's begins.
+func (st *structure) sectionToEdit(anchor string) (section, error) {
+	i, err := st.OnlyHeading(anchor)
+	if err != nil {
+		return section{}, err
+	}
+	s := st.sectionAt(i, st.data, st.lines)
+	if r := findRegion(st.data); r.found && s.body < r.start && r.start <= s.end {
+		markerLine := st.lines.at(r.start - 1)
+		s.end = st.lines[markerLine-1]
 	}
 	return s, nil
 }
@@ -231,124 +258,4 @@ func blockAt(data []byte, anchor string) (text []byte, line int, err error) {
 	}
 	end := len(data) - len(body) + m[1]
 	return text, indexLines(data).at(end - len(text)), nil
-}
-
-// Append adds text at the very end, on a line of its own.
-func Append(data []byte, text string) []byte {
-	return insertLines(data, len(data), text)
-}
-
-// AppendBlock adds text at the very end, after a blank line.
-func AppendBlock(data []byte, text string) []byte {
-	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n\n")) && !bytes.HasSuffix(data, []byte("\n\r\n")) {
-		text = "\n" + text
-	}
-	return Append(data, text)
-}
-
-func insertLines(data []byte, at int, text string) []byte {
-	if !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	if at > 0 && data[at-1] != '\n' {
-		text = "\n" + text
-	}
-	return splice(data, at, at, inStyleOf(data, text))
-}
-
-// contentEnd returns the end of the last line of s that is not blank.
-func (s section) contentEnd(data []byte) int {
-	end := s.body + len(bytes.TrimRight(data[s.body:s.end], " \t\r\n"))
-	if end == s.body {
-		return end
-	}
-	if i := bytes.IndexByte(data[end:s.end], '\n'); i >= 0 {
-		return end + i + 1
-	}
-	return s.end
-}
-
-// AppendTo adds text after the last line of a section, subsections included.
-func AppendTo(data []byte, anchor, text string) ([]byte, error) {
-	s, err := sectionToEdit(data, anchor)
-	if err != nil {
-		return nil, err
-	}
-	at := s.contentEnd(data)
-	if s.end == len(data) {
-		at = max(at, len(bytes.TrimRight(data, " \t\r\n")))
-	}
-	return insertLines(data, at, text), nil
-}
-
-// ReplaceSection replaces what stands under a heading. Text that starts with
-// that same heading, as Section returns it, does not repeat it.
-func ReplaceSection(data []byte, anchor, text string) ([]byte, error) {
-	s, err := sectionToEdit(data, anchor)
-	if err != nil {
-		return nil, err
-	}
-	text = inStyleOf(data, text)
-	heading := strings.TrimPrefix(string(data[s.start:s.body]), bom)
-	text = strings.TrimPrefix(text, heading)
-	text = strings.Trim(text, "\r\n")
-	to := s.contentEnd(data)
-	from := to - len(bytes.TrimLeft(data[s.body:to], "\r\n"))
-	if string(bytes.TrimRight(data[from:to], "\r\n")) == text {
-		return data, nil
-	}
-	if text == "" {
-		return splice(data, s.body, to, ""), nil
-	}
-	return insertLines(splice(data, from, to, ""), from, text), nil
-}
-
-// Occurrences says how often the text to replace may stand in a note.
-type Occurrences uint8
-
-// Once refuses a text that stands there twice, and All replaces it everywhere.
-const (
-	Once Occurrences = iota
-	All
-)
-
-// Replace puts with in the place of old, both taken literally. Line endings and Unicode composition follow the file.
-func Replace(data []byte, old, with string, wanted Occurrences) ([]byte, error) {
-	if old == "" {
-		return nil, fault.New(fault.Usage, "the text to replace is empty").
-			WithHint("Quote some text from the page, or use %s.", message.Flag("append"))
-	}
-	styled := inStyleOf(data, old)
-	for _, form := range []string{styled, old, norm.NFC.String(styled), norm.NFD.String(styled)} {
-		count := bytes.Count(data, []byte(form))
-		if count == 0 {
-			continue
-		}
-		if count > 1 && wanted == Once {
-			lines := linesOf(data, form)
-			return nil, fault.New(fault.Conflict, "%q occurs %d times, on lines %s", Clip(old, 60), count, lines).
-				WithHint("Quote more of the text around it, or add %s.", message.Flag("all"))
-		}
-		with = inStyleOf(data, with)
-		if len(data)+count*(len(with)-len(form)) > MaxBytes {
-			return nil, fault.New(fault.Invalid, "the note would be over the limit of 16 MiB")
-		}
-		return bytes.ReplaceAll(data, []byte(form), []byte(with)), nil
-	}
-	return nil, fault.New(fault.NotFound, "the text %q is not there", Clip(old, 60)).
-		WithHint("Read the page again and quote it exactly.")
-}
-
-func linesOf(data []byte, text string) string {
-	lines := indexLines(data)
-	var numbers []string
-	for at := 0; len(numbers) < 5; at += len(text) {
-		i := bytes.Index(data[at:], []byte(text))
-		if i < 0 {
-			break
-		}
-		at += i
-		numbers = append(numbers, fmt.Sprint(lines.at(at)))
-	}
-	return strings.Join(numbers, ", ")
 }

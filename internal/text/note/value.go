@@ -17,7 +17,8 @@ type Value struct {
 	items []string
 	list  bool
 	// literal lets YAML take a single value for a number, a date or a boolean.
-	literal bool
+	literal  bool
+	isAmount bool
 }
 
 // Text is a value that every YAML reader takes for a string.
@@ -32,6 +33,18 @@ func Text(s string) Value {
 func Literal(s string) Value {
 	v := Text(s)
 	v.literal = true
+	return v
+}
+
+var decimal = lazy.Regexp(`^-?(?:0|[1-9]\d*)\.\d+$`)
+
+// plainNumber matches one that every reader of YAML gives back as it is written.
+var plainNumber = lazy.Regexp(`^-?(?:0|[1-9]\d{0,14})(?:\.\d*[1-9])?$`)
+
+// Number is a value for a field that holds one, in which 9.50 may read as 9.5.
+func Number(s string) Value {
+	v := Literal(s)
+	v.isAmount = decimal.MatchString(s)
 	return v
 }
 
@@ -80,6 +93,9 @@ func (v Value) String() string { return v.flow() }
 func (v Value) line(key string) string { return scalar(key, blockText) + ": " + v.flow() }
 
 func (v Value) flow() string {
+	if v.isAmount {
+		return v.items[0]
+	}
 	if !v.list {
 		return scalar(strings.Join(v.items, ""), v.role())
 	}
@@ -133,8 +149,20 @@ func needsQuotes(text string, role scalarRole) bool {
 	if !readsBack || read.Tag == "!!null" {
 		return true
 	}
-	return read.Tag != "!!str" && role != blockLiteral
+	if read.Tag == "!!str" {
+		return oldNumber.MatchString(text)
+	}
+	return role != blockLiteral || !readsAsTyped.MatchString(text)
 }
+
+var (
+	// readsAsTyped matches the numbers, booleans and dates that every reader gives back as they were written.
+	// Of 01234, +49123, 1.10, 1e3 or twenty digits it would make something else.
+	readsAsTyped = lazy.Regexp(`^(?:0|-?[1-9]\d{0,14}|-?(?:0|[1-9]\d{0,8})\.\d{0,8}[1-9]|(?i:true|false)|` +
+		`\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?)$`)
+	// oldNumber matches what only readers of YAML 1.1 take for a number or another special value.
+	oldNumber = lazy.Regexp(`^(?:[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?|[-+]?\d+|=)$`)
+)
 
 // plainStyle is that of a scalar with no quotes.
 const plainStyle yaml.Style = 0

@@ -56,6 +56,8 @@ func (s *Survey) layoutRows() (rows []string) {
 		{"wiki", note.Items(s.Wiki...).String(), "[wiki]"},
 		{"templates", note.Items(s.Templates...).String(), "[]"},
 		{"projects", s.projects, ""},
+		{"daily", optionalText(s.Daily), ""},
+		{"daily_format", optionalText(s.dailyFormat), ""},
 		{"index", note.Text(s.Index).String(), "index.md"},
 		{"log", note.Text(s.Log).String(), "log.md"},
 	}
@@ -65,6 +67,13 @@ func (s *Survey) layoutRows() (rows []string) {
 		}
 	}
 	return rows
+}
+
+func optionalText(text string) string {
+	if text == "" {
+		return ""
+	}
+	return note.Text(text).String()
 }
 
 func (s *Survey) nameRows() (rows []string) {
@@ -97,6 +106,10 @@ func optionalMark(f schema.Field) string {
 func (s *Survey) lintRows() (rows []string) {
 	for _, rule := range s.Softened {
 		rows = append(rows, fmt.Sprintf("%-26s # make it an error once the old pages are mended", rule+": warning"))
+	}
+	for _, rule := range s.Off {
+		rows = append(rows, fmt.Sprintf("%-26s # these notes are not kept that way; take this line out to be told",
+			rule+": off"))
 	}
 	return rows
 }

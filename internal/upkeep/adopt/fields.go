@@ -21,7 +21,7 @@ var synonyms = [][]string{
 	{"type"},
 	{"status"},
 	{"tags"},
-	{"sources"},
+	{"sources", "source"},
 	{"agent"},
 	{"summary"},
 }
@@ -40,8 +40,12 @@ func (s *Survey) findFields(snap *vault.Snapshot, pages []*vault.File) {
 	uses := usesByKey(pages)
 	for _, names := range synonyms {
 		standard := names[0]
+		if standard == "sources" && !mostlyNameFiles(snap, uses["source"]) { // it may hold a book's title
+			names = names[:1]
+		}
 		key := slices.MaxFunc(names, func(a, b string) int { return len(uses[a]) - len(uses[b]) })
-		if len(uses[key]) == 0 || !isAtLeast(20, len(uses[key]), len(pages)) {
+		isCommon := isAtLeast(20, len(uses[key]), len(pages)) || key == "source" && citesRaw(snap, uses[key])
+		if len(uses[key]) == 0 || !isCommon {
 			continue
 		}
 		field := infer(snap, fieldName{standard: standard, own: key}, uses[key])
@@ -142,15 +146,33 @@ func infer(snap *vault.Snapshot, name fieldName, uses []use) schema.Field {
 func mostlyNameFiles(snap *vault.Snapshot, uses []use) bool {
 	all, named := 0, 0
 	for _, u := range uses {
-		for _, source := range snap.Sources(u.page) {
+		for _, value := range u.Values {
 			all++
-			looksLikePath := strings.Contains(source.Name, "/") || filename.IsNote(source.Name)
-			if !source.Missing || looksLikePath {
+			if fileIn(snap, u.page, value) != nil || strings.Contains(value, "/") || filename.IsNote(value) ||
+				note.IsURL(value) {
 				named++
 			}
 		}
 	}
 	return isAtLeast(50, named, all)
+}
+
+func fileIn(snap *vault.Snapshot, page *vault.File, value string) *vault.File {
+	name, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(value), `\`, "/"), "#")
+	if links := note.LinksIn(value); len(links) > 0 {
+		name = links[0].Name()
+	}
+	f, _ := snap.Resolve(page.Path, name)
+	return f
+}
+
+func citesRaw(snap *vault.Snapshot, uses []use) bool {
+	return slices.ContainsFunc(uses, func(u use) bool {
+		return slices.ContainsFunc(u.Values, func(value string) bool {
+			f := fileIn(snap, u.page, value)
+			return f != nil && f.Place == schema.Raw
+		})
+	})
 }
 
 // showsDates asks less of a field that is meant for one.

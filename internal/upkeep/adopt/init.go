@@ -9,11 +9,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/kballard/go-shellquote"
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/accepted"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitstore"
@@ -193,12 +195,25 @@ func (a adoption) planAdoption(p *change.Plan, t *change.Turn) error {
 	if err := newScaffold(p).build(a.found.block()); err != nil {
 		return err
 	}
+	if err := a.found.acceptFindings(p); err != nil {
+		return err
+	}
 	if err := firstCommit(p, t); err != nil {
 		return err
 	}
 	outside.SealAdopted(p)
 	p.Message = cmp.Or(p.Message, a.found.message())
 	return indexpage.Rebuild(p)
+}
+
+// acceptFindings has lint --new start from what the folder had.
+func (s *Survey) acceptFindings(p *change.Plan) error {
+	isMended := func(f fault.Finding) bool { return f.Rule == "index-drift" || slices.Contains(s.Off, f.Rule) }
+	findings := slices.DeleteFunc(slices.Clone(s.findings), isMended)
+	if len(findings) == 0 {
+		return nil
+	}
+	return p.Put(accepted.File, accepted.Of(findings).Text(), change.Granted)
 }
 
 func firstCommit(p *change.Plan, t *change.Turn) error {

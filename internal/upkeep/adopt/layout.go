@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
+	"nexus/internal/upkeep/refactor"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -17,7 +17,7 @@ import (
 // These names are folded.
 var (
 	rawFolders      = []string{"raw", "_raw"}
-	templateFolders = []string{"templates", "_templates", "шаблоны"}
+	templateFolders = []string{"templates", "шаблоны"}
 	// reservedFolders are Nexus's own, or hold no pages by convention.
 	reservedFolders = []string{"ops", "mocs", "briefings", "plans", "logs", "node_modules", "_archive", "_meta"}
 	// repositoryNotes at the top tell of the folder, and are no pages.
@@ -42,32 +42,21 @@ func topFolder(file string) string {
 	return top
 }
 
-// obsidianFolder returns the folder that one of Obsidian's plugins is set to, or "".
-func obsidianFolder(snap *vault.Snapshot, plugin string) string {
-	var settings struct {
-		Folder string `json:"folder"`
-	}
-	data, _ := snap.Read(".obsidian/" + plugin + ".json")
-	_ = json.Unmarshal(data, &settings) // no settings, no folder
-	return strings.Trim(settings.Folder, "/")
-}
-
-// findFolders finds those of the sources and of the templates.
+// findFolders finds those of the sources, the templates and the daily notes.
 func (s *Survey) findFolders(snap *vault.Snapshot) {
 	for _, f := range snap.Files() {
 		folder := topFolder(f.Path)
 		switch name := filename.Fold(folder); {
 		case slices.Contains(rawFolders, name):
 			s.Raw = []string{folder}
-		case slices.Contains(templateFolders, name):
+		case slices.Contains(templateFolders, strings.TrimLeft(name, "0123456789 ._-")):
 			s.Templates = []string{folder}
 		}
 	}
-	folder := obsidianFolder(snap, "templates")
-	isUsable := len(snap.Under(folder)) > 0 && filename.Unportable(folder) == ""
-	if isUsable && folder != "ops/templates" { // which every vault has
-		s.Templates = []string{folder}
+	if set := templateFoldersSet(snap); len(set) > 0 {
+		s.Templates = set
 	}
+	s.Daily, s.dailyFormat = dailyNotesSet(snap)
 }
 
 func (s *Survey) findLogAndIndex(snap *vault.Snapshot) {
@@ -88,6 +77,18 @@ func (s *Survey) findLogAndIndex(snap *vault.Snapshot) {
 	if len(indexes) > 0 {
 		s.Index = slices.MinFunc(indexes, byDepth)
 	}
+	s.Log = harmlessName(snap, s.Log)
+	s.Index = harmlessName(snap, s.Index)
+}
+
+// harmlessName returns a path for a new file at which it takes over no link.
+func harmlessName(snap *vault.Snapshot, file string) string {
+	if !refactor.TakesLinks(snap, file) {
+		return file
+	}
+	folder, name := path.Split(file)
+	return filename.Free(folder+"nexus-"+strings.ToLower(name),
+		func(other string) bool { return refactor.TakesLinks(snap, other) })
 }
 
 func isIndex(f *vault.File) bool {
@@ -112,14 +113,13 @@ func isLog(f *vault.File) bool {
 
 // notesByFolder returns the notes that could be pages, by their first folder.
 func (s *Survey) notesByFolder(snap *vault.Snapshot) map[string][]*vault.File {
-	dailyNotes := obsidianFolder(snap, "daily-notes")
 	notes := map[string][]*vault.File{}
 	for _, f := range snap.Files() {
 		folder := topFolder(f.Path)
 		switch {
 		case !f.IsNote(), s.hasOtherUse(f):
 		case folder == top && slices.Contains(repositoryNotes, filename.Fold(filename.Stem(f.Path))):
-		case folder == top, folder != dailyNotes && s.mayHoldPages(folder):
+		case folder == top, s.mayHoldPages(folder):
 			notes[folder] = append(notes[folder], f)
 		}
 	}
@@ -128,6 +128,9 @@ func (s *Survey) notesByFolder(snap *vault.Snapshot) map[string][]*vault.File {
 
 func (s *Survey) hasOtherUse(f *vault.File) bool {
 	if f.Place == schema.Steering || f.Place == schema.Log || f.Path == s.Index || f.Path == s.Log {
+		return true
+	}
+	if s.Daily != "" && s.Daily != top && filename.Under(f.Path, s.Daily) {
 		return true
 	}
 	return slices.ContainsFunc(s.Templates, func(folder string) bool { return filename.Under(f.Path, folder) })

@@ -50,7 +50,7 @@ func (s *scaffold) build(block string) error {
 
 // restore gives a vault only what it cannot do without.
 func (s *scaffold) restore() error {
-	s.create(guideFile, s.text(guideFile))
+	s.create(s.guidePath(), s.text(guideFile))
 	s.addLogAndIndex()
 	s.addGitRules()
 	s.addTeam()
@@ -75,9 +75,20 @@ func (s *scaffold) addRules(block string) error {
 	return nil
 }
 
+// guidePath is another where links to a page named "agents" would open the guide, which hosts then do not load.
+func (s *scaffold) guidePath() string {
+	file := harmlessName(s.p.Before, guideFile)
+	if file != guideFile && s.p.Before.File(file) == nil {
+		s.p.Warn("init", file, "as AGENTS.md it would take over the links to a page of that name, so no "+
+			"host loads it; "+
+			"give those links their folder, and then rename it")
+	}
+	return file
+}
+
 func (s *scaffold) addGuide() {
 	guide := s.text(guideFile)
-	s.update(guideFile, func(data []byte) []byte {
+	s.update(s.guidePath(), func(data []byte) []byte {
 		switch {
 		case data == nil:
 			return []byte(guide)

@@ -24,15 +24,21 @@ type Survey struct {
 	Wiki      []string `json:"wiki"`
 	Raw       []string `json:"raw"`
 	Templates []string `json:"templates"`
-	Index     string   `json:"index"`
-	Log       string   `json:"log"`
+	// Daily is the folder of the daily notes, if the vault has those.
+	Daily string `json:"daily,omitempty"`
+	Index string `json:"index"`
+	Log   string `json:"log"`
 	// Fields lists the fields in use. "?" marks one that many pages do without.
 	Fields []string `json:"fields"`
 	Tags   []string `json:"tags"`
 	// Softened lists the rules that start as warnings.
 	Softened []string `json:"softened"`
+	// Off lists the rules that the vault is plainly not kept by.
+	Off []string `json:"off,omitempty"`
 
-	timezone, language string
+	timezone, language, dailyFormat string
+	// findings are those that the folder had.
+	findings []fault.Finding
 	// projects is their folder, or empty for the standard one.
 	projects string
 	fields   []schema.Field
@@ -77,6 +83,7 @@ func (s *Survey) take(root string, lint Linter) (*vault.Snapshot, error) {
 		return nil, err
 	}
 	s.soften(findings)
+	s.findings = findings
 	return fitted, nil
 }
 
@@ -131,6 +138,9 @@ func (s *Survey) soften(findings []fault.Finding) {
 	}
 	if isBrokenByOver(50, "few-links") {
 		s.minLinks = 0
+	}
+	if isBrokenByOver(50, "orphan") || s.Kind == Notes && isBrokenByOver(20, "orphan") {
+		s.Off = append(s.Off, "orphan")
 	}
 }
 

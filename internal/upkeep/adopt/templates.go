@@ -50,7 +50,8 @@ func (s *scaffold) addTemplates() {
 	folder := s.rules.Layout.Templates[0]
 	for _, t := range pageTemplates {
 		// The suffix keeps a template from taking the links to a page of that name.
-		s.create(folder+"/"+t.pageType+"-template.md", t.frontmatter(s.rules)+t.body(s.language))
+		file := harmlessName(s.p.Before, folder+"/"+t.pageType+"-template.md")
+		s.create(file, t.frontmatter(s.rules)+t.body(s.language))
 	}
 	if !s.p.Before.IsFolder(".obsidian") {
 		s.create(".obsidian/app.json", "{\n  \"alwaysUpdateLinks\": true\n}\n")

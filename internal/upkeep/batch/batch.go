@@ -1,4 +1,4 @@
-// Package batch is apply: several writes, edits, moves and removals as one change.
+// Package batch is apply: several writes, edits, moves, removals and other refactorings as one change.
 package batch
 
 import (
@@ -8,9 +8,11 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/storage/action"
+	"nexus/internal/upkeep/archive"
 	"nexus/internal/upkeep/edit"
 	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/remove"
+	"nexus/internal/upkeep/rename"
 )
 
 // MaxOperations bounds one batch.
@@ -27,39 +29,62 @@ type Request struct {
 
 // Operation is the request of a verb that a batch can hold.
 type Operation struct {
-	verb    action.Action
+	verb    string
 	request interface{ Plan(*change.Plan) error }
 }
 
-// Write makes an operation of a write. Here, as in the three below, the request's options do not count.
+// Write makes an operation of a write. Here, as in those below, the request's options do not count.
 func Write(r edit.WriteRequest) Operation {
 	r.ZonedOptions = change.ZonedOptions{}
-	return Operation{action.Write, r}
+	return Operation{action.Write.Name, r}
 }
 
 // Edit makes an operation of an edit.
 func Edit(r edit.Request) Operation {
 	r.ZonedOptions = change.ZonedOptions{}
-	return Operation{action.Edit, r}
+	return Operation{action.Edit.Name, r}
 }
 
 // Move makes an operation of a move.
 func Move(r refactor.MoveRequest) Operation {
 	r.ZonedOptions = change.ZonedOptions{}
-	return Operation{action.Move, r}
+	return Operation{action.Move.Name, r}
 }
 
 // Remove makes an operation of a removal.
 func Remove(r remove.Request) Operation {
 	r.ZonedOptions = change.ZonedOptions{}
-	return Operation{action.Remove, r}
+	return Operation{action.Remove.Name, r}
+}
+
+// mergeVerb is not the name of its action, which in the log is that of two clones' merge.
+const mergeVerb = "merge"
+
+// Merge makes an operation of a merge of two pages.
+func Merge(r refactor.MergeRequest) Operation {
+	r.ZonedOptions = change.ZonedOptions{}
+	return Operation{mergeVerb, r}
+}
+
+// Rename makes an operation of a renaming.
+func Rename(r rename.Request) Operation {
+	r.ZonedOptions = change.ZonedOptions{}
+	return Operation{action.Rename.Name, r}
+}
+
+// Archive makes an operation of the end of a page.
+func Archive(r archive.Request) Operation {
+	r.ZonedOptions = change.ZonedOptions{}
+	return Operation{action.Archive.Name, r}
 }
 
 // Plan adds the operation to a plan.
 func (o Operation) Plan(p *change.Plan) error { return o.request.Plan(p) }
 
-// DependsOnLinks reports whether what the operation does depends on the links in other pages.
-func (o Operation) DependsOnLinks() bool { return o.verb == action.Move || o.verb == action.Remove }
+// DependsOnOthers reports whether what the operation does depends on pages that it does not name.
+func (o Operation) DependsOnOthers() bool {
+	return o.verb != action.Write.Name && o.verb != action.Edit.Name
+}
 
 // MarshalJSON writes what Parse reads.
 func (o Operation) MarshalJSON() ([]byte, error) {
@@ -68,7 +93,7 @@ func (o Operation) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	afterBrace := fields[1:] // each request has a key that is never left out
-	return fmt.Appendf(nil, `{"op":%q,%s`, o.verb.Name, afterBrace), nil
+	return fmt.Appendf(nil, `{"op":%q,%s`, o.verb, afterBrace), nil
 }
 
 // Unsaved implements change.Request.
@@ -100,7 +125,7 @@ func tooMany() error {
 func (r Request) Plan(p *change.Plan) error {
 	for i, operation := range r.Operations {
 		if err := operation.Plan(p); err != nil {
-			return fault.Within(err, "operation %d (%s)", i+1, operation.verb.Name)
+			return fault.Within(err, "operation %d (%s)", i+1, operation.verb)
 		}
 	}
 	return nil

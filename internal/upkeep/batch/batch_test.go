@@ -49,7 +49,7 @@ func TestParseNamesTheLineAndTheOperation(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ name, second, want string }{
 		{"no object", `7`, "it is not a JSON object"},
-		{"an unknown verb", `{"op": "cp"}`, `"op" is "cp", and must be write, edit, mv or rm`},
+		{"an unknown verb", `{"op": "cp"}`, `"op" is "cp", and must be write, edit, mv, rm, merge, rename or archive`},
 		{"write with no content", `{"op": "write", "path": "a"}`, `write needs "content"`},
 		{"write with no path", `{"op": "write", "content": ""}`, `write needs "path"`},
 		{"edit with no page", `{"op": "edit"}`, `edit needs "page"`},

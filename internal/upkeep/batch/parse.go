@@ -13,9 +13,11 @@ import (
 	"nexus/internal/fault"
 	"nexus/internal/storage/action"
 	"nexus/internal/text/arguments"
+	"nexus/internal/upkeep/archive"
 	"nexus/internal/upkeep/edit"
 	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/remove"
+	"nexus/internal/upkeep/rename"
 )
 
 // Parse reads a JSON array of operations. An error names the line.
@@ -72,10 +74,13 @@ type head struct {
 }
 
 var parsers = map[string]func(object []byte, h head) (Operation, error){
-	action.Write.Name:  parseWrite,
-	action.Edit.Name:   parseEdit,
-	action.Move.Name:   parseMove,
-	action.Remove.Name: parseRemove,
+	action.Write.Name:   parseWrite,
+	action.Edit.Name:    parseEdit,
+	action.Move.Name:    parseMove,
+	action.Remove.Name:  parseRemove,
+	mergeVerb:           parseMerge,
+	action.Rename.Name:  parseRename,
+	action.Archive.Name: parseArchive,
 }
 
 // HoldsVerb reports whether a verb can be an operation.
@@ -88,6 +93,8 @@ func TakesArgument(argument string) bool {
 		ownArguments[edit.Request](),
 		ownArguments[refactor.MoveRequest](),
 		ownArguments[remove.Request](),
+		ownArguments[refactor.MergeRequest](),
+		ownArguments[rename.Request](),
 	), argument)
 }
 
@@ -99,7 +106,8 @@ func parseOne(object []byte) (Operation, error) {
 	h.Op = strings.ToLower(strings.TrimSpace(h.Op))
 	parse, known := parsers[h.Op]
 	if !known {
-		return Operation{}, fault.New(fault.Usage, `"op" is %q, and must be write, edit, mv or rm`, h.Op)
+		return Operation{}, fault.New(fault.Usage,
+			`"op" is %q, and must be write, edit, mv, rm, merge, rename or archive`, h.Op)
 	}
 	return parse(object, h)
 }
@@ -157,6 +165,33 @@ func parseRemove(object []byte, h head) (Operation, error) {
 		return Operation{}, h.needs("page")
 	}
 	return Remove(r), nil
+}
+
+func parseMerge(object []byte, h head) (Operation, error) {
+	r, err := decode[refactor.MergeRequest](object, h, "from")
+	r.Page = cmp.Or(r.Page, h.From)
+	return Merge(r), cmp.Or(err, h.needsAll("page", r.Page, "into", r.Into))
+}
+
+func parseRename(object []byte, h head) (Operation, error) {
+	r, err := decode[rename.Request](object, h)
+	return Rename(r), cmp.Or(err, h.needsAll("kind", string(r.Kind), "old", r.Old, "new", r.New))
+}
+
+func parseArchive(object []byte, h head) (Operation, error) {
+	r, err := decode[archive.Request](object, h, "path")
+	r.Page = cmp.Or(r.Page, h.Path)
+	return Archive(r), cmp.Or(err, h.needsAll("page", r.Page))
+}
+
+// needsAll takes keys and their values by turns, and refuses the first that is empty.
+func (h head) needsAll(keysAndValues ...string) error {
+	for pair := range slices.Chunk(keysAndValues, 2) {
+		if pair[1] == "" {
+			return h.needs(pair[0])
+		}
+	}
+	return nil
 }
 
 func (h head) needs(key string) error { return fault.New(fault.Usage, "%s needs %q", h.Op, key) }

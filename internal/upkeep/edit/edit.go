@@ -65,7 +65,7 @@ func (r Request) Plan(p *change.Plan) error {
 		if m := note.NotText(data); m.Text != "" {
 			return nil, fault.New(fault.Invalid, "line %d: %s", m.Line, message.Stored(m.Text))
 		}
-		data, err := r.changeText(data)
+		data, err := r.changeText(file, data, placementIn(p, file))
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +112,15 @@ func (r Request) misuse() *fault.Error {
 	return nil
 }
 
-func (r Request) changeText(data []byte) (_ []byte, err error) {
+// placementIn lets an agent that may only add to a file's very end do that.
+func placementIn(p *change.Plan, file string) note.Placement {
+	if p.CheckZone(file, policy.Change) != nil {
+		return note.AtVeryEnd
+	}
+	return note.WithContent
+}
+
+func (r Request) changeText(file string, data []byte, placement note.Placement) (_ []byte, err error) {
 	section := strings.TrimLeft(r.Section, "# ")
 	switch {
 	case r.Replace != nil && r.All:
@@ -125,8 +133,8 @@ func (r Request) changeText(data []byte) (_ []byte, err error) {
 	switch {
 	case err != nil || r.Append == nil:
 		return data, err
-	case r.Section != "":
-		return note.AppendTo(data, section, *r.Append)
+	case r.Section != "" || filename.IsNote(file):
+		return note.AppendTo(data, section, *r.Append, placement)
 	}
 	return note.Append(data, *r.Append), nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
@@ -17,13 +18,13 @@ type fieldEditor struct {
 }
 
 // each makes a change for each KEY=VALUE.
-func (e *fieldEditor) each(pairs []string, change func(field schema.Field, value string) error) error {
+func (e *fieldEditor) each(pairs []string, apply func(field schema.Field, value string) error) error {
 	for _, pair := range pairs {
 		key, value, ok := strings.Cut(pair, "=")
 		if !ok || strings.TrimSpace(key) == "" {
 			return fault.New(fault.Usage, "%q is not KEY=VALUE", pair)
 		}
-		if err := change(e.field(key), value); err != nil {
+		if err := apply(e.field(key), value); err != nil {
 			return err
 		}
 	}
@@ -105,13 +106,10 @@ func sameItem(field schema.Field, a, b string) bool {
 
 func typed(field schema.Field, value string) note.Value {
 	_, isList := note.ParseList(value)
-	switch {
-	case field.IsList(), field.Type == "" && isList:
+	if field.IsList() || field.Type == "" && isList {
 		return note.Items(items(field, value)...)
-	case field.Type == "text", field.Type == "agent":
-		return note.Text(value)
 	}
-	return note.Literal(value)
+	return change.ValueFor(field, value)
 }
 
 // asList turns "tags: one, two" into the list that it stands for.

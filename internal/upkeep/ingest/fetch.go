@@ -1,17 +1,22 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"mime"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"nexus/internal/fault"
+	"nexus/internal/text/lazy"
 	"nexus/internal/text/note"
 )
 
@@ -55,7 +60,8 @@ func (r Reach) client(host string) *http.Client {
 		check := func(_, address string, _ syscall.RawConn) error { return checkPublic(host, address) }
 		transport.DialContext = (&net.Dialer{Control: check}).DialContext
 	}
-	return &http.Client{Transport: transport}
+	jar, _ := cookiejar.New(nil) // which never fails; some sites redirect until they get their cookie back
+	return &http.Client{Transport: transport, Jar: jar}
 }
 
 func download(client *http.Client, request *http.Request, u *url.URL) (*Source, error) {
@@ -72,10 +78,55 @@ func download(client *http.Client, request *http.Request, u *url.URL) (*Source, 
 		return nil, tooLarge(u.String())
 	}
 	s, err := Read(u.String(), response.Body)
-	s.Name = nameOf(u)
-	s.URL = u.String()
+	final := u
+	if response.Request.Response != nil { // a redirect
+		final = withoutCredentials(*response.Request.URL)
+	}
+	s.URL = final.String()
+	if s.URL != u.String() {
+		s.askedURL = u.String()
+	}
 	s.ContentType = response.Header.Get("Content-Type")
+	s.Name = offeredName(response.Header)
+	s.isNamed = s.Name != ""
+	s.Name = cmp.Or(s.Name, nameOf(final))
 	return s, err
+}
+
+var (
+	signature = lazy.Regexp(`(?i)(?:^|&)[\w-]*(?:signature|credential|token|sig|jwt)=`)
+	// signedTerm matches the parameters that go with a signature at the large stores.
+	signedTerm = lazy.Regexp(`(?i)^(?:x-(?:amz|goog)-[\w-]+|response-[\w-]+|expires|policy|[\w-]*(?:key|` +
+		`access)[\w-]*|` +
+		`s[eprtv]|spr|sk\w{1,3}|rsc\w)=`)
+)
+
+// withoutCredentials drops the part of a query by which a file's store lets one download through.
+func withoutCredentials(u url.URL) *url.URL {
+	u.User = nil
+	if signature.MatchString(u.RawQuery) {
+		isPass := func(term string) bool { return signature.MatchString(term) || signedTerm.MatchString(term) }
+		u.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), isPass), "&")
+	}
+	return &u
+}
+
+// looseName matches a name as many servers send it: with spaces and no quotes, or with no "attachment" before it.
+var looseName = lazy.Regexp(`(?i)^(?:\w+ *;)? *filename *= *"?([^";]+)"?;? *$`)
+
+// offeredName returns the file's name in Content-Disposition, without any folders, or "".
+func offeredName(header http.Header) string {
+	disposition := looseName.ReplaceAllString(header.Get("Content-Disposition"), `attachment; filename="$1"`)
+	_, parameters, _ := mime.ParseMediaType(disposition) // a malformed one offers none
+	name := parameters["filename"]
+	if decoded, err := new(mime.WordDecoder).DecodeHeader(name); err == nil {
+		name = decoded
+	}
+	if decoded, err := url.PathUnescape(name); err == nil { // as browsers do
+		name = decoded
+	}
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	return strings.Trim(note.OneLine(strings.ToValidUTF8(name, "")), "/. ")
 }
 
 // nameOf returns the last part of a URL's path, or else its host with no dot to be taken for an extension.

@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +10,12 @@ import (
 	"net/netip"
 	"path"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"nexus/internal/fault"
 	"nexus/internal/fixture/expect"
+	"nexus/internal/fixture/sample"
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/upkeep/ingest"
 )
@@ -35,25 +38,6 @@ func TestPublic(t *testing.T) {
 	}
 }
 
-// pdf makes a one-page PDF that draws content.
-func pdf(content string) string {
-	objects := []string{
-		"<< /Type /Catalog /Pages 2 0 R >>",
-		"<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-		"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 300 300] /Contents 4 0 R " +
-			"/Resources << /Font << /F1 5 0 R >> >> >>",
-		fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(content), content),
-		"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-	}
-	file := "%PDF-1.4\n"
-	table := "xref\n0 6\n0000000000 65535 f \n"
-	for i, object := range objects {
-		table += fmt.Sprintf("%010d 00000 n \n", len(file))
-		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
-	}
-	return fmt.Sprintf("%s%strailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n%d\n%%%%EOF\n", file, table, len(file))
-}
-
 // serve returns the URL of a server that lasts as long as the test.
 func serve(t *testing.T, handle http.HandlerFunc) string {
 	server := httptest.NewServer(handle)
@@ -70,8 +54,8 @@ func TestDownloads(t *testing.T) {
 		extension               string
 		want                    []string // in the companion note
 	}{
-		{"a PDF", "", pdf("BT /F1 12 Tf 20 200 Td (Seals dive) Tj ET"), ".pdf", []string{"## p. 1\n\nSeals dive"}},
-		{"a scan", "", pdf("0 0 9 9 re f"), ".pdf", []string{"the PDF has no text; it may be a scan"}},
+		{"a PDF", "", sample.PDF(sample.Lines("Seals dive")), ".pdf", []string{"## p. 1\n\nSeals dive"}},
+		{"a scan", "", sample.PDF(sample.Drawing), ".pdf", []string{"the PDF has no text; it may be a scan"}},
 		{"a torn PDF", "", "%PDF-1.4\ntorn", ".pdf", []string{"it cannot be read: "}},
 		{"a table", "", "<html><table><tr>" + cells + "</tr></table>", ".html", []string{"alpha | 12"}},
 		{
@@ -87,6 +71,9 @@ func TestDownloads(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if c.extension == ".pdf" { // PDFium takes long to compile
+				testvault.SkipUnlessThorough(t)
+			}
 			address := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 				if c.contentType != "" {
 					w.Header().Set("Content-Type", c.contentType)
@@ -149,4 +136,69 @@ func TestACancelledDownloadStopsIngest(t *testing.T) {
 	_, err := v.As("hermes").Ingest(ctx, request)
 	expect.Equal(t, fmt.Sprintf("%v is context.Canceled", err), errors.Is(err, context.Canceled), true)
 	expect.Equal(t, "files", v.Files(), before)
+}
+
+func TestADownloadIsNamedAndPlacedByItsAnswer(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/short":
+			http.Redirect(w, r, "/deep/page?X-Amz-Signature=abc", http.StatusFound)
+		case "/deep/page":
+			fmt.Fprint(w, `<html><title>Deep page</title><p>See <a href="next">the next</a>.`)
+		case "/get":
+			w.Header().Set("Content-Disposition", `attachment; filename*=UTF-8''..%2F%D0%9F%D0%BB%D0%B0%D0%BD.docx`)
+			fmt.Fprint(w, sample.Word("<w:p><w:r><w:t>The plan</w:t></w:r></w:p>"))
+		case "/view":
+			http.SetCookie(w, &http.Cookie{Name: "seen", Value: "1"})
+			http.Redirect(w, r, "/report?id=7&page_token=abc", http.StatusFound)
+		case "/report":
+			w.Header().Set("Content-Disposition", "attachment; filename=Annual Report%20(1).html")
+			fmt.Fprint(w, "<html><h1>The year</h1><p>With "+r.Header.Get("Cookie"))
+		case "/nameless":
+			fmt.Fprint(w, sample.Word("<w:p><w:r><w:t>No name</w:t></w:r></w:p>"))
+		case "/abs/2401.12345v2":
+			fmt.Fprint(w, `<html><title>On kilns</title><p>An abstract.`)
+		case "/tea.txt":
+			w.Header().Set("Content-Type", "Text/Plain; charset=windows-1251")
+			fmt.Fprint(w, "\xd7\xe0\xe9")
+		}
+	})
+	for _, c := range []struct {
+		path, name, file string
+		want             []string
+	}{
+		{"/short", "", "deep-page.html", []string{
+			"source_url: " + address + "/deep/page\n", "requested_url: " + address + "/short\n",
+			"[the next](" + address + "/deep/next)", "!Signature",
+		}},
+		{"/get", "", "план.docx", []string{"The plan", "!requested_url"}},
+		{"/view", "", "annual-report-1.html", []string{"/report?id=7\n", "title: The year", "seen=1"}},
+		{"/nameless", "Given", "given.docx", []string{"No name"}},
+		{"/abs/2401.12345v2", "", "2401.12345v2.html", []string{"title: On kilns"}},
+		{"/tea.txt", "", "tea.md", []string{"Чай"}},
+	} {
+		request := ingest.Request{Sources: []string{address + c.path}, Name: c.name}
+		stored := testvault.Must(v.As("hermes").Ingest(t.Context(), request)).Sources[0]
+		expect.Equal(t, c.path, cmp.Or(stored.Original, stored.Path), "raw/2026-03-02-"+c.file)
+		expect.Text(t, v.Read(stored.Path), c.want...)
+	}
+}
+
+func TestAnAddressThatLeadsElsewhereEachTimeIsOneSource(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	var edition atomic.Int32
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/latest" {
+			http.Redirect(w, r, fmt.Sprint("/edition", edition.Add(1)), http.StatusFound)
+			return
+		}
+		fmt.Fprint(w, "This is "+r.URL.Path)
+	})
+	request := ingest.Request{Sources: []string{address + "/latest"}}
+	first := testvault.Must(v.As("hermes").Ingest(t.Context(), request)).Sources[0]
+	second := testvault.Must(v.As("hermes").Ingest(t.Context(), request)).Sources[0]
+	expect.Equal(t, "the version before", second.Previous, first.Path)
 }

@@ -5,10 +5,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"net/http"
-	"path"
+	"io"
+	"mime"
+	"slices"
 	"strings"
 
+	"golang.org/x/net/html/charset"
+
+	"nexus/internal/document/markup"
+	"nexus/internal/document/office"
+	"nexus/internal/document/pdf"
+	"nexus/internal/document/webpage"
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
@@ -23,15 +30,18 @@ type Source struct {
 	URL, ContentType string
 	Data             []byte
 
-	// onDisk is the absolute path of one that was a file.
-	onDisk string
+	// onDisk is the absolute path of one that was a file, and askedURL the address that redirected to URL.
+	onDisk, askedURL string
+	// isNamed is set where the caller or the server gave Name.
+	isNamed bool
 
 	// Prepare sets the rest.
 	kind        kind
 	extension   string
 	title, text string
-	// remark says why there is no text.
+	// remark says why there is no text, and gaps what the text lacks.
 	remark message.Message
+	gaps   []message.Message
 }
 
 type kind uint8
@@ -47,8 +57,8 @@ func (s *Source) Origin() string { return cmp.Or(s.URL, s.Name) }
 
 // Prepare works out what a source is, and gets its text. That can be slow, so it
 // comes before the vault is locked.
-func (s *Source) Prepare(ctx context.Context) error {
-	if err := s.classify(ctx); err != nil {
+func (s *Source) Prepare(ctx context.Context, cache pdf.Cache) error {
+	if err := s.classify(ctx, cache); err != nil {
 		return err
 	}
 	secrets := note.Secrets("source"+s.extension, s.Data)
@@ -63,77 +73,75 @@ func (s *Source) Prepare(ctx context.Context) error {
 const (
 	// maxText is what a note has room for beside its fields.
 	maxText = note.MaxBytes - note.MaxFrontBytes
-	// maxQuoted bounds a file of code or data that its companion note repeats.
+	// maxQuoted is how much of a file of code or data its companion note repeats.
 	maxQuoted = 1 << 20
 )
 
-func (s *Source) classify(ctx context.Context) error {
+func (s *Source) classify(ctx context.Context, cache pdf.Cache) error {
 	if len(s.Data) == 0 {
 		return fault.New(fault.Invalid, "%s is empty", s.Origin())
 	}
 	s.kind = attachment
 	s.extension = s.trueExtension()
-	switch s.extension {
-	case ".md", ".markdown":
+	switch extension := s.extension; {
+	case extension == ".md", extension == ".markdown":
 		return s.prepareText(markdown)
-	case ".txt", ".text":
+	case extension == ".txt", extension == ".text":
 		return s.prepareText(plain)
-	case ".html", ".htm", ".xhtml":
-		s.extract(ctx, s.readHTML, message.New("the page has no text; it may need scripts to show any"))
-	case ".pdf":
-		s.extract(ctx, s.readPDF, message.New("the PDF has no text; it may be a scan"))
-	case ".svg": // a picture, though it is written as text
+	case slices.Contains(pageExtensions, extension):
+		page := webpage.Page{Data: s.Data, URL: s.URL, ContentType: s.ContentType}
+		s.extract(ctx, abandonable(page.Read), message.New("the page has no text; it may need scripts to show any"))
+	case extension == ".pdf":
+		read := func(ctx context.Context) (markup.Text, error) { return pdf.Read(ctx, s.Data, cache) }
+		s.extract(ctx, read, message.New("the PDF has no text; it may be a scan"))
+	case office.Reads(extension):
+		read := func() (markup.Text, error) { return office.Read(s.Data) }
+		s.extract(ctx, abandonable(read), message.New("the document has no text; it may hold only pictures"))
 	default:
-		if len(s.Data) <= maxQuoted && isText(s.Data) {
-			s.text = note.Fence(filename.Slug(s.extension), string(s.Data))
-		}
+		s.quote()
 	}
 	return nil
 }
 
+// The old formats of documents, and those that are written as text but cannot be read as that.
+var (
+	oldDocuments = strings.Fields(".doc .xls .ppt .rtf")
+	drawings     = strings.Fields(".svg .eps .ps")
+)
+
+// quote has the companion note repeat a file of code or data.
+func (s *Source) quote() {
+	text, err := s.decoded()
+	switch {
+	case slices.Contains(oldDocuments, s.extension):
+		s.remark = message.New("Nexus does not read %s files; save it as .docx, .xlsx, .pptx or PDF", s.extension)
+	case slices.Contains(drawings, s.extension), err != nil && bytes.IndexByte(s.Data, 0) >= 0:
+		s.remark = message.New("Nexus takes no text from %s files", s.safeExtension())
+	case err != nil:
+		s.remark = message.New("it cannot be read: %v", err)
+	case len(text) > maxQuoted:
+		s.gaps = append(s.gaps, message.New("only the first MiB of it is quoted"))
+		s.text = note.Fence(filename.Slug(s.extension), cutAtLine(text, maxQuoted))
+	default:
+		s.text = note.Fence(filename.Slug(s.extension), text)
+	}
+}
+
 func isText(data []byte) bool { return note.NotText(data).Text == "" }
 
-// trueExtension trusts the name of a file. For a download, or a name with no extension, it goes by the content.
-func (s *Source) trueExtension() string {
-	named := strings.ToLower(path.Ext(s.Name))
-	isDownload := s.URL != ""
-	if named != "" && !isDownload {
-		return named
+// decoded returns the source as text, from the encoding that its server declared if it is not UTF-8.
+func (s *Source) decoded() (string, error) {
+	var encoded io.Reader = bytes.NewReader(s.Data)
+	_, parameters, _ := mime.ParseMediaType(s.ContentType) // a file has none
+	if declared, name := charset.Lookup(parameters["charset"]); declared != nil && name != "utf-8" && !isText(s.Data) {
+		encoded = declared.NewDecoder().Reader(encoded)
 	}
-	byContent := cmp.Or(extensionOf(s.ContentType), extensionOf(http.DetectContentType(s.Data)))
-	switch {
-	case byContent == "":
-		return named
-	case byContent != ".txt":
-		return byContent
-	case isDownload: // a server calls Markdown and code plain text too
-		return cmp.Or(named, ".txt")
-	}
-	return ".md" // what is piped in is most often Markdown
-}
-
-var extensions = map[string]string{
-	"text/html":             ".html",
-	"application/xhtml+xml": ".html",
-	"application/pdf":       ".pdf",
-	"text/markdown":         ".md",
-	"text/plain":            ".txt",
-	"application/json":      ".json",
-	"image/png":             ".png",
-	"image/jpeg":            ".jpg",
-	"image/gif":             ".gif",
-	"image/webp":            ".webp",
-	"image/svg+xml":         ".svg",
-}
-
-func extensionOf(contentType string) string {
-	mediaType, _, _ := strings.Cut(contentType, ";")
-	return extensions[strings.TrimSpace(mediaType)]
+	return note.ReadText(encoded, note.MaxSourceBytes)
 }
 
 // prepareText makes the source a note of a kind, unless no note could hold it.
 func (s *Source) prepareText(as kind) error {
-	text, err := note.ReadText(bytes.NewReader(s.Data), note.MaxSourceBytes)
+	text, err := s.decoded()
 	if err != nil {
 		return fault.Within(err, "%s", s.Origin())
 	}

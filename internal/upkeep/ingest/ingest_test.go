@@ -12,6 +12,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/fixture/expect"
+	"nexus/internal/fixture/sample"
 	"nexus/internal/fixture/testvault"
 	"nexus/internal/service"
 	"nexus/internal/upkeep/ingest"
@@ -172,7 +173,7 @@ func TestAProposalDropsWhatHasComeInSince(t *testing.T) {
 	proposed := change.NewPlan(v.Snapshot(), "owner", "", v.Now)
 	for name, content := range contents {
 		source := &ingest.Source{Name: name, Data: []byte(content)}
-		v.Check(source.Prepare(t.Context()))
+		v.Check(source.Prepare(t.Context(), ""))
 		testvault.Must(ingest.Batch{source}.Plan(proposed))
 	}
 	for _, name := range []string{"talk.md", "run.py"} {
@@ -189,4 +190,38 @@ func TestAProposalDropsWhatHasComeInSince(t *testing.T) {
 		left = append(left, step.Path)
 	}
 	expect.Equal(t, "files left in the plan", left, []string{"raw/2026-03-02-new.md"})
+}
+
+func TestWhateverGivesNoTextOrNotAllSaysSo(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	for _, c := range []struct{ name, content, rule, why string }{
+		{"empty.docx", sample.Word("<w:p/>"), "no-text", "the document has no text"},
+		{"torn.xlsx", "PK\x03\x04torn", "no-text", "it is damaged"},
+		{"locked.docx", "\xD0\xCF\x11\xE0\x00", "no-text", "it has a password"},
+		{"old.doc", "\xD0\xCF\x11\xE0\x01", "no-text", "save it as .docx"},
+		{"photo.png", "\x89PNG\x00", "no-text", "takes no text from .png"},
+		{"legacy.csv", "\xd7\xe0\xe9;1\n", "no-text", "not UTF-8"},
+		{"long.csv", strings.Repeat("one,two\n", 140_000), "partial-text", "only the first MiB"},
+		{"undeclared.html", "<p>\xd7\xe0\xe9", "partial-text", "names no encoding"},
+	} {
+		result := testvault.Must(v.As("hermes").Ingest(t.Context(), piped(c.name, c.content)))
+		expect.Text(t, fmt.Sprint(result.Warnings), c.rule, c.why)
+		expect.Text(t, v.Read(result.Sources[0].Path), c.why)
+		expect.Equal(t, "the original of "+c.name, v.Read(result.Sources[0].Original), c.content)
+	}
+}
+
+func TestTheEndOfANameIsNotAlwaysItsType(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	for name, want := range map[string]string{
+		"2401.12345v2":    "raw/2026-03-02-2401.12345v2.docx",
+		"Notes. Part one": "raw/2026-03-02-notes-part-one.docx",
+		"renamed.doc":     "raw/2026-03-02-renamed.docx",
+	} {
+		content := sample.Word("<w:p><w:r><w:t>" + name + "</w:t></w:r></w:p>")
+		stored := testvault.Must(v.As("hermes").Ingest(t.Context(), piped(name, content))).Sources[0]
+		expect.Equal(t, name, stored.Original, want)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
+	"nexus/internal/document/pdf"
 	"nexus/internal/fault"
 	"nexus/internal/text/arguments"
 	"nexus/internal/text/lang"
@@ -44,7 +45,8 @@ type Reach struct {
 type Job struct {
 	Request
 	// Skipped says which of several sources could not be taken in.
-	Skipped []fault.Finding
+	Skipped  []fault.Finding
+	PDFCache pdf.Cache
 
 	loaders []loader
 	// last is the source that was loaded last.
@@ -152,8 +154,9 @@ func (j *Job) load(ctx context.Context, load loader) (err error) {
 	}
 	if j.Name != "" && len(j.loaders) == 1 {
 		j.last.Name = j.Name
+		j.last.isNamed = true
 	}
-	return j.last.Prepare(ctx)
+	return j.last.Prepare(ctx, j.PDFCache)
 }
 
 func stoppedAfter(stored int, err error) error {

@@ -20,8 +20,10 @@ import (
 
 // These fields hold a source's provenance.
 const (
-	fileField   = "source_file"
-	urlField    = "source_url"
+	fileField = "source_file"
+	urlField  = "source_url"
+	// askedField holds the URL that was given, where that led to another.
+	askedField  = "requested_url"
 	dateField   = "ingested"
 	digestField = "sha256"
 	// displacedPrefix leads the key under which a source keeps its own value of one of them.
@@ -100,28 +102,6 @@ func (s *Source) freeStem(p *change.Plan) string {
 	return filename.TrimMD(filename.Free(file, isTaken))
 }
 
-// datedName has no extension. The date keeps a source from taking a page's links, or a name such as AGENTS.md.
-func (s *Source) datedName(today string) string {
-	parts := strings.Split(strings.TrimSuffix(s.Name, path.Ext(s.Name)), "/")
-	if s.URL != "" && s.title != "" {
-		parts = []string{s.title}
-	}
-	for i := range parts {
-		parts[i] = filename.Slug(parts[i])
-	}
-	last := len(parts) - 1
-	parts[last] = today + "-" + parts[last]
-	return path.Join(parts...)
-}
-
-func (s *Source) safeExtension() string {
-	isSane := len(s.extension) > 1 && len(s.extension) <= 12
-	if isSane && filename.Unfit("x"+s.extension) == "" {
-		return s.extension
-	}
-	return ".bin"
-}
-
 func (s *Source) store(p *change.Plan, stem string, fields []note.Pair) (Stored, error) {
 	stored := Stored{Path: stem + ".md", Origin: s.Origin()}
 	if s.kind != attachment {
@@ -133,6 +113,9 @@ func (s *Source) store(p *change.Plan, stem string, fields []note.Pair) (Stored,
 	}
 	if !s.remark.IsEmpty() {
 		p.Warn("no-text", stored.Original, "stored, but search cannot look inside: %s", s.remark)
+	}
+	for _, gap := range s.gaps {
+		p.Warn("partial-text", stored.Original, "stored whole, but its note lacks some text: %s", gap)
 	}
 	companion := s.companionNote(lang.Lang(p.Before.Schema.Language), stored.Original, fields)
 	return stored, p.Put(stored.Path, companion, change.Exact)
@@ -149,6 +132,7 @@ func (s *Source) provenance(today, digest string, previous []*vault.File) []note
 	}
 	return note.Given(
 		origin,
+		note.TextField(askedField, s.askedURL),
 		note.PlainField(dateField, today),
 		note.TextField(digestField, digest),
 		note.ListField(succession.PreviousVersion, paths...),
@@ -162,9 +146,12 @@ func (s *Source) companionNote(l lang.Lang, original string, fields []note.Pair)
 		why := note.Plain(s.remark.String(), 200)
 		body += "\n" + l.Say("No text could be taken from it: %s.\n", "Извлечь текст не удалось (%s).\n", why)
 	}
-	if text := strings.TrimSpace(s.text); text != "" {
-		text = text[:min(len(text), maxText)]
-		body += "\n" + strings.ToValidUTF8(text, "") + "\n" // the cut may fall inside a letter
+	for _, gap := range s.gaps {
+		what := note.Plain(gap.String(), 200)
+		body += "\n" + l.Say("Some text is missing: %s.\n", "Часть текста не извлечена (%s).\n", what)
+	}
+	if s.text != "" {
+		body += "\n" + strings.TrimSuffix(s.text, "\n") + "\n"
 	}
 	title := cmp.Or(note.OneLine(s.title), path.Base(s.Name))
 	fields = slices.Insert(fields, 0, note.TextField("title", note.Clip(title, 200)))
@@ -175,6 +162,9 @@ func (s *Source) companionNote(l lang.Lang, original string, fields []note.Pair)
 // would change or lose something, the whole source becomes the body instead.
 func (s *Source) withFields(fields []note.Pair) []byte {
 	own, _ := note.ParseFields([]byte(s.text))
+	if s.kind == plain && !strings.HasPrefix(s.text, "# ") && s.openingTitle() != "" { // which is a comment or a prompt
+		fields = slices.Insert(fields, 0, note.TextField("title", path.Base(s.Name)))
+	}
 	if s.kind == plain && len(own) > 0 { // it only looks like a frontmatter
 		return note.Compose(s.text, fields...)
 	}

@@ -51,11 +51,20 @@ func newVersions(h held) versions {
 	v.lastTaken, _ = lastTaken.Read(h.snap.Root) // without it the names and the words decide
 	for _, f := range h.snap.Files() {
 		if f.Place == schema.Raw && f.IsNote() {
-			origin := originKey(f.Text(urlField), f.Text(fileField))
-			v.byOrigin[origin] = append(v.byOrigin[origin], f)
+			for _, origin := range originKeys(f.Text(urlField), f.Text(askedField), f.Text(fileField)) {
+				v.byOrigin[origin] = append(v.byOrigin[origin], f)
+			}
 		}
 	}
 	return v
+}
+
+// originKeys knows a download by the address that was asked for too, which may lead to another each time.
+func originKeys(url, askedURL, name string) []string {
+	if askedURL == "" {
+		return []string{originKey(url, name)}
+	}
+	return []string{originKey(url, name), originKey(askedURL, name)}
 }
 
 // originKey is the same for two spellings of one address, and for one file's name in any folder.
@@ -74,9 +83,11 @@ func (v versions) before(s *Source) (latest []*vault.File) {
 	if digest := v.lastTaken[s.onDisk]; digest != "" {
 		earlier = slices.Clone(v.claiming[digest])
 	}
-	for _, f := range v.byOrigin[originKey(s.URL, s.Name)] {
-		if s.URL != "" || sharesMuch(s.text, textOf(f)) {
-			earlier = append(earlier, f)
+	for _, origin := range originKeys(s.URL, s.askedURL, s.Name) {
+		for _, f := range v.byOrigin[origin] {
+			if s.URL != "" || sharesMuch(s.text, textOf(f)) {
+				earlier = append(earlier, f)
+			}
 		}
 	}
 	for _, f := range earlier {

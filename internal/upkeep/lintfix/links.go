@@ -1,6 +1,7 @@
 package lintfix
 
 import (
+	"slices"
 	"strings"
 
 	"nexus/internal/text/filename"
@@ -9,15 +10,15 @@ import (
 )
 
 // retarget returns what a broken reference is to become, if that is beyond doubt.
-func (f *fixer) retarget(page *vault.File, name string, link note.Link) note.Retarget {
-	snap := f.p.Before
+func (f *fixer) retarget(page *vault.File, link note.Link) note.Retarget {
+	snap, name := f.p.Before, link.Name()
 	if link.Quiet || link.Generated {
 		return note.Retarget{}
 	}
-	if found, _ := snap.Resolve(page.Path, name); found != nil {
-		return note.Retarget{}
+	if found, tied := snap.Resolve(page.Path, name); found != nil {
+		return f.ownTwin(page, link, append(tied, found))
 	}
-	guess := f.sureGuess(name, link)
+	guess := f.sureGuess(page, link)
 	if guess.File == nil || guess.File == page {
 		return note.Retarget{}
 	}
@@ -28,15 +29,31 @@ func (f *fixer) retarget(page *vault.File, name string, link note.Link) note.Ret
 	return to
 }
 
+// ownTwin gives its path to a link that could be taken for one into a parallel tree.
+func (f *fixer) ownTwin(page *vault.File, link note.Link, fitting []*vault.File) note.Retarget {
+	snap := f.p.Before
+	meant := snap.Meant(page.Path, link.Name())
+	others := slices.DeleteFunc(fitting, func(other *vault.File) bool { return other == meant })
+	isNearby := func(file *vault.File) bool { return !snap.InParallelTrees(page.Path, file.Path) }
+	if len(others) == 0 || !isNearby(meant) || slices.ContainsFunc(others, isNearby) {
+		return note.Retarget{}
+	}
+	to := note.Retarget{Name: f.spell(page, meant, link.Name(), link.Form)}
+	if link.Field == "" && link.Anchor == "" {
+		to.Label = link.Name()
+	}
+	return to
+}
+
 // sureGuess never goes by a likely typo. It follows a move only for a
 // citation, since a link may be meant for a page that is yet to be written.
-func (f *fixer) sureGuess(name string, link note.Link) vault.Guess {
-	snap := f.p.Before
+func (f *fixer) sureGuess(page *vault.File, link note.Link) vault.Guess {
+	snap, name := f.p.Before, link.Name()
 	cites := link.Form == note.Citation || strings.EqualFold(link.Field, snap.Schema.Key("sources"))
 	if moved := f.past.follow(snap, name); moved != nil && cites {
 		return vault.Guess{File: moved, Why: vault.GuessedByMove}
 	}
-	guess := snap.Guess(name)
+	guess := snap.GuessFrom(page.Path, name)
 	if guess.Why == vault.GuessedByTypo || guess.Why == vault.GuessedByMove && !cites {
 		return vault.Guess{}
 	}

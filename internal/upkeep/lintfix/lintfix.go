@@ -19,7 +19,7 @@ import (
 )
 
 // pageRules are those whose findings may be mended in the page that has them.
-var pageRules = []string{"broken-link", "missing-source", "frontmatter"}
+var pageRules = []string{"broken-link", "ambiguous-link", "missing-source", "frontmatter"}
 
 // Plan plans the repair of each finding that has one right answer, in the files
 // that the agent may change. It touches neither updated nor agent, unless they are missing.
@@ -64,14 +64,14 @@ func (f *fixer) fix(page *vault.File, rule string) error {
 	if err != nil {
 		return err
 	}
-	retarget := func(name string, link note.Link) note.Retarget { return f.retarget(page, name, link) }
+	retarget := func(link note.Link) note.Retarget { return f.retarget(page, link) }
 	data, err := refactor.Rewrite(f.p.Before, page, old, retarget)
 	if err != nil {
 		f.p.Warn(rule, page.Path, "not fixed: %v", err)
 		return nil
 	}
 	if page.Place == schema.Wiki {
-		data = f.p.FillMissing(data, f.knownFields(page))
+		data = f.p.FillDefaults(f.p.FillMissing(data, f.knownFields(page, data)), change.RequiredOnly)
 	}
 	if bytes.Equal(data, old) {
 		return nil
@@ -84,7 +84,7 @@ func (f *fixer) fix(page *vault.File, rule string) error {
 }
 
 // knownFields returns the required fields that follow from the page's place, the log and the disk.
-func (f *fixer) knownFields(page *vault.File) map[string]note.Value {
+func (f *fixer) knownFields(page *vault.File, data []byte) map[string]note.Value {
 	writes := f.past.writes[page.Path]
 	updated := min(page.Updated().Format(time.DateOnly), f.p.Today())
 	agent := policy.External
@@ -97,7 +97,7 @@ func (f *fixer) knownFields(page *vault.File) map[string]note.Value {
 		created = writes.first.Time.Format(time.DateOnly)
 	}
 
-	known := f.p.Defaults(page.Path, page.Note())
+	known := f.p.Implied(page.Path, data)
 	known["created"] = note.Literal(created)
 	known["updated"] = note.Literal(updated)
 	known["agent"] = note.Text(agent)

@@ -1,6 +1,7 @@
 package lintfix
 
 import (
+	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
 	"nexus/vault"
@@ -25,7 +26,9 @@ func replay(history []logfile.Entry) past {
 			case logfile.Created:
 				p.writes[c.Path] = writes{first: e, last: e}
 			case logfile.Changed:
-				p.writes[c.Path] = writes{first: p.writes[c.Path].first, last: e}
+				if !action.Of(e.Action).OnlyRenames {
+					p.writes[c.Path] = writes{first: p.writes[c.Path].first, last: e}
+				}
 			case logfile.Moved:
 				p.writes[c.Path] = p.writes[c.From]
 				p.renamed[filename.Fold(filename.TrimMD(c.From))] = c.Path

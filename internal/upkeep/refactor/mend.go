@@ -3,6 +3,7 @@ package refactor
 import (
 	"bytes"
 	"cmp"
+	"slices"
 
 	"nexus/internal/change"
 	"nexus/internal/text/filename"
@@ -14,7 +15,7 @@ import (
 	"nexus/vault"
 )
 
-// Mender keeps each link leading to the file that it led to before some moves.
+// Mender keeps each link leading to the file, and the place in it, that it led to before some moves.
 type Mender struct {
 	Before *vault.Snapshot
 	// Moves holds each moved file's new path by its old one.
@@ -24,46 +25,108 @@ type Mender struct {
 	// MayBreak, if set, tells the notes in which a link that leads nowhere afterwards is as it should be.
 	MayBreak func(file string) bool
 
-	after *vault.Snapshot
-	// movedNames holds the folded stems that the moved files had and have.
-	movedNames map[string]bool
+	// anchors holds, by their old paths, the notes in which places have changed.
+	anchors map[string]anchorMap
+	after   *vault.Snapshot
+	// affected holds the folded stems that the moved files had and have, and those of the notes in anchors.
+	affected map[string]bool
 }
+
+// anchorMap returns the anchor that a link into a note must now have, or "" if its own will do.
+type anchorMap func(note.Link) string
 
 // moved returns where a file is after the moves.
 func (m Mender) moved(file string) string { return cmp.Or(m.Moves[file], file) }
 
+// on returns the mender for a plan whose moves have been made.
+func (m Mender) on(p *change.Plan) Mender {
+	m.after = p.After.Snapshot
+	m.affected = map[string]bool{}
+	for from, to := range m.Moves {
+		m.affected[foldedStem(from)] = true
+		m.affected[foldedStem(to)] = true
+	}
+	for file := range m.anchors {
+		m.affected[foldedStem(file)] = true
+	}
+	return m
+}
+
 // Mend rewrites the link targets.
 func (m Mender) Mend(p *change.Plan) error {
-	if len(m.Moves) == 0 {
+	if len(m.Moves)+len(m.anchors) == 0 {
 		return nil
 	}
-	m.after = p.After.Snapshot
-	m.movedNames = map[string]bool{}
-	for from, to := range m.Moves {
-		m.movedNames[foldedStem(from)] = true
-		m.movedNames[foldedStem(to)] = true
-	}
-	var left []string
+	m = m.on(p)
+	unmended := p.After.Draft()
+	var left, twins []string
 	for _, f := range m.Before.Files() {
 		file := m.moved(f.Path)
 		warnIfUnreadable(p, f, file)
-		switch {
-		case !m.mayNeedMending(f):
-		case IsMendable(m.Before.Schema.Layout.Place(file)):
-			if err := m.mendFile(p, f); err != nil {
-				return err
-			}
-		case !filename.IsCanvas(file):
+		mended := m.toMend(f)
+		if len(mended) == 0 {
+			continue
+		}
+		if !IsMendable(m.Before.Schema.Layout.Place(file)) {
 			left = append(left, file)
+			continue
+		}
+		if slices.ContainsFunc(mended, func(link note.Link) bool { return m.meansTwin(f, link) }) {
+			twins = append(twins, file)
+		}
+		if err := m.mendFile(p, f); err != nil {
+			return err
 		}
 	}
 	WarnOfAbsent(p)
+	if len(twins) > 0 {
+		p.Warn("ambiguous-link", "",
+			"links in %s fitted a page in another tree too, and now name the twin in their own",
+			message.List(twins, 10))
+	}
 	if len(left) > 0 {
 		p.Warn("broken-link", "",
 			"links in %s were left as they are: Nexus does not mend raw files, the log or owner-only files",
 			message.List(left, 10))
 	}
+	return FollowHeadings(p, unmended.Snapshot)
+}
+
+// FollowHeadings mends the links to each heading that has been reworded since a snapshot, as by a link or a tag in it.
+func FollowHeadings(p *change.Plan, since *vault.Snapshot) error {
+	anchors := map[string]anchorMap{}
+	for _, s := range p.Steps() {
+		was, is := since.File(s.Path), p.After.File(s.Path)
+		if was != nil && is != nil && was.Rev != is.Rev && isReworded(was.Note().Headings, is.Note().Headings) {
+			anchors[s.Path] = byPosition(was.Note(), is.Note())
+		}
+	}
+	if len(anchors) == 0 {
+		return nil
+	}
+	m := Mender{Before: p.After.Draft().Snapshot, anchors: anchors}.on(p)
+	for _, f := range m.Before.Files() {
+		if len(m.toMend(f)) == 0 || !IsMendable(f.Place) {
+			continue
+		}
+		if err := m.mendFile(p, f); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func isReworded(was, is []note.Heading) bool {
+	return len(was) == len(is) && !slices.EqualFunc(was, is, func(a, b note.Heading) bool { return a.Text == b.Text })
+}
+
+func byPosition(was, is *note.Note) anchorMap {
+	return func(link note.Link) string {
+		if i, found := was.HeadingAt(link.Anchor); found && link.Anchor != "" {
+			return anchorTo(is, i, link)
+		}
+		return ""
+	}
 }
 
 // IsMendable reports whether Nexus rewrites the links of the files in a place.
@@ -73,38 +136,54 @@ func IsMendable(place schema.Place) bool {
 
 func foldedStem(name string) string { return filename.Fold(filename.Stem(name)) }
 
-// mayNeedMending spares most files from being read. It is true of any canvas, whose cards are not among its references.
-func (m Mender) mayNeedMending(f *vault.File) bool {
-	file := m.moved(f.Path)
-	if m.Done[file] || f.Rev == "" {
-		return false
+// toMend returns the references of a file that must change, which spares most files from being read.
+func (m Mender) toMend(f *vault.File) (links []note.Link) {
+	if m.Done[m.moved(f.Path)] || f.Rev == "" {
+		return nil
 	}
-	if filename.IsCanvas(file) {
-		return true
-	}
-	for _, name := range References(m.Before, f) {
-		// Only a link in a moved file, or to the name of one, can change its meaning.
-		isAffected := file != f.Path || m.movedNames[foldedStem(name)]
-		if isAffected && m.rename(reference{in: f.Path, name: name, form: note.Wiki}) != "" {
-			return true
+	for _, link := range References(m.Before, f) {
+		if m.retarget(f, link) != (note.Retarget{}) {
+			links = append(links, link)
 		}
 	}
-	return false
+	return links
+}
+
+func (m Mender) meansTwin(f *vault.File, link note.Link) bool {
+	opened, _ := m.Before.Resolve(f.Path, link.Name())
+	return opened != m.Before.Meant(f.Path, link.Name())
+}
+
+// retarget returns what a reference in a file must become.
+func (m Mender) retarget(f *vault.File, link note.Link) (to note.Retarget) {
+	name := link.Name()
+	// Only a link in a moved file, or to the name of one, can change its meaning.
+	isAffected := m.Moves[f.Path] != "" || name == "" || m.affected[foldedStem(name)]
+	if !isAffected || link.Generated && isRedrawn(m.Before.Schema, m.moved(f.Path)) {
+		return to
+	}
+	ref := reference{in: f.Path, name: name, form: link.Form}
+	to.Name = m.rename(ref)
+	meant := m.Before.Meant(f.Path, name)
+	if meant != nil && m.anchors[meant.Path] != nil {
+		to.Anchor = m.anchors[meant.Path](link)
+	}
+	if to.Anchor != "" && to.Name == "" && m.meansTwin(f, link) { // it must reach the page that has the new place
+		to.Name = m.spelled(ref, meant)
+	}
+	return to
+}
+
+func isRedrawn(rules *schema.Schema, file string) bool {
+	return rules.Layout.Place(file) == schema.Index || indexpage.IsCatalogue(rules, file)
+}
+
+func (m Mender) rewritten(f *vault.File, data []byte) ([]byte, error) {
+	return Rewrite(m.Before, f, data, func(link note.Link) note.Retarget { return m.retarget(f, link) })
 }
 
 func (m Mender) mendFile(p *change.Plan, f *vault.File) error {
-	file := m.moved(f.Path)
-	rules := m.Before.Schema
-	isRedrawn := rules.Layout.Place(file) == schema.Index || indexpage.IsCatalogue(rules, file)
-	retarget := func(name string, link note.Link) note.Retarget {
-		if link.Generated && isRedrawn {
-			return note.Retarget{}
-		}
-		return note.Retarget{Name: m.rename(reference{in: f.Path, name: name, form: link.Form})}
-	}
-	return p.Update(file, change.Mended, func(data []byte) ([]byte, error) {
-		return Rewrite(m.Before, f, data, retarget)
-	})
+	return p.Update(m.moved(f.Path), change.Mended, func(data []byte) ([]byte, error) { return m.rewritten(f, data) })
 }
 
 // warnIfUnreadable names, by its new path, a note that cannot be parsed and seems to hold links.

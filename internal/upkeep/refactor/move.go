@@ -1,18 +1,21 @@
-// Package refactor moves pages, attachments and folders, and keeps each link leading to the file that it led to.
+// Package refactor moves and merges pages, renames headings, and keeps each link leading to the text that it led to.
 package refactor
 
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
 	"nexus/schema"
 )
 
-// MoveRequest asks for the move of a page, an attachment or a folder.
+// MoveRequest asks for the move of a page, an attachment or a folder, or for another name of PAGE#Heading.
 type MoveRequest struct {
 	Page string `json:"page"`
 	To   string `json:"to"`
@@ -24,6 +27,9 @@ type MoveRequest struct {
 // Plan plans the move, and mends the links that it would break or redirect.
 func (r MoveRequest) Plan(p *change.Plan) error {
 	from, err := findOrigin(p, r.Page)
+	if strings.Contains(r.Page, "#") && (err != nil || !strings.Contains(from.path, "#")) {
+		return r.planHeading(p)
+	}
 	if err != nil {
 		return err
 	}
@@ -58,7 +64,24 @@ func (r MoveRequest) planFolder(p *change.Plan, from string) error {
 	if err != nil {
 		return err
 	}
-	return Mender{Before: before.Snapshot, Moves: moves}.Mend(p)
+	if err := (Mender{Before: before.Snapshot, Moves: moves}).Mend(p); err != nil {
+		return err
+	}
+	return mendBases(p, from, to)
+}
+
+// mendBases keeps each .base file looking into a folder that has moved.
+func mendBases(p *change.Plan, from, to string) error {
+	for _, f := range slices.Clone(p.After.Files()) {
+		if !filename.IsBase(f.Path) || f.Rev == "" || !IsMendable(f.Place) {
+			continue
+		}
+		follow := func(data []byte) ([]byte, error) { return note.MoveFolderInBases(f.Path, data, from, to), nil }
+		if err := p.Update(f.Path, change.Mended, follow); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // moveFolder returns each file's new path by its old one.
@@ -111,7 +134,7 @@ func checkFree(p *change.Plan, from, to string) error {
 		return p.CaseClash(to, other)
 	case p.Taken(to):
 		return fault.New(fault.Conflict, "%s exists", to).
-			WithHint("Choose another name, or merge the two and remove one.")
+			WithHint("Choose another name, or join the two with %s.", message.Verb("merge"))
 	}
 	return nil
 }

@@ -2,69 +2,105 @@ package refactor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"nexus/internal/model/succession"
 	"nexus/internal/text/note"
 	"nexus/vault"
 )
 
-// dependsOn is a field whose plain values name pages.
-const dependsOn = "depends_on"
-
-// References returns the name in each link and sources entry of a file.
-func References(snap *vault.Snapshot, f *vault.File) []string {
-	var names []string
-	for _, link := range f.Note().Links {
-		names = append(names, link.Name())
-	}
-	for _, source := range snap.Sources(f) {
-		names = append(names, withSlashes(source.Name))
-	}
-	return append(names, f.List(dependsOn)...)
+// isRelation reports whether a field is one in which a page may name another without a link.
+func isRelation(snap *vault.Snapshot, key string) bool {
+	const dependsOn = "depends_on"
+	return strings.EqualFold(key, dependsOn) || strings.EqualFold(key, snap.Schema.Key(dependsOn)) ||
+		succession.IsField(key)
 }
 
-func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
-
-// Retargeter says what a reference is to become. The zero answer leaves it as it is.
-type Retargeter func(name string, link note.Link) note.Retarget
-
-// Rewrite retargets each reference of a file. A plain sources entry is given as a citation.
-func Rewrite(snap *vault.Snapshot, f *vault.File, data []byte, retarget Retargeter) ([]byte, error) {
-	data, err := note.Relink(f.Path, data, func(link note.Link) note.Retarget { return retarget(link.Name(), link) })
-	if err != nil || !f.IsNote() {
-		return data, err
+// References returns the links of a file, and as links the plain names in its sources and relations.
+func References(snap *vault.Snapshot, f *vault.File) []note.Link {
+	links := slices.Clip(f.Note().Links)
+	for _, source := range snap.Sources(f) {
+		if namesFile(source) {
+			links = append(links, asCitation(source))
+		}
 	}
-	data, err = rewriteDependencies(data, retarget)
-	if err != nil {
-		return nil, err
+	for _, field := range f.Head().Fields {
+		if !isRelation(snap, field.Key) {
+			continue
+		}
+		for _, name := range field.Values {
+			if !holdsLink(name) {
+				links = append(links, asRelation(field.Key, name))
+			}
+		}
 	}
-	return rewriteSources(snap, f, data, retarget)
+	return links
 }
 
 func holdsLink(value string) bool { return len(note.LinksIn(value)) > 0 }
 
-func rewriteDependencies(data []byte, retarget Retargeter) ([]byte, error) {
-	return note.MapItems(data, dependsOn, func(name string) string {
-		if holdsLink(name) {
-			return name
+func namesFile(source vault.Source) bool {
+	return (source.File != nil || source.Missing) && !holdsLink(source.Text)
+}
+
+func asCitation(source vault.Source) note.Link {
+	_, anchor, _ := strings.Cut(strings.TrimSpace(source.Text), source.Name+"#")
+	return note.Link{Target: strings.ReplaceAll(source.Name, `\`, "/"), Anchor: anchor, Form: note.Citation}
+}
+
+func asRelation(key, name string) note.Link {
+	return note.Link{Target: name, Form: note.Wiki, Field: key}
+}
+
+// Retargeter says what a reference is to become. The zero answer leaves it as it is.
+type Retargeter func(note.Link) note.Retarget
+
+// Rewrite retargets each of a file's References.
+func Rewrite(snap *vault.Snapshot, f *vault.File, data []byte, retarget Retargeter) ([]byte, error) {
+	data, err := note.Relink(f.Path, data, retarget)
+	if err != nil || !f.IsNote() {
+		return data, err
+	}
+	for _, field := range f.Head().Fields {
+		if !isRelation(snap, field.Key) {
+			continue
 		}
-		to := retarget(name, note.Link{Form: note.Wiki, Field: dependsOn})
-		return cmp.Or(to.Name, name)
-	})
+		data, err = note.MapItems(data, field.Key, func(name string) string {
+			if holdsLink(name) {
+				return name
+			}
+			return cmp.Or(retarget(asRelation(field.Key, name)).Name, name)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rewriteSources(snap, f, data, retarget)
 }
 
 func rewriteSources(snap *vault.Snapshot, f *vault.File, data []byte, retarget Retargeter) ([]byte, error) {
 	renamed := map[string]string{}
 	for _, source := range snap.Sources(f) {
-		namesFile := source.File != nil || source.Missing
-		if holdsLink(source.Text) || !namesFile {
+		if !namesFile(source) {
 			continue
 		}
-		if to := retarget(withSlashes(source.Name), note.Link{Form: note.Citation}); to.Name != "" {
-			renamed[source.Text] = strings.Replace(source.Text, source.Name, to.Name, 1)
+		link := asCitation(source)
+		to := retarget(link)
+		text := strings.Replace(source.Text, source.Name, cmp.Or(to.Name, source.Name), 1)
+		if to.Anchor != "" {
+			text = strings.TrimSuffix(strings.TrimSpace(text), link.Anchor) + to.Anchor
 		}
+		renamed[source.Text] = text
 	}
-	return note.MapItems(data, snap.Schema.Key("sources"), func(text string) string {
-		return cmp.Or(renamed[text], text)
-	})
+	return mapField(snap, data, "sources", func(text string) string { return cmp.Or(renamed[text], text) })
+}
+
+// mapField is note.MapItems for a standard field, under the name that a file is read by.
+func mapField(snap *vault.Snapshot, data []byte, standard string, f func(string) string) ([]byte, error) {
+	fields, _ := note.ParseFields(data)
+	if _, has := fields.Get(snap.Schema.Key(standard)); has {
+		return note.MapItems(data, snap.Schema.Key(standard), f)
+	}
+	return note.MapItems(data, standard, f)
 }

@@ -7,6 +7,7 @@ import (
 
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
+	"nexus/vault"
 )
 
 // reference is a name as a file wrote it before the moves.
@@ -17,32 +18,39 @@ type reference struct {
 	form note.Form
 }
 
-// rename returns what a reference must become, or "" if it can stay.
-// It keeps the name's style where that leads to the right file, and else gives the full path.
+// rename returns what a reference's name must become, or "" if it can stay.
 func (m Mender) rename(ref reference) string {
 	was, rivalsBefore := m.Before.Resolve(ref.in, ref.name)
 	if was == nil || ref.name == "" {
 		return ""
 	}
+	meant := m.Before.Meant(ref.in, ref.name)
 	here := m.moved(ref.in)
-	want := m.moved(was.Path)
+	want := m.moved(meant.Path)
+	is, rivals := m.after.Resolve(here, ref.name)
+	switch becameAmbiguous := rivals != nil && rivalsBefore == nil; {
+	case ref.form == note.CanvasFile && want == was.Path:
+		return ""
+	case is == nil && m.MayBreak != nil && m.MayBreak(ref.in):
+		return ""
+	case is == nil, becameAmbiguous, ref.form == note.CanvasFile:
+	case is.Path == want && (rivals == nil || meant == was):
+		return ""
+	case is.Path == m.moved(was.Path) && m.after.Meant(here, ref.name).Path == want: // it is as ambiguous as it was
+		return ""
+	}
+	return m.spelled(ref, meant)
+}
+
+// spelled names a file, as it will be after the moves, in a reference's place.
+// It keeps the name's style where that leads to the right file, and else gives the full path.
+func (m Mender) spelled(ref reference, meant *vault.File) string {
+	here := m.moved(ref.in)
+	want := m.moved(meant.Path)
 	if ref.form == note.CanvasFile { // which is always a full path
-		if want == was.Path {
-			return ""
-		}
 		return want
 	}
-
-	is, rivals := m.after.Resolve(here, ref.name)
-	becameAmbiguous := rivals != nil && rivalsBefore == nil
-	if is != nil && is.Path == want && !becameAmbiguous {
-		return ""
-	}
-	if is == nil && m.MayBreak != nil && m.MayBreak(ref.in) {
-		return ""
-	}
-
-	for _, candidate := range []string{ref.restyled(was.Path, here, want), want} {
+	for _, candidate := range []string{ref.restyled(meant.Path, here, want), want} {
 		if !filename.IsNote(ref.name) {
 			candidate = filename.TrimMD(candidate)
 		}

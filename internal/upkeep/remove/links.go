@@ -1,6 +1,7 @@
 package remove
 
 import (
+	"path"
 	"slices"
 
 	"nexus/internal/change"
@@ -19,7 +20,7 @@ func RefuseIfLinked(p *change.Plan, file string) {
 		if len(linking) == 0 {
 			return nil
 		}
-		archive := message.Verb("edit").With("set", "status=archived")
+		archive := message.Verb("archive")
 		force := message.Verb("rm").With("force", "")
 		return fault.New(fault.Conflict, "%s is still linked from %s", file, message.List(linking, 10)).
 			WithHint("Take those links out, archive the page with %s, or use %s.", archive, force)
@@ -30,10 +31,19 @@ func RefuseIfLinked(p *change.Plan, file string) {
 func WarnOfLinks(p *change.Plan, file string) {
 	p.Checks = append(p.Checks, func(p *change.Plan) error {
 		if linking := stillLinking(p, file); len(linking) > 0 {
-			p.Warn("broken-link", "", "the links to %s in %s are now broken", file, message.List(linking, 10))
+			warnOf(p, file, linking)
 		}
 		return nil
 	})
+}
+
+func warnOf(p *change.Plan, file string, linking []string) {
+	if heir, _ := p.After.Resolve(linking[0], path.Base(file)); heir != nil {
+		p.Warn("broken-link", "", "the links to %s in %s are now broken, or lead to its namesake %s",
+			file, message.List(linking, 10), heir.Path)
+	} else {
+		p.Warn("broken-link", "", "the links to %s in %s are now broken", file, message.List(linking, 10))
+	}
 }
 
 // CheckLinksSince refuses a removal if a page that has changed since an entry
@@ -64,9 +74,12 @@ func changedSince(snap *vault.Snapshot, entry string) map[string]bool {
 
 func linkingTo(snap *vault.Snapshot, f *vault.File) []*vault.File {
 	linking := slices.Clone(snap.Citers(f))
-	for _, e := range snap.In(f) {
-		if e.Counts() && e.From.Place != schema.Raw {
-			linking = append(linking, e.From)
+	for _, namesake := range snap.Namesakes(f.Path) {
+		for _, e := range snap.In(namesake) {
+			isMeant := namesake == f || snap.Meant(e.From.Path, e.Link.Name()) == f
+			if isMeant && e.Counts() && e.From.Place != schema.Raw && e.From != f {
+				linking = append(linking, e.From)
+			}
 		}
 	}
 	return linking
@@ -90,8 +103,8 @@ func stillLinking(p *change.Plan, file string) []string {
 
 // stillNames reports whether a note, as the plan leaves it, has a name that led to a file before the plan.
 func stillNames(p *change.Plan, f, gone *vault.File) bool {
-	for _, name := range refactor.References(p.After.Snapshot, f) {
-		if was, _ := p.Before.Resolve(f.Path, name); was == gone {
+	for _, link := range refactor.References(p.After.Snapshot, f) {
+		if was, _ := p.Before.Resolve(f.Path, link.Name()); was == gone || p.Before.Meant(f.Path, link.Name()) == gone {
 			return true
 		}
 	}

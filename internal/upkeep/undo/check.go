@@ -55,7 +55,7 @@ func (u undo) checkNoLaterWork(c logfile.Change) error {
 			return err
 		}
 	}
-	if c.Kind == logfile.Mended { // if it has changed, its links are mended back
+	if u.onlyRenamed(c) { // if it has changed, its names are changed back
 		return nil
 	}
 	if same, err := u.isAsLeft(c); err != nil || same {

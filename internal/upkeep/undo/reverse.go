@@ -89,12 +89,19 @@ func (u undo) restoreFile(c logfile.Change) error {
 			return err
 		}
 		return u.restoreBytes(c.From, c)
-	case logfile.Mended:
-		if same, err := u.isAsLeft(c); err != nil || !same {
-			return err
-		}
 	}
-	return u.restoreBytes(c.Path, c)
+	if !u.onlyRenamed(c) {
+		return u.restoreBytes(c.Path, c)
+	}
+	switch same, err := u.isAsLeft(c); {
+	case err != nil:
+		return err
+	case same:
+		return u.restoreBytes(c.Path, c)
+	case c.Kind == logfile.Mended && u.movesFiles(): // its links follow them back
+		return nil
+	}
+	return u.restoreLines(c)
 }
 
 // restoreBytes gives a file, at the path that it had, the rev that a line started from.

@@ -32,7 +32,7 @@ func (r Request) Plan(p *change.Plan) error {
 		return err
 	}
 	u := newUndo(p, e)
-	if action.Of(e.Action).Adopts || len(u.lines)+len(e.Folders) == 0 {
+	if !IsPossible(e) {
 		return fault.New(fault.Invalid, "entry %s (%s) has no change that can be undone", e.ID, e.Action).
 			WithHint("%s shows it.", message.Verb("log").On("id", e.ID))
 	}
@@ -53,6 +53,15 @@ func (r Request) Plan(p *change.Plan) error {
 		return err
 	}
 	return u.mendLinks(before.Snapshot)
+}
+
+// IsPossible reports whether an entry has a change of a kind that can be reversed.
+func IsPossible(e *logfile.Entry) bool {
+	return !action.Of(e.Action).Adopts && (len(e.Folders) > 0 || slices.ContainsFunc(e.Changes, isReversible))
+}
+
+func isReversible(c logfile.Change) bool {
+	return c.Kind != logfile.Generated && c.Kind != logfile.Accepted
 }
 
 // undo is the reverse of one entry, as it is planned.
@@ -79,7 +88,7 @@ func newUndo(p *change.Plan, e *logfile.Entry) undo {
 		restored: map[string]bool{},
 	}
 	for _, c := range e.Changes {
-		if c.Kind == logfile.Generated || c.Kind == logfile.Accepted || u.rodeAlong(c) {
+		if !isReversible(c) || u.rodeAlong(c) {
 			continue
 		}
 		u.lines = append(u.lines, c)
@@ -99,6 +108,10 @@ func (u undo) rodeAlong(c logfile.Change) bool {
 		rest, inside := strings.CutPrefix(c.Path, f.To+"/")
 		return inside && filename.Hidden(rest) && c.From == f.From+"/"+rest
 	})
+}
+
+func (u undo) movesFiles() bool {
+	return len(u.entry.Folders) > 0 || slices.ContainsFunc(u.lines, func(c logfile.Change) bool { return c.From != "" })
 }
 
 func (u undo) eachLine(step func(logfile.Change) error) error {

@@ -1,0 +1,150 @@
+package refactor
+
+import (
+	"path"
+	"slices"
+
+	"nexus/internal/change"
+	"nexus/internal/fault"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/message"
+	"nexus/internal/text/note"
+	"nexus/schema"
+	"nexus/vault"
+)
+
+// KeepLinks is the last generator. Where a file that a plan makes would take over links that led elsewhere, it
+// lengthens them. If they stand where Nexus changes nothing, a file that was asked for is refused.
+func KeepLinks(p *change.Plan) error {
+	arrivals := withNamesakes(p)
+	if len(arrivals) == 0 || p.Undoes {
+		return nil
+	}
+	without := p.After.Draft()
+	for file := range arrivals {
+		without.Put(file, nil)
+	}
+	k := keeper{p: p, arrivals: arrivals, Mender: Mender{Before: without.Snapshot, after: p.After.Snapshot}}
+	k.affected = map[string]bool{}
+	for file := range arrivals {
+		k.affected[foldedStem(file)] = true
+	}
+	unmended := p.After.Draft()
+	var lengthened []string
+	for _, f := range without.Files() {
+		taker := k.takerIn(f)
+		if taker == nil {
+			continue
+		}
+		if !IsMendable(f.Place) || p.Action.Adopts {
+			if err := k.cannotLengthen(f, taker); err != nil {
+				return err
+			}
+			continue
+		}
+		if err := k.lengthen(f); err != nil {
+			return err
+		}
+		lengthened = append(lengthened, f.Path)
+	}
+	if len(lengthened) > 0 {
+		p.Warn("ambiguous-link", "",
+			"a new file has the name of another, so the links to that one in %s now give its path",
+			message.List(lengthened, 10))
+	}
+	return FollowHeadings(p, unmended.Snapshot)
+}
+
+// withNamesakes returns the steps that make a file whose name another has, by their paths.
+func withNamesakes(p *change.Plan) map[string]*change.Step {
+	arrivals := map[string]*change.Step{}
+	for _, s := range p.Steps() {
+		isNew := s.New != nil && s.From == "" && p.Before.File(s.Path) == nil && !filename.Hidden(s.Path)
+		if isNew && hasNamesake(p.Before, s.Path) {
+			arrivals[s.Path] = s
+		}
+	}
+	return arrivals
+}
+
+// hasNamesake counts a.png and a.png.md as such, since one link can name either.
+func hasNamesake(snap *vault.Snapshot, file string) bool {
+	return len(snap.Namesakes(file))+len(snap.Namesakes(file+".md"))+len(snap.Namesakes(filename.TrimMD(file))) > 0
+}
+
+// TakesLinks reports whether a new file at a path would take over any.
+func TakesLinks(snap *vault.Snapshot, file string) bool {
+	if snap.File(file) != nil || !hasNamesake(snap, file) {
+		return false
+	}
+	with := snap.Draft()
+	with.Put(file, []byte{})
+	m := Mender{Before: snap, after: with.Snapshot, affected: map[string]bool{foldedStem(file): true}}
+	return slices.ContainsFunc(snap.Files(), func(f *vault.File) bool { return len(m.toMend(f)) > 0 })
+}
+
+// keeper mends the links of a vault without a plan's new files for the vault with them.
+type keeper struct {
+	Mender
+	p        *change.Plan
+	arrivals map[string]*change.Step
+}
+
+// lengthened returns what a reference must become. One that the plan itself has written means the new file.
+func (k keeper) lengthened(f *vault.File, link note.Link) note.Retarget {
+	name := link.Name()
+	if name == "" || !k.affected[foldedStem(name)] || k.retarget(f, link).Name == "" {
+		return note.Retarget{}
+	}
+	old := k.p.Before.File(k.p.OriginOf(f.Path))
+	hasName := func(other note.Link) bool { return other.Name() == name }
+	if old == nil || !slices.ContainsFunc(References(k.p.Before, old), hasName) {
+		return note.Retarget{}
+	}
+	was, _ := k.p.Before.Resolve(old.Path, name)
+	stays, _ := k.Before.Resolve(f.Path, name)
+	if was == nil || was.Path != k.p.OriginOf(stays.Path) {
+		return note.Retarget{}
+	}
+	to := k.retarget(f, link)
+	if link.Field == "" && link.Anchor == "" {
+		to.Label = name // so that the page reads as before
+	}
+	return to
+}
+
+// takerIn returns the step whose file would take a link of a file, or nil.
+func (k keeper) takerIn(f *vault.File) *change.Step {
+	if f.Rev == "" {
+		return nil
+	}
+	for _, link := range References(k.Before, f) {
+		if k.lengthened(f, link).Name == "" {
+			continue
+		}
+		is, tied := k.after.Resolve(f.Path, link.Name())
+		for _, candidate := range append(tied, is) {
+			if s := k.arrivals[candidate.Path]; s != nil {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+func (k keeper) lengthen(f *vault.File) error {
+	return k.p.Update(f.Path, change.Mended, func(data []byte) ([]byte, error) {
+		return Rewrite(k.Before, f, data, func(link note.Link) note.Retarget { return k.lengthened(f, link) })
+	})
+}
+
+func (k keeper) cannotLengthen(f *vault.File, taker *change.Step) error {
+	name := filename.TrimMD(path.Base(taker.Path))
+	isChosen := taker.Role >= change.Exact && f.Place != schema.Log
+	if isChosen {
+		return fault.New(fault.Conflict, "%s would take over the links to %q in %s, which Nexus does not change",
+			taker.Path, name, f.Path).WithHint("Choose another name.")
+	}
+	k.p.Warn("ambiguous-link", f.Path, "its links to %q may now open %s; give them their folder", name, taker.Path)
+	return nil
+}
