@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"nexus/internal/fixture/testvault"
 )
 
 type browser struct {
@@ -25,6 +28,7 @@ type browser struct {
 
 func findChromium(t *testing.T) string {
 	t.Helper()
+	testvault.SkipUnlessThorough(t)
 	for _, name := range []string{os.Getenv("NEXUS_TEST_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
@@ -45,7 +49,7 @@ func (s server) browse(chromium string) browser {
 		chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	)
 	ctx, stopTimer := context.WithTimeout(context.Background(), 3*time.Minute)
@@ -95,6 +99,34 @@ func (b browser) text(selector string) string {
 	return b.value(`[...document.querySelectorAll("` + selector + `")].map(e => e.textContent).join("|")`)
 }
 
+func (b browser) open(path string) { b.run(chromedp.Navigate(b.base + path)) }
+
+// press clicks what a selector finds, as if a moment had passed since the last click.
+func (b browser) press(selector string) {
+	b.Helper()
+	b.value(`lastPress = null`)
+	b.follow(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b browser) fill(selector, text string) { b.run(chromedp.SendKeys(chromedp.CSS(selector), text)) }
+
+func (b browser) middleOf(selector string) (x, y float64) {
+	b.Helper()
+	const script = `(r => (r.x + r.width / 2) + " " + (r.y + r.height / 2))
+		(document.querySelector(%q).getBoundingClientRect())`
+	_, err := fmt.Sscan(b.value(fmt.Sprintf(script, selector)), &x, &y)
+	ok(b, err)
+	return x, y
+}
+
+func (b browser) becomes(script, want string) {
+	b.Helper()
+	b.eventually(script+" is "+want, func() bool {
+		got, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")")) // a page may be loading
+		return got == want
+	})
+}
+
 const hostile = `<img src=x onerror=alert(1)>`
 
 const hostileNote = "---\n" +
@@ -118,7 +150,8 @@ const (
 	activeElements = `[...document.querySelectorAll("main *")].filter(e =>
 		e.matches("script:not([src^='/static/']), iframe, img:not([src^='/file/'])") ||
 		e.getAttributeNames().some(a => a.startsWith("on")) ||
-		e.protocol && !e.protocol.startsWith("http")).map(e => e.outerHTML)`
+		e.protocol && !e.protocol.startsWith("http") && !e.matches(".crumb a, #nudges a[href^='obsidian://new?']")
+	).map(e => e.outerHTML)`
 )
 
 func TestDashboardInABrowser(t *testing.T) {

@@ -156,7 +156,7 @@ func TestServeGuards(t *testing.T) {
 
 	for _, path := range []string{
 		"/", "/activity", "/activity?by=codex&day=2030-01-01&page=ops", "/entry/" + id,
-		"/search?q=tea", "/graph", "/api/graph", "/health", "/team", "/page/" + tea,
+		"/search?q=tea", "/graph", "/api/graph", "/health", "/team", "/memory", "/page/" + tea,
 	} {
 		s.answers(200, "GET", path)
 		s.answers(401, "GET", path, "Authorization", "")

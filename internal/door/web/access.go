@@ -63,22 +63,6 @@ func (srv *Server) isOwner(secret string) bool {
 	return known && holder.Agent == policy.Owner
 }
 
-// signIn moves the token into a cookie, so that it leaves the address bar and the history at once.
-func (srv *Server) signIn(w http.ResponseWriter, r *http.Request) {
-	query := r.URL.Query()
-	http.SetCookie(w, &http.Cookie{
-		Name:     srv.cookie(),
-		Value:    query.Get("token"),
-		Path:     "/",
-		HttpOnly: true,
-		Secure:   r.TLS != nil,
-		SameSite: http.SameSiteStrictMode,
-	})
-	query.Del("token")
-	here := url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, `/\`), RawQuery: query.Encode()}
-	http.Redirect(w, r, here.String(), http.StatusSeeOther)
-}
-
 func askForToken(w http.ResponseWriter, how string) {
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	http.Error(w, how, http.StatusUnauthorized)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -10,14 +11,55 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/reading/history"
 	"nexus/internal/rhythm/activity"
+	logaction "nexus/internal/storage/action"
+	"nexus/internal/storage/logfile"
 	"nexus/internal/text/arguments"
 	"nexus/internal/text/moment"
+	"nexus/internal/upkeep/undo"
 	"nexus/vault"
 )
 
+type entryView struct {
+	logfile.Entry
+	Subject string
+	// Paths are the first few that were asked for, and Others counts the rest.
+	Paths   []string
+	Others  int
+	CanUndo bool
+}
+
+func (r *request) entryView(e history.Logged) entryView {
+	const pathsShown = 3
+	v := entryView{Entry: e.Entry, Subject: subjectOf(&e.Entry), CanUndo: undo.IsPossible(&e.Entry)}
+	v.Time = e.Time.In(r.snap.Schema.Location)
+	v.Changes = slices.Clone(e.Changes)
+	if len(v.Changes) > 0 && activity.OnlySettles(r.snap, &e.Entry, v.Changes[0]) {
+		v.Changes = append(v.Changes[1:], v.Changes[0])
+	}
+	for _, c := range v.Changes {
+		switch {
+		case !c.Asked() && e.Agent != policy.Nexus:
+		case len(v.Paths) < pathsShown:
+			v.Paths = append(v.Paths, c.Path)
+		default:
+			v.Others++
+		}
+	}
+	return v
+}
+
+// subjectOf leaves out the mark by which a nudge stays dismissed.
+func subjectOf(e *vault.Entry) string {
+	if logaction.Dismiss.Is(e.Action) {
+		_, words, _ := strings.Cut(e.Subject(), " ")
+		return words
+	}
+	return e.Subject()
+}
+
 type dayView struct {
 	Day     time.Time
-	Entries []history.Logged
+	Entries []entryView
 }
 
 type activityView struct {
@@ -35,22 +77,23 @@ func (srv *Server) activity(r *request) error {
 	v := activityView{
 		By:     r.FormValue("by"),
 		Day:    r.FormValue("day"),
-		Page:   r.FormValue("page"),
+		Page:   strings.TrimSpace(r.FormValue("page")),
 		Agents: append(r.snap.Team.Names(), policy.External, policy.Nexus),
 	}
 	skip, _ := strconv.Atoi(r.FormValue("skip"))
 	skip = min(max(skip, 0), 1<<20)
-	log, err := srv.owner.Log(r.Context(), history.Request{
-		By: strings.Fields(v.By), In: arguments.Of(v.Page), Since: v.Day, Until: v.Day, Limit: skip + entriesAtOnce,
-	})
+	request := history.Request{By: strings.Fields(v.By), In: arguments.Of(v.Page), Limit: skip + entriesAtOnce}
+	request.Since, request.Until = r.workingDay(v.Day)
+	log, err := srv.owner.Log(r.Context(), request)
 	if err != nil {
 		return err
 	}
-	v.Days = byDay(r.snap, log.Entries[:max(0, len(log.Entries)-skip)])
+	v.Days = r.byDay(log.Entries[:max(0, len(log.Entries)-skip)])
 	if log.More {
 		query := r.URL.Query()
 		query.Set("skip", strconv.Itoa(skip+entriesAtOnce))
-		v.Earlier = "/activity?" + query.Encode()
+		query.Del(doneKey)
+		v.Earlier = localURL("/activity", query)
 	}
 	trend, err := srv.owner.Trend(r.Context(), activity.TrendRequest{Days: chartDays})
 	if err != nil {
@@ -60,22 +103,33 @@ func (srv *Server) activity(r *request) error {
 	return show(r, http.StatusOK, "activity", r.lang.Say("Activity", "Активность"), v)
 }
 
-// byDay puts the newest first, and gives each entry only the paths to link to.
-func byDay(snap *vault.Snapshot, entries []history.Logged) (days []dayView) {
+// workingDay returns the first and the last second of one, as the chart counts it. What is no date is left to the log.
+func (r *request) workingDay(date string) (first, last string) {
+	day, err := moment.Date(date)
+	if err != nil {
+		return date, date
+	}
+	end := r.snap.Schema.Start(day.AddDate(0, 0, 1)).Add(-time.Second)
+	return r.snap.Schema.Start(day).Format(time.RFC3339), end.Format(time.RFC3339)
+}
+
+// byDay puts the newest first.
+func (r *request) byDay(entries []history.Logged) (days []dayView) {
 	for _, e := range slices.Backward(entries) {
-		if len(days) == 0 || !moment.DateOf(days[len(days)-1].Day).Equal(moment.DateOf(e.Time)) {
-			days = append(days, dayView{Day: e.Time})
-		}
-		e.Paths = nil
-		for _, c := range e.Changes {
-			if (c.Asked() || e.Agent == policy.Nexus) && len(e.Paths) < 3 && snap.File(c.Path) != nil {
-				e.Paths = append(e.Paths, c.Path)
-			}
+		date := r.snap.Schema.Day(e.Time)
+		if len(days) == 0 || !days[len(days)-1].Day.Equal(date) {
+			days = append(days, dayView{Day: date})
 		}
 		day := &days[len(days)-1]
-		day.Entries = append(day.Entries, e)
+		day.Entries = append(day.Entries, r.entryView(e))
 	}
 	return days
+}
+
+type wholeEntryView struct {
+	entryView
+	Files         listed[logfile.Change]
+	Diff, Command string
 }
 
 func (srv *Server) entry(r *request) error {
@@ -83,5 +137,8 @@ func (srv *Server) entry(r *request) error {
 	if err != nil {
 		return err
 	}
-	return show(r, http.StatusOK, "entry", found.Entries[0].Subject(), found)
+	v := wholeEntryView{entryView: r.entryView(found.Entries[0]), Diff: found.Diff}
+	v.Files = cut(r, "files", v.Changes, 200)
+	v.Command = r.terminal.command("nexus undo " + v.ID)
+	return show(r, http.StatusOK, "entry", cmp.Or(v.Subject, v.ID), v)
 }

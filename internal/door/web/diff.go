@@ -24,7 +24,7 @@ func diffLines(l lang.Lang, diff string) (shown []diffLine) {
 			}
 			continue
 		}
-		shown = append(shown, diffLine{classOf(line), strings.TrimSuffix(line, "\n")})
+		shown = append(shown, diffLine{classOf(line), inLanguage(strings.TrimSuffix(line, "\n"), l)})
 		if len(shown) >= maxDiffLines {
 			more := l.Say(
 				"… the diff goes on; nexus log ID and nexus proposal show ID print all of it",
@@ -34,6 +34,21 @@ func diffLines(l lang.Lang, diff string) (shown []diffLine) {
 		}
 	}
 	return shown
+}
+
+// inLanguage words what a diff says of itself. The lines of its files start with a sign or a space.
+func inLanguage(line string, l lang.Lang) string {
+	if l != lang.Russian {
+		return line
+	}
+	if file, isMissing := strings.CutPrefix(line, "No diff of "); isMissing {
+		file, _, _ = strings.Cut(file, " at ")
+		return "Прежний текст недоступен: " + file
+	}
+	if strings.HasPrefix(line, "The diff is cut here") {
+		return "Показаны не все файлы."
+	}
+	return line
 }
 
 func classOf(line string) string {

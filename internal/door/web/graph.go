@@ -41,8 +41,9 @@ func (l *layouts) of(d drawing) []vector {
 }
 
 type graphView struct {
-	Pages, Links, Lonely int
-	Hubs, Orphans        []linkgraph.Node
+	Pages, Links int
+	Hubs         []linkgraph.Node
+	Orphans      listed[linkgraph.Node]
 }
 
 func (srv *Server) graph(r *request) error {
@@ -50,13 +51,11 @@ func (srv *Server) graph(r *request) error {
 	if err != nil {
 		return err
 	}
-	v := graphView{Pages: len(g.Nodes), Links: len(g.Edges), Lonely: len(g.Orphans)}
+	v := graphView{Pages: len(g.Nodes), Links: len(g.Edges)}
 	for _, hub := range g.Hubs {
 		v.Hubs = append(v.Hubs, g.Node(hub))
 	}
-	for _, orphan := range g.Orphans[:min(len(g.Orphans), 30)] {
-		v.Orphans = append(v.Orphans, g.Node(orphan))
-	}
+	v.Orphans = viewsOf(cut(r, "orphans", g.Orphans, 30), g.Node)
 	return show(r, http.StatusOK, "graph", r.lang.Say("Graph", "Граф"), v)
 }
 

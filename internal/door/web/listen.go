@@ -75,7 +75,7 @@ func Listen(s *service.Service, a Address, version string) (*Listener, error) {
 		URL:    base.String() + "/?token=" + o.Secret,
 		MCP:    base.String() + "/mcp",
 		socket: socket,
-		server: withLimits(New(s, o)),
+		server: withLimits(New(s, o), 10*time.Second),
 	}, nil
 }
 
@@ -103,14 +103,15 @@ func hostToOpen(asked *net.TCPAddr, bound net.Addr) string {
 	return bound.String()
 }
 
-func withLimits(handler http.Handler) *http.Server {
+// withLimits counts each wait for a client in the time that it has for its headers.
+func withLimits(handler http.Handler, patience time.Duration) *http.Server {
 	return &http.Server{
 		Handler:           handler,
 		MaxHeaderBytes:    64 << 10,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		WriteTimeout:      5 * time.Minute,
-		IdleTimeout:       time.Minute,
+		ReadHeaderTimeout: patience,
+		ReadTimeout:       6 * patience,
+		WriteTimeout:      30 * patience,
+		IdleTimeout:       6 * patience,
 		ErrorLog:          log.New(io.Discard, "", 0),
 	}
 }

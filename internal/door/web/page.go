@@ -1,110 +1,131 @@
 package web
 
 import (
-	"cmp"
 	"html/template"
-	"mime"
 	"net/http"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
+	"strconv"
 
-	"nexus/internal/fault"
+	"nexus/internal/door/notehtml"
+	"nexus/internal/model/policyfile"
 	"nexus/internal/reading/history"
 	"nexus/internal/reading/linkgraph"
+	logaction "nexus/internal/storage/action"
+	"nexus/internal/storage/logfile"
 	"nexus/internal/team/decision"
 	"nexus/internal/text/arguments"
+	"nexus/internal/text/filename"
+	"nexus/internal/text/note"
+	"nexus/schema"
 	"nexus/vault"
 )
 
-// pictures are shown in a page. An SVG's scripts do not run in an img element.
-var pictures = map[string]string{
-	".png":  "image/png",
-	".jpg":  "image/jpeg",
-	".jpeg": "image/jpeg",
-	".gif":  "image/gif",
-	".webp": "image/webp",
-	".avif": "image/avif",
-	".svg":  "image/svg+xml",
-}
-
-// pictureType returns a file's media type, or "" if it is no picture.
-func pictureType(file string) string { return pictures[strings.ToLower(path.Ext(file))] }
-
-// named returns the file that the address names. A snapshot has no dot file, and gives a symlink no rev.
-func (r *request) named() (*vault.File, error) {
-	name := r.PathValue("path")
-	f := r.snap.File(name)
-	if f == nil {
-		f, _ = r.snap.Resolve("", name)
-	}
-	if f == nil || f.Rev == "" {
-		return nil, fault.New(fault.NotFound, "There is no page %s.", name)
-	}
-	return f, nil
-}
-
-func (srv *Server) file(r *request) error {
-	f, err := r.named()
-	if err != nil {
-		return err
-	}
-	content, err := os.OpenInRoot(r.snap.Root, filepath.FromSlash(f.Path))
-	if err != nil {
-		return fault.New(fault.NotFound, "%s cannot be opened", f.Path)
-	}
-	defer content.Close()
-	kind := pictureType(f.Path)
-	header := r.w.Header()
-	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
-	header.Set("Content-Type", cmp.Or(kind, "application/octet-stream"))
-	if kind == "" || kind == pictures[".svg"] {
-		savedAs := map[string]string{"filename": path.Base(f.Path)}
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", savedAs))
-	}
-	http.ServeContent(r.w, r.Request, "", time.Time{}, content)
-	return nil
-}
-
 type pageView struct {
+	notehtml.Page
+	Path, Title string
+	// File is nil for one that is hidden or gone.
 	File *vault.File
-	// Titled is set when the note starts with a heading of its own.
-	Titled            bool
-	Body              template.HTML
+	// Notice says what of the address could not be shown. It, or else the title,
+	// stands in for a spot that is not there.
+	Notice            string
+	WantsSpot         bool
+	Obsidian          template.URL
 	Download, Picture string
 	Objections        []decision.Objection
 	Links             linkgraph.Links
-	History           []history.Logged
+	Backlinks         listed[linkgraph.Linked]
+	History           []entryView
+	HasMoreHistory    bool
 }
 
 func (srv *Server) page(r *request) error {
-	f, err := r.named()
-	if err != nil {
-		return err
+	f, notFound := r.named()
+	if name := r.PathValue("path"); notFound != nil || f.Path != name && r.wasEverAt(name) {
+		return srv.unlistedPage(r, name, notFound)
 	}
-	v := pageView{File: f, Download: fileURL(f.Path), Objections: decision.ObjectionsTo(f)}
-	if f.IsNote() {
+	v := pageView{Path: f.Path, Title: f.Title(), File: f, Objections: decision.ObjectionsTo(f)}
+	v.Obsidian = template.URL(obsidianURL("open", r.snap.Root, f.Path))
+	if !f.IsNote() {
+		v.Download = notehtml.FileURL(f.Path)
+	}
+	if notehtml.PictureType(f.Path) != "" {
+		v.Picture = v.Download
+	} else if f.IsNote() || f.Size <= note.MaxBytes {
 		data, err := f.Read()
 		if err != nil {
 			return err
 		}
-		v.Body = renderNote(r.snap, f.Path, data)
-		v.Titled = strings.HasPrefix(string(v.Body), "<h1")
-	} else if pictureType(f.Path) != "" {
-		v.Picture = v.Download
+		v.render(r, data)
 	}
+	var err error
 	if v.Links, err = srv.owner.Links(r.Context(), linkgraph.LinksRequest{Page: f.Path}); err != nil {
 		return err
 	}
-	v.Links.In = v.Links.In[:min(len(v.Links.In), 100)]
-	log, err := srv.owner.Log(r.Context(), history.Request{In: arguments.Of(f.Path), Limit: 10})
+	v.Backlinks = cut(r, "backlinks", v.Links.In, 100)
+	return srv.showPage(r, v)
+}
+
+func (v *pageView) render(r *request, data []byte) {
+	if !filename.IsNote(v.Path) && note.NotText(data).Text != "" {
+		return
+	}
+	if r.snap.Schema.Layout.Place(v.Path) == schema.Dated {
+		data = r.terminal.inBriefing(data)
+	}
+	var spot notehtml.Spot
+	spot.Line, _ = strconv.Atoi(r.FormValue("line")) // anything else is no line
+	if anchor := r.FormValue("at"); anchor != "" {
+		var found bool
+		spot, found = notehtml.SpotAt(data, anchor)
+		if !found {
+			v.Notice = r.lang.Say("This page has no “%s”.", "На этой странице нет «%s».", note.Clip(anchor, 100))
+		}
+	}
+	spot.Words = notehtml.WordsOf(r.FormValue("q"))
+	v.Page = notehtml.Render(r.snap, v.Path, data, spot)
+}
+
+func (r *request) wasEverAt(file string) bool {
+	entries, _ := r.snap.Log() // without it, no file was
+	return history.HasPath(entries, file)
+}
+
+// unlistedPage shows an agent's policy, leads on to a page that has moved, and has the history of one that is gone.
+func (srv *Server) unlistedPage(r *request, file string, notFound error) error {
+	v := pageView{Path: file, Title: path.Base(file)}
+	data, err := r.snap.Read(file)
+	entries, _ := r.snap.Log()
+	switch last := history.LastPath(entries, file); {
+	case err == nil && file == policyfile.Path(filename.Stem(file)):
+		v.render(r, data)
+	case r.snap.File(file) != nil || !history.HasPath(entries, file):
+		return notFound
+	case err == nil:
+		v.Notice = r.lang.Say("Hidden files are not shown here.", "Скрытые файлы здесь не показываются.")
+	case last != file && r.snap.File(last) != nil:
+		http.Redirect(r.w, r.Request, localURL("/page/"+last, r.URL.Query()), http.StatusFound)
+		return nil
+	default:
+		v.Notice = r.lang.Say("This file is no longer in the vault.", "Этого файла больше нет в хранилище.")
+	}
+	return srv.showPage(r, v)
+}
+
+func (srv *Server) showPage(r *request, v pageView) error {
+	log, err := srv.owner.Log(r.Context(), history.Request{In: arguments.Of(v.Path), Limit: 10})
 	if err != nil {
 		return err
 	}
-	slices.Reverse(log.Entries)
-	v.History = log.Entries
-	return show(r, http.StatusOK, "page", f.Title(), v)
+	v.HasMoreHistory = log.More
+	makes := func(c logfile.Change) bool { return c.Kind == logfile.Created && c.Path == v.Path }
+	for _, e := range slices.Backward(log.Entries) {
+		v.History = append(v.History, r.entryView(e))
+		if slices.ContainsFunc(e.Changes, makes) && !logaction.Undo.Is(e.Action) { // what came before was another page
+			v.HasMoreHistory = false
+			break
+		}
+	}
+	v.WantsSpot = !v.IsMarked && r.FormValue("line")+r.FormValue("at") != ""
+	return show(r, http.StatusOK, "page", v.Title, v)
 }

@@ -4,14 +4,16 @@ import (
 	"bytes"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"net/http"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"sync"
 
+	"nexus/internal/door/notehtml"
 	"nexus/internal/fault"
+	"nexus/internal/memory/usage"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -35,15 +37,15 @@ var parsed = sync.OnceValue(func() map[lang.Lang]*template.Template {
 
 func templatesIn(l lang.Lang) *template.Template {
 	functions := template.FuncMap{
-		"t":      l.Say,
-		"date":   l.LongDate,
-		"page":   pageURL,
-		"anchor": func(path, heading string) string { return pageURL(path) + fragment(heading) },
-		"diff":   func(diff string) []diffLine { return diffLines(l, diff) },
-		"clip":   note.Clip,
-		"url":    note.IsURL,
-
-		"stretches": stretchesOf,
+		"t":     l.Say,
+		"date":  l.LongDate,
+		"word":  func(term any) string { return wordFor(fmt.Sprint(term), l) },
+		"page":  notehtml.PageURL,
+		"line":  lineURL,
+		"diff":  func(diff string) []diffLine { return diffLines(l, diff) },
+		"clip":  note.Clip,
+		"url":   note.IsURL,
+		"short": usage.Short,
 	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(templates, "templates/*.html"))
 }
@@ -54,11 +56,14 @@ type request struct {
 	w    http.ResponseWriter
 	snap *vault.Snapshot
 	lang lang.Lang
+	// terminal spells the commands that a page shows.
+	terminal terminal
+	actions  map[string]action
 }
 
 // voice words refusals and findings in the vault's language.
 func (r *request) voice() message.Voice {
-	return message.Voice{Language: r.lang, Door: message.NoFlags{}}
+	return message.Voice{Language: r.lang, Door: r.terminal}
 }
 
 type handler func(*request) error
@@ -75,7 +80,8 @@ var statuses = map[fault.Code]int{
 
 func (srv *Server) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, req *http.Request) {
-		r := &request{Request: req, w: w, lang: lang.English}
+		r := &request{Request: req, w: w, lang: lang.English, terminal: terminal{root: srv.owner.Root}}
+		r.actions = srv.actions
 		var err error
 		if r.snap, err = srv.owner.Snapshot(req.Context()); err == nil {
 			r.lang = lang.Lang(r.snap.Schema.Language)
@@ -102,35 +108,48 @@ func (r *request) refuse(refusal *fault.Error) {
 		return
 	}
 	title := r.lang.Say("That did not work", "Не получилось")
-	if err := show(r, status, "refusal", title, refusal.WordedIn(r.voice())); err != nil {
+	view := refusalView{Error: refusal.WordedIn(r.voice()), Typed: r.PostForm.Get("text"), Back: r.back(nil)}
+	if err := show(r, status, "refusal", title, view); err != nil {
 		http.Error(r.w, err.Error(), http.StatusInternalServerError)
 	}
 }
 
+type refusalView struct {
+	*fault.Error
+	// Typed is the text of the form that was refused, and Back the page that had it.
+	Typed, Back string
+}
+
 type frame struct {
 	Name, Title, Vault, Lang string
+	Done                     *doneView
 	Body                     template.HTML
 }
 
 // show sends a page: the named template, inside the frame.
 func show[T any](r *request, status int, name, title string, data T) error {
-	var body, whole bytes.Buffer
-	set := parsed()[r.lang]
-	if err := set.ExecuteTemplate(&body, name, data); err != nil {
+	if r.wantsPart() {
+		return r.send(status, name, data)
+	}
+	var body bytes.Buffer
+	if err := parsed()[r.lang].ExecuteTemplate(&body, name, data); err != nil {
 		return err
 	}
 	f := frame{Name: name, Title: title, Lang: string(r.lang), Body: template.HTML(body.String())}
 	if r.snap != nil {
-		f.Vault = filepath.Base(r.snap.Root)
+		f.Vault, f.Done = filepath.Base(r.snap.Root), r.done()
 	}
-	if r.wantsPart() {
-		whole = body
-	} else if err := set.ExecuteTemplate(&whole, "frame", f); err != nil {
+	return r.send(status, "frame", f)
+}
+
+func (r *request) send(status int, name string, data any) error {
+	var page bytes.Buffer
+	if err := parsed()[r.lang].ExecuteTemplate(&page, name, data); err != nil {
 		return err
 	}
 	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	r.w.WriteHeader(status)
-	_, _ = r.w.Write(whole.Bytes()) // the client has gone
+	_, _ = r.w.Write(page.Bytes()) // the client has gone
 	return nil
 }
 
@@ -139,6 +158,7 @@ func sendJSON[T any](r *request, value T) error {
 	return json.NewEncoder(r.w).Encode(value)
 }
 
-func pageURL(path string) string { return (&url.URL{Path: "/page/" + path}).EscapedPath() }
-
-func fileURL(path string) string { return (&url.URL{Path: "/file/" + path}).EscapedPath() }
+// lineURL leads to a line of a file, or with none to its top.
+func lineURL(file string, line int) string {
+	return fmt.Sprintf("%s?line=%d#%s", notehtml.PageURL(file), max(line, 1), notehtml.SpotID)
+}

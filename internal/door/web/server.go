@@ -4,6 +4,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/door/mcp"
+	"nexus/internal/fault"
 	"nexus/internal/host"
 	"nexus/internal/service"
 	"nexus/internal/team/token"
@@ -32,9 +34,10 @@ type Options struct {
 type Server struct {
 	Options
 	// owner is the service that the dashboard acts through.
-	owner  *service.Service
-	pages  *http.ServeMux
-	layout layouts
+	owner   *service.Service
+	pages   *http.ServeMux
+	actions map[string]action
+	layout  layouts
 }
 
 // New returns the server of a vault.
@@ -55,12 +58,13 @@ func New(s *service.Service, o Options) *Server {
 		"GET /api/graph":      srv.graphJSON,
 		"GET /health":         srv.health,
 		"GET /team":           srv.team,
-
-		"POST /proposal/{id}/approve": act(srv.approve),
-		"POST /proposal/{id}/reject":  act(srv.reject),
-		"POST /nudge/{id}/dismiss":    act(srv.dismiss),
+		"GET /memory":         srv.memory,
 	} {
 		srv.pages.Handle(pattern, srv.serve(handler))
+	}
+	srv.actions = srv.newActions()
+	for pattern, action := range srv.actions {
+		srv.pages.Handle("POST "+pattern, srv.serve(act(action)))
 	}
 	return srv
 }
@@ -80,7 +84,8 @@ var safetyHeaders = map[string]string{
 const (
 	// maxBody holds the largest note, with room for JSON's escapes.
 	maxBody = 2 * note.MaxBytes
-	maxForm = 64 << 10
+	// maxForm holds the longest thought that Today takes, in any script.
+	maxForm = 1 << 20
 )
 
 func (srv *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -89,9 +94,11 @@ func (srv *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case !srv.knownHost(r.Host):
-		http.Error(w, "This server does not answer to that name. Start it with --host NAME.", http.StatusForbidden)
+		http.Error(w, srv.language(r).Say("This server does not answer to that name. Start it with --host NAME.",
+			"Сервер не отвечает на это имя. Запустите его с --host ИМЯ."), http.StatusForbidden)
 	case !sameOrigin(r):
-		http.Error(w, "Requests from other sites are refused.", http.StatusForbidden)
+		http.Error(w, srv.language(r).Say("Requests from other sites are refused.",
+			"Запросы с других сайтов не принимаются."), http.StatusForbidden)
 	case r.URL.Path == "/mcp":
 		srv.mcp(w, r)
 	case strings.HasPrefix(r.URL.Path, "/static/") && !strings.HasSuffix(r.URL.Path, "/"):
@@ -99,11 +106,25 @@ func (srv *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Method == http.MethodGet && srv.isOwner(r.URL.Query().Get("token")):
 		srv.signIn(w, r)
 	case !srv.isOwner(srv.token(r)):
-		askForToken(w, "The dashboard needs the owner's token. Open the link that nexus serve printed.")
+		srv.askToSignIn(w, r)
+	case !srv.hasRoute(r):
+		srv.serve(noSuchAddress).ServeHTTP(w, r)
 	default:
 		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
 		srv.pages.ServeHTTP(w, r)
 	}
+}
+
+// hasRoute reports whether any method has one at the address.
+func (srv *Server) hasRoute(r *http.Request) bool {
+	return slices.ContainsFunc([]string{http.MethodGet, http.MethodPost}, func(method string) bool {
+		_, pattern := srv.pages.Handler(&http.Request{Method: method, URL: r.URL})
+		return pattern != ""
+	})
+}
+
+func noSuchAddress(r *request) error {
+	return fault.New(fault.NotFound, "There is no page %s.", r.URL.Path)
 }
 
 // mcp keeps no session: each request is whoever its token says, so a revoked token stops at once.

@@ -60,8 +60,9 @@ func TestRefusalsAndFindingsAreInTheVaultsLanguage(t *testing.T) {
 	r.Propose = true
 	proposed := testvault.Must(v.As("codex").Edit(t.Context(), r)).Proposal
 	v.Save("wiki/concepts/tea.md", strings.Replace(v.Read("wiki/concepts/tea.md"), "Hot", "Warm", 1))
+	v.Save("wiki/torn.md", "---\na: b: c\n---\n")
 	for request, want := range map[string][]string{
-		"GET /health":       {"[[kettle]] никуда не ведёт"},
+		"GET /health":       {"[[kettle]] никуда не ведёт", "в свойствах неверный YAML", "!put quotes"},
 		"GET /page/coffee":  {"Страницы coffee нет"},
 		"GET /api/search?q": {"there is nothing to search for"},
 

@@ -25,7 +25,9 @@ var translatedFolders = []string{
 	"internal/change", "internal/door/web", "internal/fault", "internal/model", "internal/reading",
 	"internal/rhythm", "internal/service", "internal/storage", "internal/text",
 	"internal/team/decision", "internal/team/opsnote", "internal/team/proposal", "internal/team/task",
-	"internal/upkeep/batch", "internal/upkeep/edit", "internal/upkeep/indexpage", "internal/upkeep/outside",
+	"internal/memory/record", "internal/memory/usage", "internal/team/roster",
+	"internal/upkeep/batch", "internal/upkeep/edit", "internal/upkeep/indexpage", "internal/upkeep/ingest",
+	"internal/upkeep/outside",
 	"internal/upkeep/refactor", "internal/upkeep/remove", "internal/upkeep/undo",
 }
 

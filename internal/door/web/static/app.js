@@ -1,37 +1,46 @@
-// Search as you type, and its keys. Every page works without this script.
-"use strict";
+// @ts-check
+// Search as you type, and its keys. Every page but the graph works without scripts.
 
-const query = document.getElementById("query");
-const results = document.getElementById("results");
+const query = /** @type {HTMLInputElement | null} */ (document.getElementById("query"));
+const results = /** @type {HTMLElement} */ (document.getElementById("results"));
+
+/** @type {Record<string, number>} */
+const steps = { ArrowDown: 1, ArrowUp: -1 };
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "/" && !event.target.matches("input, select")) {
+  const isTyping = event.target instanceof Element && event.target.matches("input, select, textarea");
+  if (event.key === "/" && !isTyping) {
     event.preventDefault();
     if (query) query.focus();
     else location.assign("/search");
   }
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (query && step) {
+  if (query && steps[event.key]) {
     event.preventDefault();
     const stops = [query, ...results.querySelectorAll("a")];
-    stops[stops.indexOf(document.activeElement) + step]?.focus();
+    stops[stops.findIndex((stop) => stop === document.activeElement) + steps[event.key]]?.focus();
   }
 });
 
-let timer, running;
+/** @type {AbortController | undefined} */
+let running;
+
+/** @param {string} text */
+async function search(text) {
+  running?.abort();
+  const { signal } = (running = new AbortController());
+  const address = "/search?q=" + encodeURIComponent(text);
+  try {
+    const answer = await fetch(address + "&part", { signal });
+    results.innerHTML = await answer.text(); // the server's own template, escaped there
+    history.replaceState(null, "", address);
+  } catch {
+    if (!signal.aborted) results.textContent = results.dataset.offline ?? "";
+  }
+}
+
+let timer = 0;
 query?.addEventListener("input", () => {
   clearTimeout(timer);
-  timer = setTimeout(async () => {
-    running?.abort();
-    running = new AbortController();
-    const address = "/search?q=" + encodeURIComponent(query.value);
-    try {
-      const answer = await fetch(address + "&part", { signal: running.signal });
-      results.innerHTML = await answer.text(); // the server's own template, escaped there
-      history.replaceState(null, "", address);
-    } catch (error) {
-      if (error.name !== "AbortError") results.textContent = error.message;
-    }
-  }, 100);
+  timer = setTimeout(() => search(query.value), 100);
 });
