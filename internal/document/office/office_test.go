@@ -242,6 +242,31 @@ between
 	}
 }
 
+func TestALinkThatWordKeepsAsAFieldHasItsAddress(t *testing.T) {
+	t.Parallel()
+	mark := func(kind string) string { return `<w:r><w:fldChar w:fldCharType="` + kind + `"/></w:r>` }
+	field := func(instruction, shown string) string {
+		half := len(instruction) / 2
+		return mark("begin") + "<w:r><w:instrText>" + instruction[:half] + "</w:instrText></w:r>" +
+			"<w:r><w:instrText>" + instruction[half:] + "</w:instrText></w:r>" + mark("separate") + shown + mark("end")
+	}
+	kiln := run("", "kiln")
+	simple := `<w:fldSimple w:instr='HYPERLINK "https://a.example/"'>` + kiln + "</w:fldSimple>"
+	for _, c := range []struct{ content, want string }{
+		{field(` HYPERLINK "https://a.example/x" \t "_blank"`, kiln), "[kiln](https://a.example/x)"},
+		{field(`HYPERLINK "https://a.example/" \l "top"`, kiln), "[kiln](https://a.example/#top)"},
+		{field(`HYPERLINK https://a.example/`, field("PAGEREF x", kiln)), "[kiln](https://a.example/)"},
+		{simple, "[kiln](https://a.example/)"},
+		{field(`HYPERLINK \l "_Toc1"`, kiln), "kiln"},
+		{field(`HYPERLINK "javascript:alert(1)"`, kiln), "kiln"},
+		{mark("end") + kiln + mark("begin"), "kiln"},
+	} {
+		text, err := office.Read([]byte(sample.WordParts(paragraph("", run("", "A "), c.content, run("", "."))).Zip()))
+		expect.Refusal(t, err, "")
+		expect.Equal(t, c.content, strings.TrimSpace(text.Markdown), "A "+c.want+".")
+	}
+}
+
 func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 	encrypted := bookSample()
 	encrypted["book/a.xhtml"] = "<\x00\x01"

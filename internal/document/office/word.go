@@ -62,6 +62,7 @@ func (w *wordReader) blocks(container *html.Node) *html.Node {
 
 func (w *wordReader) paragraph(p *html.Node, out *flow) {
 	style := w.styles.of(child(p, "pPr"))
+	gatherLinks(p)
 	content := joinRuns(w.inline("p", p))
 	if markup.TextOf(content) == "" {
 		return
@@ -117,6 +118,10 @@ func (w *wordReader) piece(n *html.Node) *html.Node {
 		return markup.Words("-")
 	case "hyperlink":
 		return link(w.targetOf(n), joinRuns(w.inline("span", n)))
+	case "fldSimple":
+		if address := fieldAddress(markup.Attr(n, "instr")); address != "" {
+			return link(address, joinRuns(w.inline("span", n)))
+		}
 	case "oMath", "oMathPara":
 		return formula(n)
 	case "footnoteReference", "endnoteReference", "commentReference":
