@@ -4,7 +4,7 @@ import "encoding/binary"
 
 // CodecVersion changes whenever Parse or Encode gives another result for the
 // same file, which outdates every cache.
-const CodecVersion = 2
+const CodecVersion = 3
 
 // Encode returns a compact form of n. The Head comes first, so that DecodeHead
 // can stop there.

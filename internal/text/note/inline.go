@@ -71,6 +71,7 @@ func (s *scanner) step(i, from int) int {
 		if bytes.HasPrefix(rest, []byte("<!--")) {
 			return s.past(i+2, "-->")
 		}
+		return s.mediaTag(i)
 	case '[':
 		if next := s.wikilink(i); next > 0 {
 			return next

@@ -45,8 +45,8 @@ type Link struct {
 	InTable bool
 
 	// The rest is set by a fresh parse only. isLoose marks a link in a plain field, whose offsets are within its value.
-	isLoose bool
-	quoting quoting
+	isLoose, inAttribute bool
+	quoting              quoting
 	// Target stands from start to end, the anchor goes on to anchorEnd, and close is that of the closing brackets.
 	start, end, anchorEnd, close int32
 }

@@ -98,10 +98,12 @@ var (
 )
 
 func (l Link) encode(name string) string {
-	switch l.Form {
-	case Markdown:
+	switch {
+	case l.inAttribute:
+		return attributeUnsafe.Replace(urlUnsafe.Replace(name))
+	case l.Form == Markdown:
 		return urlUnsafe.Replace(name)
-	case Angle:
+	case l.Form == Angle:
 		return angleUnsafe.Replace(name)
 	default:
 		return name
