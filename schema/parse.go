@@ -70,29 +70,35 @@ func findBlocks(markdown []byte) []block {
 }
 
 // Parse reads the text of a SCHEMA.md. An error names the line and the fix.
-func Parse(markdown []byte) (*Schema, error) {
+func Parse(markdown []byte) (*Schema, error) { return ParseFile(usualFile, markdown) }
+
+const usualFile = "SCHEMA.md"
+
+// ParseFile is Parse for rules that are kept under any name.
+func ParseFile(file string, markdown []byte) (*Schema, error) {
 	if m := note.Parse(markdown).Unreadable; m.Text != "" {
-		return nil, broken(m.Line, "%s", message.Stored(m.Text))
+		return nil, broken(file, m.Line, "%s", message.Stored(m.Text))
 	}
 	blocks := findBlocks(markdown)
 	switch {
 	case len(blocks) == 0:
-		return nil, fault.New(fault.Invalid, "SCHEMA.md has no ```yaml nexus block").
+		return nil, fault.New(fault.Invalid, "%s has no ```yaml nexus block", file).
 			WithHint("Run nexus init to add one.")
 	case len(blocks) > 1:
 		first, second := blocks[0], blocks[1]
-		return nil, broken(second.line, "a second yaml nexus block; the first is on line %d; keep one", first.line)
+		return nil, broken(file, second.line,
+			"a second yaml nexus block; the first is on line %d; keep one", first.line)
 	case !blocks[0].closed:
-		return nil, broken(blocks[0].line, "the yaml nexus block is not closed; end it with ```")
+		return nil, broken(file, blocks[0].line, "the yaml nexus block is not closed; end it with ```")
 	case len(blocks[0].text) > note.MaxFrontBytes:
-		return nil, broken(blocks[0].line, "the block is over the limit of 256 KiB")
+		return nil, broken(file, blocks[0].line, "the block is over the limit of 256 KiB")
 	}
 	var doc yaml.Node
 	if err := yaml.Unmarshal(blocks[0].text, &doc); err != nil {
 		m := note.YAMLProblem(err, blocks[0].text, blocks[0].line)
-		return nil, broken(m.Line, "the block is %s", message.Stored(m.Text))
+		return nil, broken(file, m.Line, "the block is %s", message.Stored(m.Text))
 	}
-	p := newParser(blocks[0].line)
+	p := newParser(file, blocks[0].line)
 	if len(doc.Content) > 0 {
 		p.read(doc.Content[0])
 	}
@@ -105,13 +111,14 @@ func Parse(markdown []byte) (*Schema, error) {
 
 // Default returns the schema of an empty block: the standard layout and settings, and no fields.
 func Default() *Schema {
-	p := newParser(0)
+	p := newParser(usualFile, 0)
 	p.complete()
 	return p.Schema
 }
 
-func newParser(offset int) *parser {
+func newParser(file string, offset int) *parser {
 	defaults := &Schema{
+		File:         file,
 		Location:     time.UTC,
 		Language:     "en",
 		MinLinks:     2,
@@ -126,8 +133,8 @@ func newParser(offset int) *parser {
 	return &parser{Schema: defaults, offset: offset}
 }
 
-func broken(line int, format string, parts ...any) *fault.Error {
-	return fault.New(fault.Invalid, "SCHEMA.md:%d: %s", line, message.New(format, parts...))
+func broken(file string, line int, format string, parts ...any) *fault.Error {
+	return fault.New(fault.Invalid, "%s:%d: %s", file, line, message.New(format, parts...))
 }
 
 // parser keeps the first error, so that the readers below need not return one.
@@ -141,7 +148,7 @@ type readers map[string]func(*yaml.Node)
 
 func (p *parser) fail(n *yaml.Node, format string, parts ...any) {
 	if p.err == nil {
-		p.err = broken(p.offset+n.Line, format, parts...)
+		p.err = broken(p.File, p.offset+n.Line, format, parts...)
 	}
 }
 

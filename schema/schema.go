@@ -27,6 +27,8 @@ const Format = 1
 
 // Schema is a vault's rules and settings, with defaults filled in.
 type Schema struct {
+	// File is the one that they were read from.
+	File     string
 	Location *time.Location
 	// Language is that of generated notes: "en" or "ru".
 	Language string

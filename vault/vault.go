@@ -25,6 +25,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
 	"nexus/internal/model/discover"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
@@ -51,7 +52,7 @@ func Open(dir string) (*Vault, error) {
 		return nil, err
 	}
 	v.store.Settle(context.Background())
-	text, err := v.store.Read("SCHEMA.md")
+	file, text, err := schemafile.Find(v.store.Read)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func Open(dir string) (*Vault, error) {
 		return nil, discover.NotAVault(dir)
 	}
 	var schemaErr, teamErr error
-	v.Schema, schemaErr = schema.Parse(text)
+	v.Schema, schemaErr = schema.ParseFile(file, text)
 	v.Team, teamErr = v.readTeam()
 	return v, cmp.Or(schemaErr, teamErr)
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"nexus/internal/fault"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 )
 
@@ -77,11 +78,15 @@ func (p *Plan) Occupant(file string) string {
 	return ""
 }
 
-// FreePath returns file, or file with a number if that name is taken.
+// IsFree reports whether nothing is at a path, and a file there would take over no link that Nexus cannot lengthen.
+func (p *Plan) IsFree(file string) bool {
+	isEmpty := p.Occupant(file) == "" && len(p.After.Under(file)) == 0
+	return isEmpty && !reference.WouldTakeFixed(p.After.Snapshot, file)
+}
+
+// FreePath returns file, or file with a number if that name is not free.
 func (p *Plan) FreePath(file string) string {
-	return filename.Free(file, func(candidate string) bool {
-		return p.Occupant(candidate) != "" || len(p.After.Under(candidate)) > 0
-	})
+	return filename.Free(file, func(candidate string) bool { return !p.IsFree(candidate) })
 }
 
 // MatchFolderCase gives a new file's folders the case that this plan already gave them.

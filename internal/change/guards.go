@@ -8,11 +8,11 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/fault"
 	"nexus/internal/model/custody"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
-	"nexus/schema"
 )
 
 // MaxMessageBytes bounds the message of an entry.
@@ -31,7 +31,7 @@ func (p *Plan) checkMessage() error {
 	return nil
 }
 
-// guardSteering keeps the owner from writing a SCHEMA.md or a policy that
+// guardSteering keeps the owner from writing a policy that
 // cannot be read, and credentials out of the dot files that lint does not see.
 func (p *Plan) guardSteering() error {
 	for _, s := range p.Steps() {
@@ -60,11 +60,7 @@ func (p *Plan) checkUnlintedSecret(s *Step) error {
 }
 
 func checkReadable(s *Step) error {
-	if s.Path == "SCHEMA.md" {
-		_, err := schema.Parse(s.New)
-		return err
-	}
-	if !custody.Steers(s.Path) || s.New == nil {
+	if !custody.Steers(s.Path) || schemafile.Is(s.Path) || s.New == nil {
 		return nil
 	}
 	if agent := policy.Parse(filename.Stem(s.Path), s.New); agent.Problem != "" {

@@ -6,30 +6,42 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/model/custody"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/text/filename"
 	"nexus/schema"
 )
 
-// takeUpRules has the guards and generators go by the schema and the team that the plan leaves.
-// A new layout holds only from the next change on.
+// takeUpRules has the guards and generators go by the schema and the team that the plan leaves, and refuses a schema
+// that cannot be read. A new layout holds only from the next change on.
 func (p *Plan) takeUpRules() (err error) {
 	rules, team := p.Before.Schema, slices.Clone(p.Before.Team)
 	isChanged := false
 	for _, s := range p.Steps() {
-		if !custody.Steers(s.Path) || p.Action.Adopts {
+		if !custody.Steers(s.Path) {
 			continue
 		}
 		isChanged = true
-		if s.Path != "SCHEMA.md" {
+		if !schemafile.Is(s.Path) {
 			team = withPolicy(team, filename.Stem(s.Path), s.New)
-		} else if rules, err = schema.Parse(s.New); err != nil {
+		} else if rules, err = p.plannedSchema(); err != nil {
 			return err
 		}
 	}
-	if isChanged && reflect.DeepEqual(rules.Layout, p.Before.Schema.Layout) {
+	if isChanged && !p.Action.Adopts && reflect.DeepEqual(rules.Layout, p.Before.Schema.Layout) {
 		p.After.SetRules(rules, team)
 	}
 	return nil
+}
+
+func (p *Plan) plannedSchema() (*schema.Schema, error) {
+	file, text, err := schemafile.Find(p.Read)
+	if err != nil {
+		return nil, err
+	}
+	if text == nil {
+		file = p.Before.Schema.File
+	}
+	return schema.ParseFile(file, text)
 }
 
 func withPolicy(team policy.Team, name string, text []byte) policy.Team {

@@ -122,7 +122,7 @@ func (w *week) ingest(s *service.Service, name, text string) (path string) {
 
 // tick ticks an objective as a person does in Obsidian: in the file itself.
 func (w *week) tick(objective string) {
-	file := filepath.Join(w.root, agenda.NotePath("plans", w.now))
+	file := filepath.Join(w.root, agenda.UsualPath("plans", w.now))
 	plan, err := os.ReadFile(file)
 	w.check(err)
 	ticked := bytes.Replace(plan, []byte("[ ] "+objective), []byte("[x] "+objective), 1)

@@ -84,7 +84,7 @@ func Run(ctx context.Context, s *service.Service) Report {
 	if d.failed("schema", err) {
 		return d.Report
 	}
-	d.say("schema", OK, "SCHEMA.md is sound; days follow %s", v.Schema.Location)
+	d.say("schema", OK, "%s is sound; days follow %s", v.Schema.File, v.Schema.Location)
 	d.policies(v)
 	d.git(ctx, v)
 	d.log(ctx)

@@ -8,6 +8,7 @@ import (
 
 	policy "nexus/agents-policy"
 	"nexus/internal/model/notekind"
+	"nexus/internal/model/sparename"
 	"nexus/internal/text/filename"
 	"nexus/vault"
 )
@@ -99,12 +100,13 @@ func isFull(f *vault.File) bool { return f != nil && f.Size > fullBytes }
 func firstPath(snap *vault.Snapshot, project, agent string) string {
 	layout := &snap.Schema.Layout
 	if project == "" {
-		return path.Join(notekind.Handoffs.Path(layout), policy.Base(agent)+notekind.HandoffsSuffix)
+		name := policy.Base(agent) + notekind.HandoffsSuffix
+		return sparename.ToWrite(snap, path.Join(notekind.Handoffs.Path(layout), name))
 	}
 	if f := firstNote(snap, project); f != nil {
 		return f.Path
 	}
-	return path.Join(layout.Projects, project, project+notekind.HandoffsSuffix)
+	return sparename.ToWrite(snap, path.Join(layout.Projects, project, project+notekind.HandoffsSuffix))
 }
 
 // Snapshot returns as much of a vault as it takes to read the notes of hand-offs.

@@ -9,16 +9,18 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/memory/handoffnote"
 	"nexus/internal/model/notekind"
+	"nexus/internal/model/sparename"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
-	"nexus/schema"
+	"nexus/vault"
 )
 
-// OverviewPath returns the generated note that shows what stands in a project, or with "" outside any.
-func OverviewPath(layout *schema.Layout, project string) string {
-	return path.Join(layout.Mocs, strings.TrimPrefix(project+"-standing.md", "-"))
+// overviewPath returns the generated note that shows what stands in a project, or with "" outside any.
+func overviewPath(snap *vault.Snapshot, project string) string {
+	name := strings.TrimPrefix(project+"-standing.md", "-")
+	return sparename.ToWrite(snap, path.Join(snap.Schema.Layout.Mocs, name))
 }
 
 // UpdateOverviews is the generator for a note of hand-offs that another verb than this package's has changed,
@@ -78,7 +80,7 @@ func privateNotes(p *change.Plan) map[string]bool {
 
 // drawOverview removes one that has nothing to show, unless a person has written in it.
 func drawOverview(p *change.Plan, project string, records []*Record) error {
-	file := OverviewPath(&p.Before.Schema.Layout, project)
+	file := overviewPath(p.After.Snapshot, project)
 	l := lang.Lang(p.Before.Schema.Language)
 	title := l.Say("What stands outside projects", "Что в силе вне проектов")
 	if project != "" {

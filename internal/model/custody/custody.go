@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
@@ -28,9 +29,9 @@ type Seal struct {
 	Loose bool
 }
 
-// Steers reports whether a file is SCHEMA.md or a policy.
+// Steers reports whether a file is the schema or a policy.
 func Steers(file string) bool {
-	if file == "SCHEMA.md" {
+	if schemafile.Is(file) {
 		return true
 	}
 	return strings.HasPrefix(file, ".agents/") && path.Dir(file) == ".agents" && filename.IsNote(file)

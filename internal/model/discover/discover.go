@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"nexus/internal/fault"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/store"
 	"nexus/internal/text/message"
@@ -43,8 +44,9 @@ func Vault(named, dir string) (Pointer, error) {
 
 // isVault is also true of one whose SCHEMA.md is broken or gone, so that the error names that.
 func isVault(dir string) bool {
-	text, _ := os.ReadFile(filepath.Join(dir, "SCHEMA.md"))
-	return schema.HasBlock(text) || disk.Exists(store.Store{Root: dir}.StatePath("lock"))
+	files := store.Store{Root: dir}
+	_, text, _ := schemafile.Find(files.Read)
+	return schema.HasBlock(text) || disk.Exists(files.StatePath("lock"))
 }
 
 func follow(dir string, text []byte) (Pointer, error) {
@@ -67,7 +69,8 @@ func at(dir string) (Pointer, error) {
 		return Pointer{}, err
 	}
 	files := store.Store{Root: root}
-	if !disk.Exists(files.Path("SCHEMA.md")) && !files.HasRecords() {
+	hasRules := disk.Exists(files.Path(schemafile.Usual)) || disk.Exists(files.Path(schemafile.Spare))
+	if !hasRules && !files.HasRecords() {
 		return Pointer{}, NotAVault(dir)
 	}
 	return Pointer{Vault: root}, nil

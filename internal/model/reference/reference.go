@@ -1,4 +1,6 @@
-package refactor
+// Package reference finds and rewrites all that names a file: links, and the plain names in sources and relations.
+// It tells which of them a new file would take over.
+package reference
 
 import (
 	"cmp"
@@ -10,15 +12,15 @@ import (
 	"nexus/vault"
 )
 
-// isRelation reports whether a field is one in which a page may name another without a link.
-func isRelation(snap *vault.Snapshot, key string) bool {
+// IsRelation reports whether a field is one in which a page may name another without a link.
+func IsRelation(snap *vault.Snapshot, key string) bool {
 	const dependsOn = "depends_on"
 	return strings.EqualFold(key, dependsOn) || strings.EqualFold(key, snap.Schema.Key(dependsOn)) ||
 		succession.IsField(key)
 }
 
-// References returns the links of a file, and as links the plain names in its sources and relations.
-func References(snap *vault.Snapshot, f *vault.File) []note.Link {
+// All returns the links of a file, and as links the plain names in its sources and relations.
+func All(snap *vault.Snapshot, f *vault.File) []note.Link {
 	links := slices.Clip(f.Note().Links)
 	for _, source := range snap.Sources(f) {
 		if namesFile(source) {
@@ -26,7 +28,7 @@ func References(snap *vault.Snapshot, f *vault.File) []note.Link {
 		}
 	}
 	for _, field := range f.Head().Fields {
-		if !isRelation(snap, field.Key) {
+		if !IsRelation(snap, field.Key) {
 			continue
 		}
 		for _, name := range field.Values {
@@ -56,14 +58,14 @@ func asRelation(key, name string) note.Link {
 // Retargeter says what a reference is to become. The zero answer leaves it as it is.
 type Retargeter func(note.Link) note.Retarget
 
-// Rewrite retargets each of a file's References.
+// Rewrite retargets all of a file's references.
 func Rewrite(snap *vault.Snapshot, f *vault.File, data []byte, retarget Retargeter) ([]byte, error) {
 	data, err := note.Relink(f.Path, data, retarget)
 	if err != nil || !f.IsNote() {
 		return data, err
 	}
 	for _, field := range f.Head().Fields {
-		if !isRelation(snap, field.Key) {
+		if !IsRelation(snap, field.Key) {
 			continue
 		}
 		data, err = note.MapItems(data, field.Key, func(name string) string {
@@ -93,14 +95,10 @@ func rewriteSources(snap *vault.Snapshot, f *vault.File, data []byte, retarget R
 		}
 		renamed[source.Text] = text
 	}
-	return mapField(snap, data, "sources", func(text string) string { return cmp.Or(renamed[text], text) })
-}
-
-// mapField is note.MapItems for a standard field, under the name that a file is read by.
-func mapField(snap *vault.Snapshot, data []byte, standard string, f func(string) string) ([]byte, error) {
+	key := snap.Schema.Key("sources")
 	fields, _ := note.ParseFields(data)
-	if _, has := fields.Get(snap.Schema.Key(standard)); has {
-		return note.MapItems(data, snap.Schema.Key(standard), f)
+	if _, has := fields.Get(key); !has { // a file is read by the standard name too
+		key = "sources"
 	}
-	return note.MapItems(data, standard, f)
+	return note.MapItems(data, key, func(text string) string { return cmp.Or(renamed[text], text) })
 }

@@ -160,7 +160,7 @@ func zoneViolation(c *checker) error {
 
 // steeringFiles returns the schema and the policies: those that are there, and those that should be.
 func (r *run) steeringFiles(seals map[string]custody.Seal) []string {
-	files := map[string]bool{"SCHEMA.md": true}
+	files := map[string]bool{r.Schema.File: true}
 	for _, p := range r.Team {
 		files[policyfile.Path(p.Name)] = true
 	}

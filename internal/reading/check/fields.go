@@ -161,6 +161,6 @@ func (c *checker) checkTag(at spot, tag string) {
 		c.report(at, "the tag %q is not in the taxonomy; did you mean %q?", tag, nearest)
 		return
 	}
-	c.report(at, "the tag %q is not in the taxonomy; use one of %s, or have the owner add it to SCHEMA.md",
-		tag, message.List(c.Schema.Tags, 8))
+	c.report(at, "the tag %q is not in the taxonomy; use one of %s, or have the owner add it to %s",
+		tag, message.List(c.Schema.Tags, 8), c.Schema.File)
 }

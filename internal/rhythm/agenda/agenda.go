@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"nexus/internal/change"
+	"nexus/internal/model/sparename"
 	"nexus/internal/text/checklist"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/moment"
@@ -15,16 +17,26 @@ import (
 	"nexus/vault"
 )
 
-// NotePath returns the note of a day in a folder of dated notes.
-func NotePath(folder string, day time.Time) string {
+// UsualPath returns where the note of a day belongs in a folder of dated notes.
+func UsualPath(folder string, day time.Time) string {
 	return path.Join(folder, day.Format(time.DateOnly)+".md")
+}
+
+// NotePath returns where that note is, or would be.
+func NotePath(snap *vault.Snapshot, folder string, day time.Time) string {
+	return sparename.Found(snap, UsualPath(folder, day))
+}
+
+// PathToWrite returns where a plan writes that note.
+func PathToWrite(p *change.Plan, folder string, day time.Time) string {
+	return sparename.ToWrite(p.After.Snapshot, UsualPath(folder, day))
 }
 
 // Previous returns the last day before day that has a note in a folder.
 func Previous(snap *vault.Snapshot, folder string, day time.Time) (last time.Time, found bool) {
 	for _, f := range snap.Under(folder) {
-		date, err := time.Parse(time.DateOnly, filename.Stem(f.Path))
-		if err != nil || f.Path != NotePath(folder, date) {
+		date, err := time.Parse(time.DateOnly, sparename.UsualStem(f.Path))
+		if err != nil || f.Path != NotePath(snap, folder, date) {
 			continue
 		}
 		if date.Before(day) && date.After(last) {
@@ -42,7 +54,7 @@ type Reader func(file string) ([]byte, error)
 
 // PlanPath returns the note of a day's objectives.
 func PlanPath(snap *vault.Snapshot, day time.Time) string {
-	return NotePath(snap.Schema.Layout.Plans, day)
+	return NotePath(snap, snap.Schema.Layout.Plans, day)
 }
 
 func hasPlan(snap *vault.Snapshot, day time.Time) bool { return snap.File(PlanPath(snap, day)) != nil }

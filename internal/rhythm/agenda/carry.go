@@ -30,7 +30,7 @@ func Close(p *change.Plan, day time.Time, next []string) error {
 // closeout that never ran, and for what changed in the last plan after it.
 func Open(p *change.Plan, day time.Time) error {
 	layout := &p.Before.Schema.Layout
-	isBriefed := p.Before.File(NotePath(layout.Briefings, day)) != nil
+	isBriefed := p.Before.File(NotePath(p.Before, layout.Briefings, day)) != nil
 	if isBriefed && hasPlan(p.Before, day) {
 		return nil
 	}
@@ -55,7 +55,7 @@ func leftOver(p *change.Plan, day, to time.Time) (leftovers, error) {
 	if err != nil || len(objectives) == 0 {
 		return leftovers{}, err
 	}
-	journal, err := p.Read(NotePath(p.Before.Schema.Layout.Journal, day))
+	journal, err := p.Read(NotePath(p.Before, p.Before.Schema.Layout.Journal, day))
 	if err != nil {
 		return leftovers{}, err
 	}
@@ -82,7 +82,8 @@ func (left leftovers) planInto(p *change.Plan, day time.Time) error {
 		return nil
 	}
 	l := lang.Lang(p.Before.Schema.Language)
-	return p.Update(PlanPath(p.Before, day), change.Generated, func(data []byte) ([]byte, error) {
+	file := PathToWrite(p, p.Before.Schema.Layout.Plans, day)
+	return p.Update(file, change.Generated, func(data []byte) ([]byte, error) {
 		if data == nil {
 			data = []byte(l.Say("# Plan: %s\n\n", "# План: %s\n\n", l.LongDate(day)))
 		}

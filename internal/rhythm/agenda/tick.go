@@ -43,7 +43,7 @@ func (r TickRequest) Plan(p *change.Plan) error {
 }
 
 func notesOf(p *change.Plan, day time.Time) []string {
-	files := []string{PlanPath(p.Before, day)}
+	files := []string{PlanPath(p.After.Snapshot, day)}
 	if daily := DailyNote(p.Before, day); daily != nil {
 		files = append(files, daily.Path)
 	}

@@ -42,12 +42,12 @@ func planBriefing(p *change.Plan, d briefing.Day, health briefing.Health) (strin
 		return "", err
 	}
 	l := languageOf(p)
-	file := agenda.NotePath(p.Before.Schema.Layout.Briefings, d.Date)
+	file := agenda.PathToWrite(p, p.Before.Schema.Layout.Briefings, d.Date)
 	return file, p.SetRegion(file, l.Say("Briefing: %s", "Сводка: %s", l.LongDate(d.Date)), text)
 }
 
 func writesPlan(p *change.Plan, day time.Time) bool {
-	file := agenda.PlanPath(p.Before, day)
+	file := agenda.PlanPath(p.After.Snapshot, day)
 	return p.Before.File(file) != p.After.File(file)
 }
 
@@ -58,7 +58,7 @@ func sinceLastBriefing(d briefing.Day) map[string]bool {
 	if !briefed {
 		return nil
 	}
-	file := agenda.NotePath(folder, day)
+	file := agenda.NotePath(d.Snapshot, folder, day)
 	wroteIt := map[string]bool{}
 	for i := range d.History {
 		e := &d.History[i]

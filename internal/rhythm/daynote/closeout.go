@@ -53,7 +53,7 @@ func (r CloseoutRequest) plan(p *change.Plan, d briefing.Day) (string, error) {
 		return "", err
 	}
 	l := languageOf(p)
-	file := agenda.NotePath(p.Before.Schema.Layout.Journal, d.Date)
+	file := agenda.PathToWrite(p, p.Before.Schema.Layout.Journal, d.Date)
 	title := l.Say("Closeout: %s", "Итоги дня: %s", l.LongDate(d.Date))
 	if err := p.SetRegion(file, title, text); err != nil {
 		return "", err

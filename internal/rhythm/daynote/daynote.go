@@ -13,6 +13,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/memory/record"
+	"nexus/internal/model/sparename"
 	"nexus/internal/storage/action"
 	"nexus/internal/team/task"
 	"nexus/internal/text/filename"
@@ -125,7 +126,7 @@ func (r Request) gatherDay(p *change.Plan) (briefing.Day, error) {
 func languageOf(p *change.Plan) lang.Lang { return lang.Lang(p.Before.Schema.Language) }
 
 func dashboardPath(p *change.Plan) string {
-	return path.Join(p.Before.Schema.Layout.Mocs, "dashboard.md")
+	return sparename.ToWrite(p.After.Snapshot, path.Join(p.Before.Schema.Layout.Mocs, "dashboard.md"))
 }
 
 func drawDashboard(p *change.Plan, text string) error {
@@ -152,7 +153,7 @@ func drawLists(p *change.Plan) error {
 
 // Retell writes a file anew if it is a briefing or a closeout, and otherwise does nothing.
 func Retell(ctx context.Context, w change.Writer, file string) (change.Result, error) {
-	r := Request{Date: filename.Stem(file)}
+	r := Request{Date: sparename.UsualStem(file)}
 	if !isDate(r.Date) {
 		return change.Result{}, nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/sparename"
 	"nexus/internal/rhythm/activity"
 	"nexus/internal/rhythm/agenda"
 	"nexus/internal/rhythm/schedule"
@@ -155,6 +156,7 @@ func hasNote(v *vault.Vault, run schedule.Run) bool {
 	if run.Job == schedule.Brief {
 		folder = v.Schema.Layout.Briefings
 	}
-	file := agenda.NotePath(folder, run.Day)
-	return disk.Exists(store.Store{Root: v.Root}.Path(file))
+	files := store.Store{Root: v.Root}
+	usual := agenda.UsualPath(folder, run.Day)
+	return disk.Exists(files.Path(usual)) || disk.Exists(files.Path(sparename.Of(usual)))
 }

@@ -64,7 +64,7 @@ func latestBriefing(snap *vault.Snapshot, today time.Time) (file string, text []
 	if !found {
 		return "", nil, nil
 	}
-	file = agenda.NotePath(folder, day)
+	file = agenda.NotePath(snap, folder, day)
 	text, err = snap.Read(file)
 	return file, emptySection.ReplaceAll(waitingLine.ReplaceAll(text, nil), []byte("$1")), err
 }

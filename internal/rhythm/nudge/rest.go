@@ -21,7 +21,7 @@ func readBriefings(in Input) pastBriefings {
 	past := pastBriefings{}
 	for ago := 1; ago <= restDays; ago++ {
 		day := in.Day.AddDate(0, 0, -ago)
-		if f := in.File(agenda.NotePath(in.Schema.Layout.Briefings, day)); f != nil {
+		if f := in.File(agenda.NotePath(in.Snapshot, in.Schema.Layout.Briefings, day)); f != nil {
 			past[day], _ = f.Read() // one that cannot be read showed nothing
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
+	"nexus/internal/model/sparename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
 )
@@ -67,7 +68,7 @@ func DrawBoard(p *change.Plan) error {
 		return nil
 	}
 	l := lang.Lang(p.Before.Schema.Language)
-	file := path.Join(p.Before.Schema.Layout.Mocs, "tasks.md")
+	file := sparename.ToWrite(p.After.Snapshot, path.Join(p.Before.Schema.Layout.Mocs, "tasks.md"))
 	return p.SetRegion(file, l.Say("Tasks", "Задачи"), boardText(List{tasks}, l))
 }
 

@@ -16,6 +16,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/accepted"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/storage/action"
 	"nexus/internal/storage/disk"
 	"nexus/internal/storage/gitstore"
@@ -92,12 +93,12 @@ type adoption struct {
 }
 
 func (r Request) lookAt(folder store.Store, settings *Survey, lint Linter) (adoption, error) {
-	text, err := folder.Read(schemaFile)
+	file, text, err := schemafile.Find(folder.Read)
 	if err != nil {
 		return adoption{}, err
 	}
 	if schema.HasBlock(text) {
-		snap, err := snapshotUnder(folder.Root, string(text))
+		snap, err := snapshotUnder(folder.Root, file, string(text))
 		return adoption{Request: r, snap: snap}, err
 	}
 	snap, err := settings.take(folder.Root, lint)
@@ -113,7 +114,8 @@ func (a adoption) carryOut(ctx context.Context, w change.Writer) (change.Result,
 		return change.Result{}, err
 	}
 	defer t.End()
-	if text, _ := t.Tx.Read(schemaFile); schema.HasBlock(text) { // perhaps by another init, a moment ago
+	_, text, _ := schemafile.Find(t.Tx.Read)
+	if schema.HasBlock(text) { // perhaps by another init, a moment ago
 		a.found = nil
 	} else {
 		t.StartFrom(a.snap)
@@ -181,7 +183,7 @@ func (a adoption) scaffold(ctx context.Context, t *change.Turn) (change.Result, 
 // planRepair adds what a vault has lost, or what a clone of it lacks.
 func (a adoption) planRepair(p *change.Plan, t *change.Turn) error {
 	if a.differsFrom(p.Before.Schema) {
-		p.Warn("init", schemaFile, "the vault keeps its time zone and language; change them in this file")
+		p.Warn("init", p.Before.Schema.File, "the vault keeps its time zone and language; change them in this file")
 	}
 	if err := newScaffold(p).restore(); err != nil {
 		return err

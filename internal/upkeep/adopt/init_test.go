@@ -137,10 +137,6 @@ func TestARefusalLeavesTheFolderUntouched(t *testing.T) {
 		{"a time zone", nil, adopt.Request{Timezone: "Local"}, fault.Usage, `"Local" is not a time zone`},
 		{"an open fence", files{"SCHEMA.md": "````\n"}, adopt.Request{}, fault.Invalid, "ends inside a code block"},
 		{
-			"SCHEMA.md under another spelling", files{"schema.md": "mine\n"}, adopt.Request{},
-			fault.Conflict, "SCHEMA.md cannot be written, because of schema.md",
-		},
-		{
 			"a guide that is not text", files{"AGENTS.md": "\xff\x00"}, adopt.Request{},
 			fault.Invalid, "Nexus has to add to this file.",
 		},

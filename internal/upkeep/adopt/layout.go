@@ -7,9 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"nexus/internal/model/reference"
+	"nexus/internal/model/schemafile"
+	"nexus/internal/model/sparename"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/filename"
-	"nexus/internal/upkeep/refactor"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -81,14 +83,29 @@ func (s *Survey) findLogAndIndex(snap *vault.Snapshot) {
 	s.Index = harmlessName(snap, s.Index)
 }
 
+// chooseSchemaFile takes the spare one where SCHEMA.md would take over links, or clash with a note by its case.
+func (s *Survey) chooseSchemaFile(snap *vault.Snapshot) {
+	own := ownSchemaNote(snap)
+	isInTheWay := own != nil && own.Path != schemafile.Usual
+	spare, _ := snap.Read(schemafile.Spare) // which has lost its rules
+	if isInTheWay || spare != nil || reference.WouldTakeAny(snap, schemafile.Usual) {
+		s.Schema = schemafile.Spare
+	}
+}
+
+// ownSchemaNote returns the SCHEMA.md that a folder has, in any case, or nil.
+func ownSchemaNote(snap *vault.Snapshot) *vault.File {
+	f, _ := snap.Resolve("", "/"+schemafile.Usual)
+	return f
+}
+
 // harmlessName returns a path for a new file at which it takes over no link.
 func harmlessName(snap *vault.Snapshot, file string) string {
-	if !refactor.TakesLinks(snap, file) {
+	takesLinks := func(file string) bool { return reference.WouldTakeAny(snap, file) }
+	if !takesLinks(file) {
 		return file
 	}
-	folder, name := path.Split(file)
-	return filename.Free(folder+"nexus-"+strings.ToLower(name),
-		func(other string) bool { return refactor.TakesLinks(snap, other) })
+	return filename.Free(sparename.Of(file), takesLinks)
 }
 
 func isIndex(f *vault.File) bool {

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"slices"
 	"strings"
@@ -10,16 +11,14 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/policyfile"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/schema"
 )
 
-const (
-	schemaFile = "SCHEMA.md"
-	guideFile  = "AGENTS.md"
-)
+const guideFile = "AGENTS.md"
 
 // scaffold adds what a vault is missing. A file that exists is only ever appended to.
 // It keeps the first error, after which its steps do nothing.
@@ -34,7 +33,7 @@ func newScaffold(p *change.Plan) *scaffold {
 	return &scaffold{p: p, rules: p.Before.Schema, language: lang.Lang(p.Before.Schema.Language)}
 }
 
-// build gives a folder all that a vault has. block is the yaml nexus block for SCHEMA.md.
+// build gives a folder all that a vault has. block is the yaml nexus block of its rules.
 func (s *scaffold) build(block string) error {
 	if err := s.addRules(block); err != nil {
 		return err
@@ -59,18 +58,23 @@ func (s *scaffold) restore() error {
 
 func (s *scaffold) addRules(block string) error {
 	heading := s.language.Say("## Rules that Nexus enforces\n\n", "## Правила, за которыми следит Nexus\n\n")
-	s.update(schemaFile, func(data []byte) []byte {
+	file := s.rules.File
+	s.update(file, func(data []byte) []byte {
 		if data == nil {
-			return []byte(s.text(schemaFile) + "\n" + block)
+			return []byte(s.text(schemafile.Usual) + "\n" + block)
 		}
 		return note.AppendBlock(data, heading+block)
 	})
 	if s.err != nil {
 		return s.err
 	}
-	if text, _ := s.p.Read(schemaFile); !schema.HasBlock(text) {
-		return fault.New(fault.Invalid, "SCHEMA.md ends inside a code block, which would swallow the rules").
+	if text, _ := s.p.Read(file); !schema.HasBlock(text) {
+		return fault.New(fault.Invalid, "%s ends inside a code block, which would swallow the rules", file).
 			WithHint("Close its last fence, and run %s again.", message.Verb("init"))
+	}
+	if file == schemafile.Spare {
+		s.p.Warn("init", file, "the rules are in this file, which Obsidian does not show, "+
+			"since a SCHEMA.md would be taken for your note of that name")
 	}
 	return nil
 }
@@ -135,12 +139,13 @@ var files embed.FS
 // text returns one of the embedded files, in the vault's language and with its folders.
 func (s *scaffold) text(name string) string {
 	layout := &s.rules.Layout
-	places := struct{ Raw, Wiki, Ops, Index, Log string }{
-		Raw:   foldersAsCode(layout.Raw...),
-		Wiki:  foldersAsCode(layout.Wiki...),
-		Ops:   foldersAsCode(layout.Ops),
-		Index: note.Code(layout.Index),
-		Log:   note.Code(layout.Log),
+	places := struct{ Raw, Wiki, Ops, Index, Log, Schema string }{
+		Schema: s.rules.File,
+		Raw:    foldersAsCode(layout.Raw...),
+		Wiki:   foldersAsCode(layout.Wiki...),
+		Ops:    foldersAsCode(layout.Ops),
+		Index:  note.Code(layout.Index),
+		Log:    note.Code(layout.Log),
 	}
 	t := template.Must(template.ParseFS(files, "files/"+s.rules.Language+"/"+name))
 	var out strings.Builder
@@ -174,17 +179,14 @@ func (s *scaffold) update(file string, edit func(data []byte) []byte) {
 	})
 }
 
-// leaveAlone passes over a file whose name leads elsewhere. Only without SCHEMA.md can there be no vault.
+// leaveAlone passes over a file whose name leads elsewhere. Only without its rules can there be no vault.
 func (s *scaffold) leaveAlone(file, leadsTo string) {
-	if file != schemaFile {
+	if file != s.rules.File {
 		s.p.Warn("init", file, "left alone: it is a symlink, or is there under another spelling")
 		return
 	}
-	refusal := fault.New(fault.Conflict, "SCHEMA.md cannot be written, because of a symlink")
-	if leadsTo != "" {
-		refusal = fault.New(fault.Conflict, "SCHEMA.md cannot be written, because of %s", leadsTo)
-	}
-	s.err = refusal.WithHint("Rename that to SCHEMA.md, or to something else.")
+	s.err = fault.New(fault.Conflict, "%s cannot be written, because of %s", file, cmp.Or(leadsTo, "a symlink")).
+		WithHint("Rename that to %s, or to something else.", file)
 }
 
 // create leaves a file that exists as it is.

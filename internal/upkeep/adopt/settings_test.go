@@ -80,12 +80,12 @@ func TestInitTakesOverNoLinkAndChangesNoNote(t *testing.T) {
 	result := testvault.Must(folder.As("").Init(t.Context(), adopt.Request{Timezone: "UTC"}))
 	expect.Equal(t, "the note", folder.Read("Notes/a.md"), linking)
 	snap := folder.Snapshot()
-	for _, e := range snap.Out(snap.File("Notes/a.md"))[:3] {
+	for _, e := range snap.Out(snap.File("Notes/a.md")) {
 		expect.Equal(t, e.Link.Target, e.To.Path, "Notes/deep/"+e.Link.Target+".md")
 	}
 	expect.Equal(t, "the names", []string{result.Found.Index, result.Found.Log},
 		[]string{"nexus-index.md", "nexus-log.md"})
-	expect.Text(t, fmt.Sprint(result.Warnings), "nexus-agents.md", "may now open SCHEMA.md")
+	expect.Text(t, fmt.Sprint(result.Warnings), "nexus-agents.md", "the rules are in this file")
 	expect.Equal(t, "a second init", testvault.Must(folder.As("").Init(t.Context(), adopt.Request{})).ID, "")
 }
 

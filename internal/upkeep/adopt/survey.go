@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"nexus/internal/fault"
+	"nexus/internal/model/schemafile"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -28,6 +29,8 @@ type Survey struct {
 	Daily string `json:"daily,omitempty"`
 	Index string `json:"index"`
 	Log   string `json:"log"`
+	// Schema is the file for the rules.
+	Schema string `json:"schema"`
 	// Fields lists the fields in use. "?" marks one that many pages do without.
 	Fields []string `json:"fields"`
 	Tags   []string `json:"tags"`
@@ -58,6 +61,7 @@ func newSurvey(timezone, language string) *Survey {
 		Templates: []string{},
 		Index:     "index.md",
 		Log:       "log.md",
+		Schema:    schemafile.Usual,
 		Fields:    []string{},
 		Tags:      []string{},
 		Softened:  []string{},
@@ -69,12 +73,12 @@ func newSurvey(timezone, language string) *Survey {
 
 // take fits the settings to a folder, and returns its snapshot under the layout and the fields that it found.
 func (s *Survey) take(root string, lint Linter) (*vault.Snapshot, error) {
-	standard, err := snapshotUnder(root, s.block())
+	standard, err := snapshotUnder(root, s.Schema, s.block())
 	if err != nil {
 		return nil, err
 	}
 	s.look(standard)
-	fitted, err := snapshotUnder(root, s.block())
+	fitted, err := snapshotUnder(root, s.Schema, s.block())
 	if err != nil {
 		return nil, err
 	}
@@ -87,8 +91,8 @@ func (s *Survey) take(root string, lint Linter) (*vault.Snapshot, error) {
 	return fitted, nil
 }
 
-func snapshotUnder(root, schemaText string) (*vault.Snapshot, error) {
-	rules, err := schema.Parse([]byte(schemaText))
+func snapshotUnder(root, schemaFile, schemaText string) (*vault.Snapshot, error) {
+	rules, err := schema.ParseFile(schemaFile, []byte(schemaText))
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +107,7 @@ func snapshotUnder(root, schemaText string) (*vault.Snapshot, error) {
 func (s *Survey) look(snap *vault.Snapshot) {
 	s.findFolders(snap)
 	s.findLogAndIndex(snap)
+	s.chooseSchemaFile(snap)
 	s.Sources = len(snap.Under(s.Raw[0]))
 	if s.Sources > 0 {
 		s.Kind = LLMWiki
@@ -113,7 +118,8 @@ func (s *Survey) look(snap *vault.Snapshot) {
 		return
 	}
 	s.findFields(snap, pages)
-	if text, err := snap.Read(schemaFile); err == nil {
+	if own := ownSchemaNote(snap); own != nil {
+		text, _ := own.Read() // one that cannot be read lists no tags
 		s.Tags = taxonomy(text)
 	}
 }

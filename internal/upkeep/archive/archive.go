@@ -101,6 +101,6 @@ func endedStatus(fields []schema.Field, key string) (string, error) {
 			}
 		}
 	}
-	return "", fault.New(fault.Invalid, "SCHEMA.md has no status for an archived page").
+	return "", fault.New(fault.Invalid, "the schema has no status for an archived page").
 		WithHint("The owner can add archived to the choices of %s.", key)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/note"
@@ -33,7 +34,8 @@ func IsCatalogue(rules *schema.Schema, file string) bool {
 }
 
 // split shares sorted entries out among catalogues.
-func split(rules *schema.Schema, entries []entry) []catalogue {
+func split(snap *vault.Snapshot, entries []entry) []catalogue {
+	rules := snap.Schema
 	var catalogues []catalogue
 	var rare []entry
 	for _, members := range byGroup(entries) {
@@ -47,7 +49,7 @@ func split(rules *schema.Schema, entries []entry) []catalogue {
 	if len(rare) > 0 {
 		catalogues = append(catalogues, cataloguesOf(rules, "", rare)...)
 	}
-	makePathsDistinct(catalogues)
+	makePathsDistinct(snap, catalogues)
 	return catalogues
 }
 
@@ -82,9 +84,10 @@ func cataloguesOf(rules *schema.Schema, group string, entries []entry) (catalogu
 
 func startOf(entries []entry) string { return note.Clip(entries[0].key, 24) }
 
-func makePathsDistinct(catalogues []catalogue) {
+// makePathsDistinct also passes over a name that would take over links.
+func makePathsDistinct(snap *vault.Snapshot, catalogues []catalogue) {
 	taken := map[string]bool{}
-	isTaken := func(file string) bool { return taken[file] }
+	isTaken := func(file string) bool { return taken[file] || reference.WouldTakeAny(snap, file) }
 	for i := range catalogues {
 		catalogues[i].path = filename.Free(catalogues[i].path, isTaken)
 		taken[catalogues[i].path] = true

@@ -67,7 +67,7 @@ func Rebuild(p *change.Plan) error {
 	var text string
 	var catalogues []catalogue
 	if len(entries) > maxInline || size(entries) > maxBytes {
-		catalogues = split(rules, entries)
+		catalogues = split(p.After.Snapshot, entries)
 		text = contents(l, catalogues)
 	} else {
 		text = render(l, entries)

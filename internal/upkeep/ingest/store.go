@@ -97,7 +97,7 @@ func (s *Source) freeStem(p *change.Plan) string {
 	}
 	isTaken := func(file string) bool {
 		original := filename.TrimMD(file) + s.safeExtension()
-		return p.Occupant(file) != "" || p.Occupant(original) != ""
+		return !p.IsFree(file) || !p.IsFree(original)
 	}
 	return filename.TrimMD(filename.Free(file, isTaken))
 }

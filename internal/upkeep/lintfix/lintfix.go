@@ -9,11 +9,11 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 	"nexus/internal/upkeep/indexpage"
-	"nexus/internal/upkeep/refactor"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -65,7 +65,7 @@ func (f *fixer) fix(page *vault.File, rule string) error {
 		return err
 	}
 	retarget := func(link note.Link) note.Retarget { return f.retarget(page, link) }
-	data, err := refactor.Rewrite(f.p.Before, page, old, retarget)
+	data, err := reference.Rewrite(f.p.Before, page, old, retarget)
 	if err != nil {
 		f.p.Warn(rule, page.Path, "not fixed: %v", err)
 		return nil

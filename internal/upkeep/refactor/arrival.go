@@ -6,6 +6,7 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -36,7 +37,7 @@ func KeepLinks(p *change.Plan) error {
 		if taker == nil {
 			continue
 		}
-		if !IsMendable(f.Place) || p.Action.Adopts {
+		if !reference.IsMendable(f.Place) || p.Action.Adopts {
 			if err := k.cannotLengthen(f, taker); err != nil {
 				return err
 			}
@@ -60,27 +61,11 @@ func withNamesakes(p *change.Plan) map[string]*change.Step {
 	arrivals := map[string]*change.Step{}
 	for _, s := range p.Steps() {
 		isNew := s.New != nil && s.From == "" && p.Before.File(s.Path) == nil && !filename.Hidden(s.Path)
-		if isNew && hasNamesake(p.Before, s.Path) {
+		if isNew && reference.HasNamesake(p.Before, s.Path) {
 			arrivals[s.Path] = s
 		}
 	}
 	return arrivals
-}
-
-// hasNamesake counts a.png and a.png.md as such, since one link can name either.
-func hasNamesake(snap *vault.Snapshot, file string) bool {
-	return len(snap.Namesakes(file))+len(snap.Namesakes(file+".md"))+len(snap.Namesakes(filename.TrimMD(file))) > 0
-}
-
-// TakesLinks reports whether a new file at a path would take over any.
-func TakesLinks(snap *vault.Snapshot, file string) bool {
-	if snap.File(file) != nil || !hasNamesake(snap, file) {
-		return false
-	}
-	with := snap.Draft()
-	with.Put(file, []byte{})
-	m := Mender{Before: snap, after: with.Snapshot, affected: map[string]bool{foldedStem(file): true}}
-	return slices.ContainsFunc(snap.Files(), func(f *vault.File) bool { return len(m.toMend(f)) > 0 })
 }
 
 // keeper mends the links of a vault without a plan's new files for the vault with them.
@@ -98,7 +83,7 @@ func (k keeper) lengthened(f *vault.File, link note.Link) note.Retarget {
 	}
 	old := k.p.Before.File(k.p.OriginOf(f.Path))
 	hasName := func(other note.Link) bool { return other.Name() == name }
-	if old == nil || !slices.ContainsFunc(References(k.p.Before, old), hasName) {
+	if old == nil || !slices.ContainsFunc(reference.All(k.p.Before, old), hasName) {
 		return note.Retarget{}
 	}
 	was, _ := k.p.Before.Resolve(old.Path, name)
@@ -118,12 +103,11 @@ func (k keeper) takerIn(f *vault.File) *change.Step {
 	if f.Rev == "" {
 		return nil
 	}
-	for _, link := range References(k.Before, f) {
+	for _, link := range reference.All(k.Before, f) {
 		if k.lengthened(f, link).Name == "" {
 			continue
 		}
-		is, tied := k.after.Resolve(f.Path, link.Name())
-		for _, candidate := range append(tied, is) {
+		for _, candidate := range reference.Fits(k.after, f.Path, link.Name()) {
 			if s := k.arrivals[candidate.Path]; s != nil {
 				return s
 			}
@@ -134,17 +118,23 @@ func (k keeper) takerIn(f *vault.File) *change.Step {
 
 func (k keeper) lengthen(f *vault.File) error {
 	return k.p.Update(f.Path, change.Mended, func(data []byte) ([]byte, error) {
-		return Rewrite(k.Before, f, data, func(link note.Link) note.Retarget { return k.lengthened(f, link) })
+		return reference.Rewrite(k.Before, f, data, func(link note.Link) note.Retarget { return k.lengthened(f, link) })
 	})
 }
 
 func (k keeper) cannotLengthen(f *vault.File, taker *change.Step) error {
-	name := filename.TrimMD(path.Base(taker.Path))
 	isChosen := taker.Role >= change.Exact && f.Place != schema.Log
 	if isChosen {
-		return fault.New(fault.Conflict, "%s would take over the links to %q in %s, which Nexus does not change",
-			taker.Path, name, f.Path).WithHint("Choose another name.")
+		return wouldTakeOver(taker.Path, f.Path)
 	}
-	k.p.Warn("ambiguous-link", f.Path, "its links to %q may now open %s; give them their folder", name, taker.Path)
+	k.p.Warn("ambiguous-link", f.Path, "its links to %q may now open %s; give them their folder",
+		linkName(taker.Path), taker.Path)
 	return nil
 }
+
+func wouldTakeOver(taker, linking string) error {
+	return fault.New(fault.Conflict, "%s would take over the links to %q in %s, which Nexus does not change",
+		taker, linkName(taker), linking).WithHint("Choose another name.")
+}
+
+func linkName(file string) string { return filename.TrimMD(path.Base(file)) }

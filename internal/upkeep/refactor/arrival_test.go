@@ -2,14 +2,17 @@ package refactor_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/fixture/expect"
 	"nexus/internal/fixture/testvault"
+	"nexus/internal/memory/record"
 	"nexus/internal/rhythm/daynote"
 	"nexus/internal/team/proposal"
+	"nexus/internal/team/task"
 	"nexus/internal/upkeep/edit"
 	"nexus/internal/upkeep/ingest"
 	"nexus/internal/upkeep/refactor"
@@ -97,6 +100,7 @@ func TestALinkOfAnyFormHoldsUpARemoval(t *testing.T) {
 	for file, text := range map[string]string{
 		"n/a.md":     "[t][1]\n\n[1]: pic.png\n",
 		"n/b.md":     "---\nbanner:\n  image: \"[[pic.png]]\"\n---\n",
+		"n/e.md":     `<img src="pic.png" width="90">`,
 		"n/c.base":   "filters: file.hasLink(\"pic.png\")\n",
 		"n/d.canvas": `{"nodes":[{"type":"group","background":"n/pic.png"}]}`,
 	} {
@@ -106,4 +110,64 @@ func TestALinkOfAnyFormHoldsUpARemoval(t *testing.T) {
 		_, err := v.As("owner").Remove(t.Context(), remove.Request{Page: "pic.png"})
 		expect.Refusal(t, err, fault.Conflict, "still linked from "+file)
 	}
+}
+
+func TestAMoveThatWouldTakeASourcesLinkIsRefused(t *testing.T) {
+	t.Parallel()
+	for from, to := range map[string]string{
+		"wiki/concepts/other.md": "./budget.md",
+		"wiki/long/way/down/":    "wiki/a",
+	} {
+		v := testvault.English(t)
+		v.Page("owner", "wiki/concepts/budget.md", "real")
+		v.Page("owner", "wiki/concepts/other.md", "other")
+		v.Save("wiki/long/way/down/budget.md", "far")
+		v.Save("raw/clip.md", "[[budget]]")
+		_, err := v.As("owner").Move(t.Context(), refactor.MoveRequest{Page: from, To: to})
+		expect.Refusal(t, err, fault.Conflict, "would take over the links", "raw/clip.md")
+	}
+}
+
+func TestAMoveOfWhatASourceLinksToOnlyWarns(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	v.Page("owner", "wiki/concepts/budget.md", "real")
+	v.Save("raw/clip.md", "[[budget]]")
+	result := testvault.Must(v.As("owner").Move(t.Context(), refactor.MoveRequest{Page: "budget", To: "costs"}))
+	expect.Text(t, fmt.Sprint(result.Warnings), "links in raw/clip.md were left")
+}
+
+func TestAGeneratedNoteTakesAnotherNameThanOneThatASourceLinksTo(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	names := []string{"2026-03-02", "2026-03-03", "dashboard", "tasks", "p-standing", "p-handoffs"}
+	const folder = "wiki/concepts/a/long/way/down/"
+	clip := ""
+	for _, name := range names {
+		v.Page("owner", folder+name+".md", "real")
+		clip += "[[" + name + "]]\n"
+	}
+	v.Save("raw/clip.md", clip)
+	var warnings []fault.Finding
+	for range 2 { // the second time finds them again
+		agent := v.As("claude-code@p")
+		added := testvault.Must(agent.AddTask(t.Context(), task.AddRequest{Title: "Order clay"}))
+		remembered := testvault.Must(agent.Remember(t.Context(), record.RememberRequest{Text: "The kiln is electric"}))
+		briefed := testvault.Must(v.As("").Brief(t.Context(), daynote.Request{}))
+		closed := testvault.Must(v.As("").Closeout(t.Context(), daynote.CloseoutRequest{Next: []string{"Fire"}}))
+		warnings = slices.Concat(warnings, added.Warnings, remembered.Warnings, briefed.Warnings, closed.Warnings)
+		expect.Equal(t, "the briefing", briefed.Path, "briefings/nexus-2026-03-02.md")
+	}
+	expect.Text(t, fmt.Sprint(warnings), "!may now open")
+	snap := v.Snapshot()
+	for _, name := range names {
+		opened, tied := snap.Resolve("raw/clip.md", name)
+		expect.Equal(t, name, fmt.Sprint(opened.Path, len(tied)), folder+name+".md0")
+	}
+	expect.Text(t, v.Read("mocs/nexus-tasks.md"), "Order clay")
+	expect.Text(t, v.Read("mocs/nexus-p-standing.md"), "The kiln is electric")
+
+	tomorrow := testvault.Must(v.As("").Brief(t.Context(), daynote.Request{Date: "2026-03-03"}))
+	expect.Text(t, tomorrow.Content, "Fire")
+	expect.Equal(t, "the plans", v.Git("ls-files", "plans"), "plans/nexus-2026-03-03.md\n")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nexus/internal/change"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
@@ -67,7 +68,10 @@ func (m Mender) Mend(p *change.Plan) error {
 		if len(mended) == 0 {
 			continue
 		}
-		if !IsMendable(m.Before.Schema.Layout.Place(file)) {
+		if !reference.IsMendable(m.Before.Schema.Layout.Place(file)) {
+			if taker := m.movedTaker(f, mended); taker != "" && f.Place != schema.Log && !p.Undoes {
+				return wouldTakeOver(taker, file)
+			}
 			left = append(left, file)
 			continue
 		}
@@ -106,7 +110,7 @@ func FollowHeadings(p *change.Plan, since *vault.Snapshot) error {
 	}
 	m := Mender{Before: p.After.Draft().Snapshot, anchors: anchors}.on(p)
 	for _, f := range m.Before.Files() {
-		if len(m.toMend(f)) == 0 || !IsMendable(f.Place) {
+		if len(m.toMend(f)) == 0 || !reference.IsMendable(f.Place) {
 			continue
 		}
 		if err := m.mendFile(p, f); err != nil {
@@ -129,11 +133,6 @@ func byPosition(was, is *note.Note) anchorMap {
 	}
 }
 
-// IsMendable reports whether Nexus rewrites the links of the files in a place.
-func IsMendable(place schema.Place) bool {
-	return place != schema.Raw && place != schema.Log && place != schema.Steering
-}
-
 func foldedStem(name string) string { return filename.Fold(filename.Stem(name)) }
 
 // toMend returns the references of a file that must change, which spares most files from being read.
@@ -141,12 +140,28 @@ func (m Mender) toMend(f *vault.File) (links []note.Link) {
 	if m.Done[m.moved(f.Path)] || f.Rev == "" {
 		return nil
 	}
-	for _, link := range References(m.Before, f) {
+	for _, link := range reference.All(m.Before, f) {
 		if m.retarget(f, link) != (note.Retarget{}) {
 			links = append(links, link)
 		}
 	}
 	return links
+}
+
+// movedTaker returns the new path of a moved file that would take over one of a file's links from another, or "".
+func (m Mender) movedTaker(f *vault.File, links []note.Link) string {
+	for _, link := range links {
+		var fitted []string
+		for _, was := range reference.Fits(m.Before, f.Path, link.Name()) {
+			fitted = append(fitted, m.moved(was.Path))
+		}
+		for _, is := range reference.Fits(m.after, m.moved(f.Path), link.Name()) {
+			if m.Before.File(is.Path) == nil && !slices.Contains(fitted, is.Path) {
+				return is.Path
+			}
+		}
+	}
+	return ""
 }
 
 func (m Mender) meansTwin(f *vault.File, link note.Link) bool {
@@ -162,7 +177,7 @@ func (m Mender) retarget(f *vault.File, link note.Link) (to note.Retarget) {
 	if !isAffected || link.Generated && isRedrawn(m.Before.Schema, m.moved(f.Path)) {
 		return to
 	}
-	ref := reference{in: f.Path, name: name, form: link.Form}
+	ref := written{in: f.Path, name: name, form: link.Form}
 	to.Name = m.rename(ref)
 	meant := m.Before.Meant(f.Path, name)
 	if meant != nil && m.anchors[meant.Path] != nil {
@@ -179,7 +194,7 @@ func isRedrawn(rules *schema.Schema, file string) bool {
 }
 
 func (m Mender) rewritten(f *vault.File, data []byte) ([]byte, error) {
-	return Rewrite(m.Before, f, data, func(link note.Link) note.Retarget { return m.retarget(f, link) })
+	return reference.Rewrite(m.Before, f, data, func(link note.Link) note.Retarget { return m.retarget(f, link) })
 }
 
 func (m Mender) mendFile(p *change.Plan, f *vault.File) error {

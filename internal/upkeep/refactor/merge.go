@@ -8,6 +8,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/notekind"
+	"nexus/internal/model/reference"
 	"nexus/internal/storage/action"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -83,7 +84,7 @@ func pageToMerge(p *change.Plan, typed string, effect policy.Action) (*vault.Fil
 	if err != nil {
 		return nil, err
 	}
-	if !IsMendable(f.Place) || notekind.IsKept(p.Before, f.Path) || isRedrawn(p.Before.Schema, f.Path) {
+	if !reference.IsMendable(f.Place) || notekind.IsKept(p.Before, f.Path) || isRedrawn(p.Before.Schema, f.Path) {
 		return nil, fault.New(fault.Invalid, "%s is a source or one of Nexus's own notes, and cannot be merged", f.Path)
 	}
 	if problem := f.Head().FrontProblem; problem.Text != "" {

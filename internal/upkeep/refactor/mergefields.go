@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/moment"
 	"nexus/internal/text/note"
@@ -121,7 +122,7 @@ func (j *fieldJoiner) namesEither(key, value string) bool {
 	name := value
 	if isLink && link.Length == len(value) {
 		name = link.Target
-	} else if !isRelation(j.p.Before, key) {
+	} else if !reference.IsRelation(j.p.Before, key) {
 		return false
 	}
 	is, _ := j.p.After.Resolve(j.into.Path, name)

@@ -9,6 +9,7 @@ import (
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -73,7 +74,7 @@ func (r MoveRequest) planFolder(p *change.Plan, from string) error {
 // mendBases keeps each .base file looking into a folder that has moved.
 func mendBases(p *change.Plan, from, to string) error {
 	for _, f := range slices.Clone(p.After.Files()) {
-		if !filename.IsBase(f.Path) || f.Rev == "" || !IsMendable(f.Place) {
+		if !filename.IsBase(f.Path) || f.Rev == "" || !reference.IsMendable(f.Place) {
 			continue
 		}
 		follow := func(data []byte) ([]byte, error) { return note.MoveFolderInBases(f.Path, data, from, to), nil }

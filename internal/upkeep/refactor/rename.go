@@ -10,8 +10,8 @@ import (
 	"nexus/vault"
 )
 
-// reference is a name as a file wrote it before the moves.
-type reference struct {
+// written is a name as a file wrote it before the moves.
+type written struct {
 	// in is the old path of that file.
 	in   string
 	name string
@@ -19,7 +19,7 @@ type reference struct {
 }
 
 // rename returns what a reference's name must become, or "" if it can stay.
-func (m Mender) rename(ref reference) string {
+func (m Mender) rename(ref written) string {
 	was, rivalsBefore := m.Before.Resolve(ref.in, ref.name)
 	if was == nil || ref.name == "" {
 		return ""
@@ -44,7 +44,7 @@ func (m Mender) rename(ref reference) string {
 
 // spelled names a file, as it will be after the moves, in a reference's place.
 // It keeps the name's style where that leads to the right file, and else gives the full path.
-func (m Mender) spelled(ref reference, meant *vault.File) string {
+func (m Mender) spelled(ref written, meant *vault.File) string {
 	here := m.moved(ref.in)
 	want := m.moved(meant.Path)
 	if ref.form == note.CanvasFile { // which is always a full path
@@ -67,7 +67,7 @@ func (m Mender) leadsOnlyTo(here, name, want string) bool {
 }
 
 // restyled names the file want, from the note here, in the style in which the reference named the file was.
-func (ref reference) restyled(was, here, want string) string {
+func (ref written) restyled(was, here, want string) string {
 	relative, _ := filepath.Rel(path.Dir(here), want) // both start at the vault's root
 	relative = filepath.ToSlash(relative)
 

@@ -6,9 +6,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/reference"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/message"
-	"nexus/internal/upkeep/refactor"
 	"nexus/schema"
 	"nexus/vault"
 )
@@ -103,7 +103,7 @@ func stillLinking(p *change.Plan, file string) []string {
 
 // stillNames reports whether a note, as the plan leaves it, has a name that led to a file before the plan.
 func stillNames(p *change.Plan, f, gone *vault.File) bool {
-	for _, link := range refactor.References(p.After.Snapshot, f) {
+	for _, link := range reference.All(p.After.Snapshot, f) {
 		if was, _ := p.Before.Resolve(f.Path, link.Name()); was == gone || p.Before.Meant(f.Path, link.Name()) == gone {
 			return true
 		}

@@ -11,6 +11,7 @@ import (
 	"nexus/internal/change"
 	"nexus/internal/fault"
 	"nexus/internal/model/notekind"
+	"nexus/internal/model/reference"
 	"nexus/internal/storage/action"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/lang"
@@ -94,14 +95,14 @@ func (r *renaming) update(f *vault.File, edit func([]byte) ([]byte, error)) erro
 		r.unread = append(r.unread, f.Path)
 	}
 	edited, err := edit(data)
-	if r.trace != nil && r.trace.Match(edited) && refactor.IsMendable(f.Place) {
+	if r.trace != nil && r.trace.Match(edited) && reference.IsMendable(f.Place) {
 		r.traced = append(r.traced, f.Path)
 	}
 	isSame := err == nil && bytes.Equal(edited, data)
 	switch {
 	case isSame:
 		return nil
-	case !refactor.IsMendable(f.Place), r.p.KeepsOut(f.Path):
+	case !reference.IsMendable(f.Place), r.p.KeepsOut(f.Path):
 		r.left = append(r.left, f.Path)
 		return nil
 	}

@@ -61,5 +61,6 @@ func (r *renaming) renameInList(data []byte, key string) ([]byte, error) {
 
 // inSchema changes the rules in SCHEMA.md.
 func (r *renaming) inSchema(edit func(note.Block) (note.Block, error)) error {
-	return r.put("SCHEMA.md", func(data []byte) ([]byte, error) { return note.EditBlock(data, "yaml nexus", edit) })
+	return r.put(r.p.Before.Schema.File,
+		func(data []byte) ([]byte, error) { return note.EditBlock(data, "yaml nexus", edit) })
 }

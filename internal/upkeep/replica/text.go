@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nexus/internal/model/notekind"
+	"nexus/internal/model/schemafile"
 	"nexus/internal/storage/gitstore"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/checklist"
@@ -124,7 +125,7 @@ func withFieldsOf(ours, merged []byte) []byte {
 
 // isSound is false where two changes that are each right make a wrong whole, as one key added twice does.
 func isSound(file string, merged, ours []byte) bool {
-	if file == "SCHEMA.md" {
+	if schemafile.Is(file) && schema.HasBlock(ours) {
 		_, err := schema.Parse(merged)
 		return err == nil
 	}

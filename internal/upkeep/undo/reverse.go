@@ -5,9 +5,9 @@ import (
 
 	"nexus/internal/change"
 	"nexus/internal/fault"
+	"nexus/internal/model/reference"
 	"nexus/internal/storage/logfile"
 	"nexus/internal/text/note"
-	"nexus/internal/upkeep/refactor"
 	"nexus/internal/upkeep/remove"
 )
 
@@ -131,7 +131,7 @@ func (u undo) restoreBytes(file string, c logfile.Change) error {
 
 // roleOf gives no pass from the zones to a line that says Nexus mended a file which it never mends.
 func (u undo) roleOf(c logfile.Change) change.Role {
-	if c.Kind == logfile.Mended && refactor.IsMendable(u.p.Before.Schema.Layout.Place(c.Path)) {
+	if c.Kind == logfile.Mended && reference.IsMendable(u.p.Before.Schema.Layout.Place(c.Path)) {
 		return change.Mended
 	}
 	return change.Exact
