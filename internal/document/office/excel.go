@@ -2,6 +2,8 @@ package office
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"nexus/internal/document/markup"
+	"nexus/internal/text/note"
 )
 
 // workbook is what the cells of all sheets refer to.
@@ -36,10 +39,7 @@ func readExcel(a *archive) (title string, body *html.Node) {
 	}
 	body = markup.Element("div")
 	for _, tab := range all(content, "sheet") {
-		var s sheet
-		for _, row := range all(a.xml(main.targetOf(tab)), "row") {
-			s.addRow(w.cells(row))
-		}
+		s := w.sheet(a.part(main.targetOf(tab)))
 		markup.Add(body, s.section(a, markup.Attr(tab, "name")))
 	}
 	return title, body
@@ -58,14 +58,64 @@ func richText(n *html.Node) string {
 	return strings.TrimSpace(strings.ReplaceAll(text.String(), "_x000D_", ""))
 }
 
-func (w workbook) cells(row *html.Node) map[int]string {
-	cells := map[int]string{}
-	column := 0
-	for _, cell := range children(row, "c") {
-		column = cmp.Or(columnOf(markup.Attr(cell, "r")), column+1)
-		cells[column] = w.shown(cell)
+func (w workbook) sheet(p part) (s sheet) {
+	content := p.content()
+	addresses := map[string]string{}
+	for _, link := range all(content, "hyperlink") {
+		addresses[firstCellOf(link)] = p.targetOf(link)
 	}
-	return cells
+	comments := readCellComments(p)
+	for _, row := range all(content, "row") {
+		cells := map[int]sheetCell{}
+		column := 0
+		for _, cell := range children(row, "c") {
+			place := markup.Attr(cell, "r")
+			column = cmp.Or(columnOf(place), column+1)
+			cells[column] = sheetCell{text: w.shown(cell), address: addresses[place], comment: comments.take(place)}
+		}
+		s.addRow(cells)
+	}
+	for _, place := range slices.Sorted(maps.Keys(comments.texts)) { // of cells that the file leaves out as empty
+		s.addRow(map[int]sheetCell{columnOf(place): {comment: comments.take(place)}})
+	}
+	return s
+}
+
+// firstCellOf returns the place that a link or a comment is on, such as "B2".
+func firstCellOf(n *html.Node) string {
+	place, _, _ := strings.Cut(markup.Attr(n, "ref"), ":")
+	return place
+}
+
+// cellComments are those of a sheet that no cell has taken yet, by their places.
+type cellComments struct {
+	*archive
+	texts map[string][]string
+}
+
+// readCellComments prefers a thread to the copy of it that is kept for older programs.
+func readCellComments(p part) cellComments {
+	texts := map[string][]string{}
+	for _, comment := range all(p.related("threadedComment"), "threadedComment") {
+		place := firstCellOf(comment)
+		texts[place] = append(texts[place], markup.TextOf(child(comment, "text")))
+	}
+	for _, comment := range all(p.related("comments"), "comment") {
+		if place := firstCellOf(comment); texts[place] == nil {
+			texts[place] = []string{richText(comment)}
+		}
+	}
+	return cellComments{p.archive, texts}
+}
+
+// take returns the mark of a footnote, or nil.
+func (c cellComments) take(place string) *html.Node {
+	texts, has := c.texts[place]
+	if !has {
+		return nil
+	}
+	delete(c.texts, place)
+	return c.footnote(markup.Element("span", c.words(note.OneLine(strings.Join(texts, " / ")))))
 }
 
 // columnOf returns 28 for "AB7", and 0 for no address.

@@ -110,14 +110,22 @@ func workbookSample() sample.Parts {
 			`<numFmt numFmtId="165" formatCode="#,##0\ &quot;days&quot;"/></numFmts><cellXfs><xf/><xf numFmtId="14"/>` +
 			`<xf numFmtId="10"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="22"/>` +
 			`<xf numFmtId="46"/></cellXfs></styleSheet>`,
-		"xl/sheet1.xml": `<worksheet><sheetData><row><c r="B1" t="s"><v>0</v></c><c r="XFD1" t="b"><v>1</v></c></row>` +
+		"xl/sheet1.xml": "<worksheet" + sample.Namespaces + "><sheetData>" +
+			`<row><c r="B1" t="s"><v>0</v></c><c r="XFD1" t="b"><v>1</v></c></row>` +
 			`<row><c r="B2" s="1"><v>46083</v></c><c r="XFD2" s="2"><v>0.125</v></c></row><row>` +
 			`<c r="A3" s="1"/></row>` +
 			`<row><c r="B4" s="3"><v>1234</v></c><c r="XFD4" s="4"><v>3</v></c></row>` +
 			`<row><c r="B5" s="5"><v>46083.5</v></c><c r="XFD5" s="6"><v>1.5</v></c></row>` +
 			`<row><c r="XFD6"><f>A1+1</f></c></row>` +
 			`<row><c r="B7" t="inlineStr"><is><t>a&#10;b</t></is></c><c r="XFD7"><v>0.30000000000000004</v></c></row>` +
-			`</sheetData></worksheet>`,
+			`</sheetData><hyperlinks><hyperlink ref="B1:C1" r:id="r1"/></hyperlinks></worksheet>`,
+		"xl/_rels/sheet1.xml.rels": sample.References(
+			"hyperlink https://a.example", "comments comments.xml", "threadedComment threads.xml"),
+		"xl/comments.xml": `<comments><comment ref="B2"><text><t>Or&#10;later</t></text></comment>` +
+			`<comment ref="B4"><text><t>COPY</t></text></comment>` +
+			`<comment ref="B9"><text><t>To fill in</t></text></comment></comments>`,
+		"xl/threads.xml": `<threads><threadedComment ref="B4"><text>Sure?</text></threadedComment>` +
+			`<threadedComment ref="B4"><text>Yes.</text></threadedComment></threads>`,
 	}
 }
 
@@ -152,6 +160,8 @@ func openSheetSample() sample.Parts {
 	return openDocument("spreadsheet", `<table:table table:name="Sums"><table:table-row>`+
 		`<table:table-cell table:number-columns-repeated="2"><text:p>x</text:p></table:table-cell>`+
 		`<table:table-cell office:date-value="2026-03-02"><text:p>03/02/26</text:p></table:table-cell>`+
+		`<table:table-cell><office:annotation><text:p>Check</text:p></office:annotation>`+
+		`<text:p><text:a xlink:href="https://a.example">y</text:a></text:p></table:table-cell>`+
 		`<table:table-cell table:number-columns-repeated="16000"/></table:table-row>`+
 		`<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row></table:table>`)
 }
@@ -211,13 +221,17 @@ boxed
 |---|---|
 | Sales | 4.3 |`},
 		{workbookSample(), ".xlsx", "", `## Смета
-| Grey² | TRUE |
+| [Grey²](https://a.example) | TRUE |
 |---|---|
-| 2026-03-02 | 12.5% |
-| 01234 | 3 days |
+| 2026-03-02[^1] | 12.5% |
+| 01234[^2] | 3 days |
 | 2026-03-02 12:00 | 36:00:00 |
 |  | =A1+1 |
-| a<br>b | 0.3 |`},
+| a<br>b | 0.3 |
+| [^3] |  |
+[^1]: Or later
+[^2]: Sure? / Yes.
+[^3]: To fill in`},
 		{openTextSample(), ".odt", "Kilns", `## Firing
 10<sup>3</sup> C[^1] $x^2$
 1. step
@@ -226,7 +240,10 @@ between
 | a | b |
 |---|---|
 [^1]: In March.`},
-		{openSheetSample(), ".ods", "Kilns", "## Sums\n| x | x | 2026-03-02 |\n|---|---|---|"},
+		{openSheetSample(), ".ods", "Kilns", `## Sums
+| x | x | 2026-03-02 | [y](https://a.example)[^1] |
+|---|---|---|---|
+[^1]: Check`},
 		{openSlidesSample(), ".odp", "First", "## Slide 1: First\npoint\n> Notes:\n>\n> Say it."},
 		{bookSample(), ".epub", "Kilns", "# Чай\none\ntwo\u00a0on\n| a | 10<sup>6</sup> |\n|---|---|"},
 	} {

@@ -42,21 +42,29 @@ func (o *openReader) sheet(table *html.Node) *html.Node {
 	return s.section(o.archive, markup.Attr(table, "name"))
 }
 
-func (o *openReader) sheetCells(row *html.Node) map[int]string {
-	cells := map[int]string{}
+func (o *openReader) sheetCells(row *html.Node) map[int]sheetCell {
+	cells := map[int]sheetCell{}
 	column := 0
 	for _, cell := range children(row, "table-cell", "covered-table-cell") {
 		count := max(markup.Number(cell, "number-columns-repeated", 1), 1)
-		if text := o.shown(cell); text != "" {
+		if content := o.sheetCell(cell); !content.isEmpty() {
 			copies := min(count-1, max(o.nodesLeft, 0))
 			o.nodesLeft -= copies
 			for i := range 1 + copies {
-				cells[column+i] = text
+				cells[column+i] = content
 			}
 		}
 		column += count
 	}
 	return cells
+}
+
+func (o *openReader) sheetCell(cell *html.Node) sheetCell {
+	content := sheetCell{text: o.shown(cell), address: markup.Attr(child(cell, "p", "a"), "href")}
+	if annotation := child(cell, "annotation"); annotation != nil {
+		content.comment = o.annotation(annotation)
+	}
+	return content
 }
 
 // shown returns a cell's text, but a date as ISO writes it, since 03/02/26 can be read in three ways.

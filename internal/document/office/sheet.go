@@ -5,16 +5,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
 	"nexus/internal/document/markup"
 )
 
 // sheet gathers the cells of a spreadsheet that hold something. A row has them by their columns.
-type sheet struct{ rows []map[int]string }
+type sheet struct{ rows []map[int]sheetCell }
 
-func (s *sheet) addRow(cells map[int]string) {
-	maps.DeleteFunc(cells, func(_ int, text string) bool { return text == "" })
+type sheetCell struct {
+	// address is where the text leads, if anywhere.
+	text, address string
+	// comment is the mark of a footnote, or nil.
+	comment *html.Node
+}
+
+func (c sheetCell) isEmpty() bool { return c.text == "" && c.comment == nil }
+
+func (s *sheet) addRow(cells map[int]sheetCell) {
+	maps.DeleteFunc(cells, func(_ int, c sheetCell) bool { return c.isEmpty() })
 	if len(cells) > 0 {
 		s.rows = append(s.rows, cells)
 	}
@@ -46,13 +56,17 @@ func (s *sheet) section(a *archive, name string) *html.Node {
 	return markup.Element("div", heading(2, markup.Words(name)), dataTable(rows))
 }
 
-func (a *archive) cell(text string) *html.Node {
+func (a *archive) cell(c sheetCell) *html.Node {
 	cell := markup.Element("td")
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(c.text, "\n") {
 		if cell.FirstChild != nil && a.textLeft > 0 {
 			markup.Add(cell, markup.Element("br"))
 		}
 		markup.Add(cell, a.words(line))
 	}
+	if c.address != "" {
+		markup.Add(cell, markup.With(markup.Element("a", dom.AllChildNodes(cell)...), "href", c.address))
+	}
+	markup.Add(cell, c.comment)
 	return cell
 }
