@@ -34,18 +34,34 @@ func Fetch(ctx context.Context, address string, reach Reach) (*Source, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, FetchTime)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "Nexus")
-	u.User = nil // a password is no provenance
-	s, err := download(reach.client(u.Host), request, u)
+	asked := *u
+	asked.User = nil // a password is no provenance
+	s, err := follow(ctx, reach.client(u.Host), u)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.New(fault.Failed, "%s did not arrive within the time limit", u).
+		return nil, fault.New(fault.Failed, "%s did not arrive within the time limit", &asked).
 			WithHint("Download it yourself, and ingest the file.")
 	}
+	if err == nil && s.URL != asked.String() {
+		s.askedURL = asked.String()
+	}
 	return s, err
+}
+
+// maxForwards bounds the pages that only send their reader on. The last one is stored as it is.
+const maxForwards = 5
+
+// follow downloads an address, and goes on from a page that redirects by its markup.
+func follow(ctx context.Context, client *http.Client, address *url.URL) (*Source, error) {
+	for forwards := 0; ; forwards++ {
+		s, err := download(ctx, client, address, forwards > 0)
+		if err != nil || !s.isPage() || forwards == maxForwards {
+			return s, err
+		}
+		address = s.page().Forwards()
+		if address == nil || !isWeb(address) || address.String() == s.URL {
+			return s, nil
+		}
+	}
 }
 
 func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
@@ -64,7 +80,14 @@ func (r Reach) client(host string) *http.Client {
 	return &http.Client{Transport: transport, Jar: jar}
 }
 
-func download(client *http.Client, request *http.Request, u *url.URL) (*Source, error) {
+func download(ctx context.Context, client *http.Client, address *url.URL, isForwarded bool) (*Source, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", "Nexus")
+	u := new(*address)
+	u.User = nil
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
@@ -79,13 +102,11 @@ func download(client *http.Client, request *http.Request, u *url.URL) (*Source, 
 	}
 	s, err := Read(u.String(), response.Body)
 	final := u
-	if response.Request.Response != nil { // a redirect
+	isRedirected := isForwarded || response.Request.Response != nil
+	if isRedirected {
 		final = withoutCredentials(*response.Request.URL)
 	}
 	s.URL = final.String()
-	if s.URL != u.String() {
-		s.askedURL = u.String()
-	}
 	s.ContentType = response.Header.Get("Content-Type")
 	s.Name = offeredName(response.Header)
 	s.isNamed = s.Name != ""

@@ -202,3 +202,27 @@ func TestAnAddressThatLeadsElsewhereEachTimeIsOneSource(t *testing.T) {
 	second := testvault.Must(v.As("hermes").Ingest(t.Context(), request)).Sources[0]
 	expect.Equal(t, "the version before", second.Previous, first.Path)
 }
+
+func TestAPageThatOnlyForwardsIsFollowed(t *testing.T) {
+	t.Parallel()
+	refresh := func(content string) string { return `<html><meta http-equiv="Refresh" content="` + content + `">` }
+	pages := map[string]string{
+		"/new/article": "<html><p>Seals dive.",
+		"/moved":       refresh("0; URL='new/article'") + "<p>This page has moved.",
+		"/twice":       refresh("2;/moved"),
+		"/read":        refresh("0;url=/new/article") + "<p>" + strings.Repeat("Worth reading. ", 50),
+		"/later":       refresh("600;url=/new/article") + "<p>A short notice.",
+		"/local":       refresh("0;url=file:///notes.txt"),
+		"/a":           refresh("0;url=/b"),
+		"/b":           refresh("0;url=/a"),
+	}
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, pages[r.URL.Path]) })
+	for asked, ended := range map[string]string{
+		"/moved": "/new/article", "/twice": "/new/article",
+		"/read": "/read", "/later": "/later", "/local": "/local", "/a": "/b",
+	} {
+		s := testvault.Must(ingest.Fetch(t.Context(), site+asked, ingest.Reach{PrivateURLs: true}))
+		expect.Equal(t, "where "+asked+" ends", s.URL, site+ended)
+		expect.Equal(t, "what is stored", string(s.Data), pages[ended])
+	}
+}

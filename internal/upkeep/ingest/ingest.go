@@ -89,8 +89,8 @@ func (s *Source) classify(ctx context.Context, cache pdf.Cache) error {
 	case extension == ".txt", extension == ".text":
 		return s.prepareText(plain)
 	case slices.Contains(pageExtensions, extension):
-		page := webpage.Page{Data: s.Data, URL: s.URL, ContentType: s.ContentType}
-		s.extract(ctx, abandonable(page.Read), message.New("the page has no text; it may need scripts to show any"))
+		s.extract(ctx, abandonable(s.page().Read),
+			message.New("the page has no text; it may need scripts to show any"))
 	case extension == ".pdf":
 		read := func(ctx context.Context) (markup.Text, error) { return pdf.Read(ctx, s.Data, cache) }
 		s.extract(ctx, read, message.New("the PDF has no text; it may be a scan"))
@@ -101,6 +101,10 @@ func (s *Source) classify(ctx context.Context, cache pdf.Cache) error {
 		s.quote()
 	}
 	return nil
+}
+
+func (s *Source) page() webpage.Page {
+	return webpage.Page{Data: s.Data, URL: s.URL, ContentType: s.ContentType}
 }
 
 // The old formats of documents, and those that are written as text but cannot be read as that.
