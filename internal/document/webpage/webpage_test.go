@@ -145,8 +145,11 @@ func FuzzRead(f *testing.F) {
 	f.Add(`<base href=%><math><mfrac/></math><code style="white-space:pre">a<br></code>`)
 	f.Add(`<table><td rowspan=2><ol type=i><li>`)
 	f.Add(`<script src=mathjax></script>$a$ \[b\] <pre><span class=line></pre><dl><dt><svg><text>`)
-	f.Fuzz(func(t *testing.T, page string) {
-		text, err := webpage.Page{Data: []byte(page), URL: "https://a.example/"}.Read()
+	f.Add(`<meta http-equiv=refresh content="0;url=%">`)
+	f.Fuzz(func(t *testing.T, data string) {
+		page := webpage.Page{Data: []byte(data), URL: "https://a.example/"}
+		page.Forwards() // which must not panic
+		text, err := page.Read()
 		if err == nil && !utf8.ValidString(text.Markdown) {
 			t.Errorf("%q is not UTF-8", text.Markdown)
 		}
