@@ -132,6 +132,16 @@ func (v *Versions) WasAt(entry, path, rev string) bool {
 	return data != nil
 }
 
+// Before returns a file as git had it before an entry, or nil.
+func (v *Versions) Before(entry, path string) []byte {
+	trees, _ := v.around(entry) // what cannot be read was not there
+	if len(trees) == 0 {
+		return nil
+	}
+	data, _ := trees[0].Read(path)
+	return data
+}
+
 // WasExecutable reports whether git knew a file as executable at an entry.
 func (v *Versions) WasExecutable(entry, path string) bool {
 	trees, _ := v.around(entry) // without git it is an ordinary file

@@ -17,15 +17,24 @@ import (
 // KeepLinks is the last generator. Where a file that a plan makes would take over links that led elsewhere, it
 // lengthens them. If they stand where Nexus changes nothing, a file that was asked for is refused.
 func KeepLinks(p *change.Plan) error {
+	if p.Undoes { // which knows what links to leave
+		return nil
+	}
+	return KeepLinksBut(p, nil)
+}
+
+// KeepLinksBut is KeepLinks with some links left alone.
+func KeepLinksBut(p *change.Plan, leaves LinkTest) error {
 	arrivals := withNamesakes(p)
-	if len(arrivals) == 0 || p.Undoes {
+	if len(arrivals) == 0 {
 		return nil
 	}
 	without := p.After.Draft()
 	for file := range arrivals {
 		without.Put(file, nil)
 	}
-	k := keeper{p: p, arrivals: arrivals, Mender: Mender{Before: without.Snapshot, after: p.After.Snapshot}}
+	mender := Mender{Before: without.Snapshot, Leaves: leaves, after: p.After.Snapshot}
+	k := keeper{p: p, arrivals: arrivals, Mender: mender}
 	k.affected = map[string]bool{}
 	for file := range arrivals {
 		k.affected[foldedStem(file)] = true
@@ -123,7 +132,7 @@ func (k keeper) lengthen(f *vault.File) error {
 }
 
 func (k keeper) cannotLengthen(f *vault.File, taker *change.Step) error {
-	isChosen := taker.Role >= change.Exact && f.Place != schema.Log
+	isChosen := taker.Role >= change.Exact && f.Place != schema.Log && !k.p.Undoes
 	if isChosen {
 		return wouldTakeOver(taker.Path, f.Path)
 	}

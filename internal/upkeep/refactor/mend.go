@@ -23,8 +23,8 @@ type Mender struct {
 	Moves map[string]string
 	// Done holds, by their new paths, the files to leave alone.
 	Done map[string]bool
-	// MayBreak, if set, tells the notes in which a link that leads nowhere afterwards is as it should be.
-	MayBreak func(file string) bool
+	// Leaves, if set, tells the links to leave alone.
+	Leaves LinkTest
 
 	// anchors holds, by their old paths, the notes in which places have changed.
 	anchors map[string]anchorMap
@@ -32,6 +32,9 @@ type Mender struct {
 	// affected holds the folded stems that the moved files had and have, and those of the notes in anchors.
 	affected map[string]bool
 }
+
+// LinkTest judges the links of one name in a file.
+type LinkTest func(file, name string) bool
 
 // anchorMap returns the anchor that a link into a note must now have, or "" if its own will do.
 type anchorMap func(note.Link) string
@@ -179,14 +182,24 @@ func (m Mender) retarget(f *vault.File, link note.Link) (to note.Retarget) {
 	}
 	ref := written{in: f.Path, name: name, form: link.Form}
 	to.Name = m.rename(ref)
+	if to.Name != "" && m.Leaves != nil && m.Leaves(f.Path, name) {
+		return note.Retarget{}
+	}
 	meant := m.Before.Meant(f.Path, name)
 	if meant != nil && m.anchors[meant.Path] != nil {
 		to.Anchor = m.anchors[meant.Path](link)
 	}
-	if to.Anchor != "" && to.Name == "" && m.meansTwin(f, link) { // it must reach the page that has the new place
-		to.Name = m.spelled(ref, meant)
+	if to.Name == "" && m.meansTwin(f, link) && (to.Anchor != "" || m.losesPlaceInTwin(f, link)) {
+		to.Name = m.spelled(ref, meant) // so that it reaches the page which has the place
 	}
 	return to
+}
+
+// losesPlaceInTwin reports whether the place that a link opens in another tree gets another name.
+func (m Mender) losesPlaceInTwin(f *vault.File, link note.Link) bool {
+	opened, _ := m.Before.Resolve(f.Path, link.Name())
+	anchors := m.anchors[opened.Path]
+	return anchors != nil && link.Anchor != "" && anchors(link) != ""
 }
 
 func isRedrawn(rules *schema.Schema, file string) bool {

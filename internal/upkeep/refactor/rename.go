@@ -31,8 +31,6 @@ func (m Mender) rename(ref written) string {
 	switch becameAmbiguous := rivals != nil && rivalsBefore == nil; {
 	case ref.form == note.CanvasFile && want == was.Path:
 		return ""
-	case is == nil && m.MayBreak != nil && m.MayBreak(ref.in):
-		return ""
 	case is == nil, becameAmbiguous, ref.form == note.CanvasFile:
 	case is.Path == want && (rivals == nil || meant == was):
 		return ""

@@ -14,8 +14,6 @@ import (
 	"nexus/internal/storage/store"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/message"
-	"nexus/internal/upkeep/refactor"
-	"nexus/vault"
 )
 
 // Request asks for the reverse of an entry.
@@ -121,15 +119,4 @@ func (u undo) eachLine(step func(logfile.Change) error) error {
 		}
 	}
 	return nil
-}
-
-func (u undo) mendLinks(before *vault.Snapshot) error {
-	// Such a note's link was broken before the entry, whose move happened to give it a target.
-	isUntouched := func(file string) bool {
-		if slices.Contains(u.entry.Paths(), file) {
-			return false
-		}
-		return u.versions.WasAt(u.entry.ID, file, before.File(file).Rev)
-	}
-	return refactor.Mender{Before: before, Moves: u.moves, Done: u.restored, MayBreak: isUntouched}.Mend(u.p)
 }
