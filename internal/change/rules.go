@@ -12,7 +12,7 @@ import (
 )
 
 // takeUpRules has the guards and generators go by the schema and the team that the plan leaves, and refuses a schema
-// that cannot be read. A new layout holds only from the next change on.
+// that cannot be read. Other places for Nexus's own files hold only from the next change on.
 func (p *Plan) takeUpRules() (err error) {
 	rules, team := p.Before.Schema, slices.Clone(p.Before.Team)
 	isChanged := false
@@ -23,17 +23,24 @@ func (p *Plan) takeUpRules() (err error) {
 		isChanged = true
 		if !schemafile.Is(s.Path) {
 			team = withPolicy(team, filename.Stem(s.Path), s.New)
-		} else if rules, err = p.plannedSchema(); err != nil {
+		} else if rules, err = p.PlannedSchema(); err != nil {
 			return err
 		}
 	}
-	if isChanged && !p.Action.Adopts && reflect.DeepEqual(rules.Layout, p.Before.Schema.Layout) {
+	keepsOwnPlaces := reflect.DeepEqual(ownPlaces(rules.Layout), ownPlaces(p.Before.Schema.Layout))
+	if isChanged && !p.Action.Adopts && keepsOwnPlaces {
 		p.After.SetRules(rules, team)
 	}
 	return nil
 }
 
-func (p *Plan) plannedSchema() (*schema.Schema, error) {
+func ownPlaces(l schema.Layout) schema.Layout {
+	l.Wiki, l.Templates, l.Projects, l.Daily = nil, nil, "", ""
+	return l
+}
+
+// PlannedSchema reads the rules as the plan leaves them so far.
+func (p *Plan) PlannedSchema() (*schema.Schema, error) {
 	file, text, err := schemafile.Find(p.Read)
 	if err != nil {
 		return nil, err

@@ -80,6 +80,24 @@ func (b Block) find(isKey bool, path ...string) (found yamlScalar, isThere bool)
 	return found, false
 }
 
+// Has reports whether a section has a key.
+func (b Block) Has(section, key string) bool {
+	_, isThere := b.find(true, section, key)
+	return isThere
+}
+
+// MapValues changes the value of a key in a section, or each item of its list.
+func (b Block) MapValues(section, key string, change func(string) string) Block {
+	var replacements []replacement
+	for _, s := range b.scalars() {
+		isOfKey := !s.isKey && slices.EqualFunc(s.path, []string{section, key}, strings.EqualFold)
+		if isOfKey && change(s.value) != s.value {
+			replacements = append(replacements, s.rewritten(change(s.value)))
+		}
+	}
+	return b.replaced(replacements...)
+}
+
 // With sets a key in a section, and adds either where it is missing.
 func (b Block) With(section, key, text string) (Block, error) {
 	if value, isThere := b.find(false, section, key); isThere {

@@ -68,7 +68,10 @@ func (r MoveRequest) planFolder(p *change.Plan, from string) error {
 	if err := (Mender{Before: before.Snapshot, Moves: moves}).Mend(p); err != nil {
 		return err
 	}
-	return mendBases(p, from, to)
+	if err := mendBases(p, from, to); err != nil {
+		return err
+	}
+	return followInRules(p, from, to)
 }
 
 // mendBases keeps each .base file looking into a folder that has moved.
