@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nexus/internal/change"
+	"nexus/internal/model/reference"
 	"nexus/internal/model/sparename"
 	"nexus/internal/text/checklist"
 	"nexus/internal/text/filename"
@@ -27,9 +28,13 @@ func NotePath(snap *vault.Snapshot, folder string, day time.Time) string {
 	return sparename.Found(snap, UsualPath(folder, day))
 }
 
-// PathToWrite returns where a plan writes that note.
+// PathToWrite returns where a plan writes that note. A link to the day's date waits for the owner's daily note.
 func PathToWrite(p *change.Plan, folder string, day time.Time) string {
-	return sparename.ToWrite(p.After.Snapshot, UsualPath(folder, day))
+	snap, usual := p.After.Snapshot, UsualPath(folder, day)
+	if isAwaited(snap, usual, day) {
+		return sparename.Of(usual)
+	}
+	return sparename.ToWrite(snap, usual)
 }
 
 // Previous returns the last day before day that has a note in a folder.
@@ -58,6 +63,17 @@ func PlanPath(snap *vault.Snapshot, day time.Time) string {
 }
 
 func hasPlan(snap *vault.Snapshot, day time.Time) bool { return snap.File(PlanPath(snap, day)) != nil }
+
+// isAwaited reports whether a file would take over links from a daily note that the owner has yet to write.
+func isAwaited(snap *vault.Snapshot, file string, day time.Time) bool {
+	layout := &snap.Schema.Layout
+	if layout.Daily == "" || DailyNote(snap, day) != nil {
+		return false
+	}
+	withDaily := snap.Draft()
+	withDaily.Put(path.Join(layout.Daily, moment.Format(layout.DailyFormat).Globs(day)[0]+".md"), []byte{})
+	return reference.WouldTakeAny(withDaily.Snapshot, file)
+}
 
 // DailyNote returns the owner's own note of a day, or nil.
 func DailyNote(snap *vault.Snapshot, day time.Time) *vault.File {

@@ -69,6 +69,22 @@ func TestTheOpenCheckboxesOfADailyNoteAreTheDaysObjectives(t *testing.T) {
 	expect.Text(t, brief(), "Glaze", "Order clay (carried 1 day)", "!Sweep (carried")
 }
 
+func TestALinkToADayWaitsForItsDailyNote(t *testing.T) {
+	t.Parallel()
+	v := withNotes(t, map[string]string{
+		".obsidian/daily-notes.json":  `{"folder": "Journal/Daily"}`,
+		"Journal/Daily/2026-03-02.md": "- [ ] Order clay\n",
+		"Notes/a.md":                  "We meet on [[2026-03-03]].\n",
+	})
+	testvault.Must(v.As("").Closeout(t.Context(), daynote.CloseoutRequest{}))
+	v.Save("Journal/Daily/2026-03-03.md", "My day.\n")
+	opened, _ := v.Snapshot().Resolve("Notes/a.md", "2026-03-03")
+	expect.Equal(t, "what it opens", opened.Path, "Journal/Daily/2026-03-03.md")
+	v.Now = v.Now.AddDate(0, 0, 1)
+	expect.Text(t, testvault.Must(v.As("").Brief(t.Context(), daynote.Request{})).Content, "Order clay (carried 1 day)")
+	expect.Equal(t, "the plans", v.Git("ls-files", "plans"), "plans/nexus-2026-03-03.md\n")
+}
+
 func TestInitTakesOverNoLinkAndChangesNoNote(t *testing.T) {
 	t.Parallel()
 	const linking = "[[index]] [[log]] [[agents]] [[schema]]\n"
