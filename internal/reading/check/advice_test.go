@@ -72,8 +72,12 @@ func TestABrokenLinkGetsAdviceThatFitsIt(t *testing.T) {
 
 func TestAnEditThatBreaksLinksIntoAPageWarns(t *testing.T) {
 	t.Parallel()
-	const page = "a[^1]\n## Gear\nrope ^r\n## Food\nrice\n\n[^1]: one\n"
+	const page = "a[^1]\n## Gear\nrope ^r\n## Food\nrice\n### Tips\nsalt\n## Camp\n### Tips\ndry\n\n[^1]: one\n"
 	for _, c := range []struct{ old, with, want string }{
+		{"dry", "dry\n\npegs ^r", "this breaks 1 link to #^r"},
+		{"### Tips\nsalt", "salt", "this breaks 1 link to #Tips"},
+		{"### Tips\ndry", "dry", "!this breaks"},
+		{"salt", "pepper", "!this breaks"},
 		{"## Gear", "## Kit", "this breaks 3 links to #Gear, #gear, in n/b.canvas, n/b.md"},
 		{" ^r", "", "this breaks 1 link to #^r, in n/b.md"},
 		{"## Gear", "## Gear\nnew\n## Gear", "this breaks 3 links"},
@@ -82,7 +86,7 @@ func TestAnEditThatBreaksLinksIntoAPageWarns(t *testing.T) {
 	} {
 		v := testvault.English(t)
 		v.Save("n/a.md", page)
-		v.Save("n/b.md", "[[a#Gear]] ![[a#gear]] [[a#^r]] [[a#Never]]\n")
+		v.Save("n/b.md", "[[a#Gear]] ![[a#gear]] [[a#^r]] [[a#Never]] [[a#Tips]]\n")
 		v.Save("n/b.canvas", `{"nodes":[{"file":"n/a.md","subpath":"#Gear"}]}`)
 		result := testvault.Must(v.As("owner").Edit(t.Context(),
 			edit.Request{Page: "a", Replace: &c.old, With: &c.with}))

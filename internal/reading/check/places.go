@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nexus/internal/change"
+	"nexus/internal/storage/action"
 	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
@@ -42,11 +43,14 @@ func WarnOfLostPlaces(p *change.Plan) error {
 	return nil
 }
 
-// keepsPlaces reports whether an edit has at most added headings at the end, and blocks.
+// keepsPlaces reports whether an edit has at most added headings at the end, and blocks with ids of their own.
 func keepsPlaces(was, is *note.Note) bool {
 	isSame := func(a, b note.Heading) bool { return a.Level == b.Level && a.Text == b.Text }
 	keepsHeadings := slices.EqualFunc(was.Headings, is.Headings[:min(len(was.Headings), len(is.Headings))], isSame)
-	return keepsHeadings && slices.Equal(was.Blocks, is.Blocks[:min(len(was.Blocks), len(is.Blocks))])
+	kept := min(len(was.Blocks), len(is.Blocks))
+	isRepeat := func(id string) bool { return was.HasAnchor("^" + id) }
+	keepsBlocks := slices.Equal(was.Blocks, is.Blocks[:kept]) && !slices.ContainsFunc(is.Blocks[kept:], isRepeat)
+	return keepsHeadings && keepsBlocks
 }
 
 // placeEdit is a note before and after a change to its headings or blocks.
@@ -57,27 +61,48 @@ type placeEdit struct {
 
 // loses reports whether an anchor led to a place that it no longer leads to.
 func (e placeEdit) loses(anchor string) bool {
-	if !e.was.HasAnchor(anchor) || !e.is.HasAnchor(anchor) {
-		return e.was.HasAnchor(anchor)
-	}
-	_, wasOnly := e.was.OnlyHeading(anchor)
-	if _, isOnly := e.is.OnlyHeading(anchor); isOnly == nil || wasOnly != nil {
+	before, after := e.was.CountPlaces(anchor), e.is.CountPlaces(anchor)
+	switch {
+	case before == 0, after == before:
 		return false
+	case after == 0:
+		return true
+	case strings.HasPrefix(anchor, "^"):
+		return after > before
 	}
-	// It has a twin now, which takes the link if it comes first.
 	old, _, _ := note.Section(e.oldText, anchor)
 	found, _, _ := note.Section(e.newText, anchor)
-	return !bytes.HasPrefix(found, bytes.TrimSpace(old)) && bytes.Contains(e.newText, bytes.TrimSpace(old))
+	old = bytes.TrimSpace(old)
+	if bytes.HasPrefix(found, old) {
+		return false
+	}
+	if after > before { // a new twin takes the link if it comes first
+		return bytes.Contains(e.newText, old)
+	}
+	return bytes.Contains(e.oldText, bytes.TrimSpace(found)) // and an old one if the first is gone
+}
+
+// loss has the links into one note that lose their places.
+type loss struct {
+	links            int
+	anchors, linking []string
+}
+
+func (l *loss) warn(p *change.Plan, f *vault.File) {
+	links, anchors := message.Count(l.links, lang.Links), strings.Join(l.anchors[:min(len(l.anchors), 5)], ", ")
+	if p.Action == action.Move { // which has mended all that it may
+		p.Warn("broken-anchor", f.Path, "this breaks %s to %s, in %s", links, anchors, message.List(l.linking, 10))
+		return
+	}
+	rename := message.Verb("mv").On("page", "'PAGE#Old'").On("to", "'PAGE#New'")
+	p.Warn("broken-anchor", f.Path, "this breaks %s to %s, in %s; %s renames a heading with its links",
+		links, anchors, message.List(l.linking, 10), rename)
 }
 
 func warnOfLinksInto(p *change.Plan, edits map[*vault.File]placeEdit) {
-	type loss struct {
-		links            int
-		anchors, linking []string
-	}
 	losses := map[*vault.File]*loss{}
 	for _, from := range p.After.Files() {
-		for _, link := range from.Note().Links {
+		for i, link := range from.Note().Links {
 			if link.Anchor == "" || link.Generated {
 				continue
 			}
@@ -86,7 +111,7 @@ func warnOfLinksInto(p *change.Plan, edits map[*vault.File]placeEdit) {
 			if !isEdited || to == from || !edit.loses(link.Anchor) { // its own links are among its findings
 				continue
 			}
-			if !hadAnchor(p.Before.File(p.OriginOf(from.Path)), link.Anchor) { // so it was written for the new text
+			if !hadAnchor(p.Before.File(p.OriginOf(from.Path)), from, i) { // so it was written for the new text
 				continue
 			}
 			if losses[to] == nil {
@@ -99,16 +124,21 @@ func warnOfLinksInto(p *change.Plan, edits map[*vault.File]placeEdit) {
 	}
 	for _, f := range p.After.Files() {
 		if l := losses[f]; l != nil {
-			rename := message.Verb("mv").On("page", "'PAGE#Old'").On("to", "'PAGE#New'")
-			p.Warn("broken-anchor", f.Path, "this breaks %s to %s, in %s; %s renames a heading with its links",
-				message.Count(l.links, lang.Links), strings.Join(l.anchors[:min(len(l.anchors), 5)], ", "),
-				message.List(l.linking, 10), rename)
+			l.warn(p, f)
 		}
 	}
 }
 
-func hadAnchor(f *vault.File, anchor string) bool {
-	return f != nil && slices.ContainsFunc(f.Note().Links, func(link note.Link) bool { return link.Anchor == anchor })
+// hadAnchor reports whether a file's link i had its anchor before. Where links came or went, any link may have had it.
+func hadAnchor(was, is *vault.File, i int) bool {
+	if was == nil {
+		return false
+	}
+	olds, links := was.Note().Links, is.Note().Links
+	if len(olds) == len(links) {
+		olds = olds[i : i+1]
+	}
+	return slices.ContainsFunc(olds, func(old note.Link) bool { return old.Anchor == links[i].Anchor })
 }
 
 func appendNew(items []string, item string) []string {

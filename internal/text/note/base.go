@@ -76,7 +76,10 @@ func (s yamlScalar) literals(data []byte) (literals []literal) {
 	return literals
 }
 
-var takesFile = lazy.Regexp(`\b(?:link|hasLink|linksTo|file|image)\($`)
+var (
+	takesFile = lazy.Regexp(`\b(?:link|hasLink|linksTo|file|image)\($`)
+	takesPath = lazy.Regexp(`\bfile\.path *[!=]=$`)
+)
 
 func baseLinks(data []byte, within byteRange, lines lineIndex) (links []Link) {
 	for _, s := range yamlScalars(data, within) {
@@ -85,10 +88,14 @@ func baseLinks(data []byte, within byteRange, lines lineIndex) (links []Link) {
 			written := string(data[l.from:l.to])
 			name, anchor, _ := strings.Cut(written, "#")
 			isLabel := i > 0 && bytes.HasSuffix(bytes.TrimRight(data[s.from:l.from], `"'\ `), []byte(","))
-			if !takesFile.MatchString(l.before) || isLabel || name == "" || IsURL(name) || name[0] == '[' {
+			isPath := takesPath.MatchString(l.before)
+			if !isPath && !takesFile.MatchString(l.before) || isLabel || name == "" || IsURL(name) || name[0] == '[' {
 				continue
 			}
 			link := Link{Target: name, Anchor: anchor, Labelled: true, Line: lines.at(l.from)}
+			if isPath {
+				link.Form, link.Quiet = CanvasFile, true
+			}
 			link.start, link.end = int32(l.from), int32(l.from+len(name))
 			link.anchorEnd = int32(l.to)
 			link.unquote(l.quoting)
@@ -111,7 +118,8 @@ func mapArguments(name string, data []byte, call *lazy.Pattern, change func(stri
 	return replaceAll(data, replacements)
 }
 
-var takesFolder = lazy.Regexp(`(?:\binFolder\(|\bfile\.folder *[!=]=)$`)
+var takesFolder = lazy.Regexp(
+	`\b(?:inFolder\(|file\.folder *[!=]=|file\.(?:folder|path)\.(?:startsWith|contains)\()$`)
 
 // MoveFolderInBases keeps the bases in a file looking into a folder that has moved.
 func MoveFolderInBases(name string, data []byte, from, to string) []byte {

@@ -21,7 +21,7 @@ const (
 	Markdown               // [text](Target%20x.md), or [label]: Target%20x.md
 	Angle                  // [text](<Target x.md>)
 	Citation               // ^[raw/target.md]
-	CanvasFile             // a canvas's file node or background
+	CanvasFile             // a whole path: a canvas's file node or background, or a base's file.path
 )
 
 // Link is a reference to a file of the vault. Links to URLs are left out.

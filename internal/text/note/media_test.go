@@ -12,14 +12,14 @@ func TestTheFileThatAnHTMLTagShowsIsAQuietLink(t *testing.T) {
 	t.Parallel()
 	const moved = "new/Tom%27s%20%26%20b.png"
 	for text, want := range map[string]string{
-		`See <img width="9" src="old/a%20b.png"> here.`:          `See <img width="9" src="` + moved + `"> here.`,
-		"<div>\n<IMG SRC = 'old/a b.png' />\n</div>":             "<div>\n<IMG SRC = '" + moved + "' />\n</div>",
-		`<video controls><source src="old/a b.png#t=3"></video>`: `<video controls><source src="` + moved + `#t=3"></video>`,
-		`<img data-src="old/a b.png">`:                           "",
-		`<img src="https://a.example/a.png">`:                    "",
-		`<img src="data:image/png;base64,AAAA">`:                 "",
-		`\<img src="old/a b.png">`:                               "",
-		"`<img src=\"old/a b.png\">`":                            "",
+		`See <img width="9" src="old/a%20b.png"> here.`: `See <img width="9" src="` + moved + `"> here.`,
+		"<div>\n<IMG SRC = 'old/a b.png' />\n</div>":    "<div>\n<IMG SRC = '" + moved + "' />\n</div>",
+		`<video><source src="old/a b.png#t=3"></video>`: `<video><source src="` + moved + `#t=3"></video>`,
+		`<img data-src="old/a b.png">`:                  "",
+		`<img src="https://a.example/a.png">`:           "",
+		`<img src="data:image/png;base64,AAAA">`:        "",
+		`\<img src="old/a b.png">`:                      "",
+		"`<img src=\"old/a b.png\">`":                   "",
 	} {
 		relinked, err := note.Relink("a.md", []byte(text), func(link note.Link) note.Retarget {
 			expect.Equal(t, "its name", link.Name(), "old/a b.png")

@@ -80,16 +80,20 @@ func (n *Note) HeadingAt(anchor string) (i int, found bool) {
 }
 
 // HasAnchor reports whether the note has the heading or ^block that anchor names.
-func (n *Note) HasAnchor(anchor string) bool {
-	if id, ok := strings.CutPrefix(anchor, "^"); ok {
-		for _, block := range n.Blocks {
-			if strings.EqualFold(block, id) {
-				return true
-			}
-		}
-		return false
+func (n *Note) HasAnchor(anchor string) bool { return n.CountPlaces(anchor) > 0 }
+
+// CountPlaces returns how many headings or blocks an anchor fits.
+func (n *Note) CountPlaces(anchor string) (count int) {
+	id, isBlock := strings.CutPrefix(anchor, "^")
+	if !isBlock {
+		return len(n.headingsAt(anchor))
 	}
-	return len(n.headingsAt(anchor)) > 0
+	for _, block := range n.Blocks {
+		if strings.EqualFold(block, id) {
+			count++
+		}
+	}
+	return count
 }
 
 // AnchorOf returns the shortest anchor that leads to heading i and no earlier one.

@@ -128,6 +128,21 @@ func TestLinksInEveryPlaceAreFoundAndMended(t *testing.T) {
 	}
 }
 
+func TestABlockIDStaysOnItsLineWhenOthersAreAdded(t *testing.T) {
+	for _, c := range []struct{ text, old, with, want string }{
+		{"- Ann ^x\n", "- Ann", "- Ann\n- Bob", "- Ann ^x\n- Bob\n"},
+		{"- Ann ^x\r\n", "Ann", "Ann\n\t- twice", "- Ann ^x\r\n\t- twice\r\n"},
+		{"One. ^x\n", "One.", "One.\n\nTwo.", "One. ^x\n\nTwo.\n"},
+		{"One, ^x\n", "One,", "One,\nand more.", "One,\nand more. ^x\n"},
+		{"- Ann ^x\n", "- Ann", "- Bob\n- Ann", "- Bob\n- Ann ^x\n"},
+		{"- Ann ^x and y\n", "- Ann", "- Ann\n- Bob", "- Ann\n- Bob ^x and y\n"},
+	} {
+		got, err := note.Replace([]byte(c.text), c.old, c.with, note.Once)
+		expect.Equal(t, "the error", err, nil)
+		expect.Equal(t, c.with, string(got), c.want)
+	}
+}
+
 func TestADefinitionThatNothingUsesIsQuiet(t *testing.T) {
 	links := note.Parse([]byte("[used]\n\n[Used]: a.md\n[TODO]: later\n")).Links
 	expect.Equal(t, "quiet", []bool{links[0].Quiet, links[1].Quiet}, []bool{false, true})

@@ -13,6 +13,8 @@ import (
 var sectionNames = strings.Split("introduction,intro,abstract,summary,overview,background,context,notes,note,"+
 	"contents,table of contents,description,details,tldr,tl;dr,highlights,metadata,references,see also,links,"+
 	"related,sources,conclusion,conclusions,tasks,todo,agenda,appendix,bibliography,footnotes,"+
+	"attendees,participants,action items,next steps,goals,ingredients,prerequisites,definition,"+
+	"участники,повестка,цели,ингредиенты,определение,"+
 	"введение,аннотация,кратко,коротко,обзор,контекст,заметки,содержание,оглавление,описание,ссылки,источники,"+
 	"см. также,заключение,выводы,итоги,задачи,литература,примечания", ",")
 

@@ -68,3 +68,26 @@ func TestAnAcceptedFindingStaysSoInAMergedPage(t *testing.T) {
 	expect.Text(t, fmt.Sprint(testvault.Must(v.As("").Lint(t.Context(), check.Request{New: true})).Findings),
 		"!nowhere")
 }
+
+func TestTheRenamingOfAHeadingWarnsOfNoLinkThatItMends(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	for _, tree := range []string{"en", "ru"} {
+		v.Save(tree+"/x/fee.md", "## Firing\n### Notes\n")
+		v.Save(tree+"/y/guide.md", "[[fee#Notes]] [[fee#Firing]]\n")
+	}
+	move := refactor.MoveRequest{Page: "en/x/fee#Firing", To: "#Notes"}
+	moved := testvault.Must(v.As("owner").Move(t.Context(), move))
+	expect.Equal(t, "its own tree", v.Read("en/y/guide.md"), "[[fee#Notes#Notes]] [[fee#Notes]]\n")
+	expect.Equal(t, "the other", v.Read("ru/y/guide.md"), "[[ru/x/fee#Notes]] [[ru/x/fee#Firing]]\n")
+	expect.Text(t, fmt.Sprint(moved.Warnings), "!breaks")
+}
+
+func TestThePathsInABaseFollowAMove(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	v.Save("n/a.md", "")
+	v.Save("b.base", `filters: file.path.startsWith("n/") && file.path != "n/a.md" && file.path != "gone.md"`)
+	testvault.Must(v.As("owner").Move(t.Context(), refactor.MoveRequest{Page: "n/", To: "m"}))
+	expect.Text(t, v.Read("b.base"), `startsWith("m/") && file.path != "m/a.md" && file.path != "gone.md"`)
+}
