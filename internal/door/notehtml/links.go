@@ -173,7 +173,7 @@ func (m *markdown) embedded(f *vault.File, anchor, link string) string {
 	whole, err := f.Read()
 	data := whole
 	if err == nil && anchor != "" {
-		data, _, err = note.Section(whole, anchor)
+		data, err = note.Embedded(whole, anchor)
 		_, definitions := note.Transplant(string(data), whole, nil)
 		data = slices.Concat([]byte("\n"), data, []byte("\n\n"+definitions))
 	}

@@ -98,6 +98,7 @@ func TestWhatANoteBecomes(t *testing.T) {
 		{"[[coffee]] [[tea#Gone]]", `<span class="broken">coffee</span>`, `<a class="broken"`, "tea &gt; Gone"},
 		{"[q](Q&amp;A.md) [r](https://x.invalid/?a&amp;b)", `href="/page/Q&amp;A.md"`, `/?a&amp;b"`},
 		{"![[tea#Brewing]]", "<aside", "Hot water", "Not boiling", "!Dry", "!^hot", "!<h2 id"},
+		{"https://x.invalid/?$top=5&$skip=1 ([a](https://x.invalid)$b$)", "?$top=5&amp;$skip=1</a>", annotated("b")},
 		{"![[loop]]", "Again <a href"},
 		{"![a cup|30](cup.png) ![[cup.png|30x20]]", `alt="a cup" width="30">`, `alt="cup.png" width="30" height="20"`},
 		{"[![a](cup.png)](https://x.invalid)", `noopener"><img src="/file/cup.png" alt="a"></a>`},

@@ -61,7 +61,7 @@ type placeEdit struct {
 
 // loses reports whether an anchor led to a place that it no longer leads to.
 func (e placeEdit) loses(anchor string) bool {
-	before, after := e.was.CountPlaces(anchor), e.is.CountPlaces(anchor)
+	before, after := note.CountPlaces(e.was, anchor), note.CountPlaces(e.is, anchor)
 	switch {
 	case before == 0, after == before:
 		return false

@@ -166,7 +166,7 @@ func (s *scanner) math(i int) int {
 	line := s.line(i + 1)
 	isInRow := s.data[s.lines[s.lines.at(i)-1]] == '|'
 	switch {
-	case isInRow && priceCell.Match(s.line(i)), isInRow && isDigit(s.data[i-1]):
+	case isInRow && priceCell.Match(s.line(i)), isInRow && isDigit(s.data[i-1]), s.isInURL(i):
 		return i + 1
 	case len(line) > 0 && line[0] == '$':
 		return s.past(i+2, "$$")
@@ -186,6 +186,13 @@ func (s *scanner) math(i int) int {
 		break
 	}
 	return i + 1
+}
+
+// isInURL reports whether i stands in a bare address.
+func (s *scanner) isInURL(i int) bool {
+	before := s.data[max(0, i-maxLink):i]
+	endsAddress := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(")]>|", r) }
+	return bytes.Contains(before[bytes.LastIndexFunc(before, endsAddress)+1:], []byte("://"))
 }
 
 func (s *scanner) wikilink(i int) int {

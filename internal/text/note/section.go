@@ -2,7 +2,6 @@ package note
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"nexus/internal/fault"
@@ -80,10 +79,10 @@ func (n *Note) HeadingAt(anchor string) (i int, found bool) {
 }
 
 // HasAnchor reports whether the note has the heading or ^block that anchor names.
-func (n *Note) HasAnchor(anchor string) bool { return n.CountPlaces(anchor) > 0 }
+func (n *Note) HasAnchor(anchor string) bool { return CountPlaces(n, anchor) > 0 }
 
 // CountPlaces returns how many headings or blocks an anchor fits.
-func (n *Note) CountPlaces(anchor string) (count int) {
+func CountPlaces(n *Note, anchor string) (count int) {
 	id, isBlock := strings.CutPrefix(anchor, "^")
 	if !isBlock {
 		return len(n.headingsAt(anchor))
@@ -236,30 +235,4 @@ func Section(data []byte, anchor string) (text []byte, line int, err error) {
 	}
 	s, err := sectionToRead(data, anchor)
 	return data[s.start:s.end], indexLines(data).at(s.start), err
-}
-
-var itemStart = lazy.Regexp(`(?m)^[ \t]*(?:[-*+]|\d+[.)])[ \t]`)
-
-func endsInLoneID(block []byte) bool {
-	block = bytes.TrimSpace(block)
-	return block[bytes.LastIndexByte(block, '\n')+1] == '^'
-}
-
-// blockAt returns the paragraph or the list item that a ^block id ends. An id may also stand alone, after a blank line.
-func blockAt(data []byte, anchor string) (text []byte, line int, err error) {
-	const linesBefore, lineEnd = `(?im)(?:^[^\r\n]+\r?\n)*?(?:^\r?\n)?^.*`, `[ \t]*(?:\r?\n|\z)`
-	body, _ := Body(data)
-	m := regexp.MustCompile(linesBefore + regexp.QuoteMeta(anchor) + lineEnd).FindIndex(body)
-	if m == nil || !Parse(data).HasAnchor(anchor) {
-		return nil, 0, fault.New(fault.NotFound, "there is no block %q", anchor)
-	}
-	text = bytes.TrimLeft(body[m[0]:m[1]], "\r\n")
-	if i := bytes.LastIndex(text, []byte("\n\n")); i >= 0 && !bytes.HasPrefix(text[i+2:], []byte("^")) {
-		text = text[i+2:]
-	}
-	if items := itemStart.FindAllIndex(text, -1); len(items) > 0 && !endsInLoneID(text) {
-		text = text[items[len(items)-1][0]:]
-	}
-	end := len(data) - len(body) + m[1]
-	return text, indexLines(data).at(end - len(text)), nil
 }

@@ -143,6 +143,18 @@ func TestABlockIDStaysOnItsLineWhenOthersAreAdded(t *testing.T) {
 	}
 }
 
+func TestAnEmbeddedItemHasWhatStandsUnderIt(t *testing.T) {
+	const list = "- top\n  - parent ^p\n    - child ^c\n\n      more\n  - sibling\n"
+	for anchor, want := range map[string]string{
+		"^p": "- parent ^p\n  - child ^c\n\n    more\n",
+		"^c": "- child ^c\n\n  more\n",
+	} {
+		got, err := note.Embedded([]byte(list), anchor)
+		expect.Equal(t, "the error", err, nil)
+		expect.Equal(t, anchor, string(got), want)
+	}
+}
+
 func TestADefinitionThatNothingUsesIsQuiet(t *testing.T) {
 	links := note.Parse([]byte("[used]\n\n[Used]: a.md\n[TODO]: later\n")).Links
 	expect.Equal(t, "quiet", []bool{links[0].Quiet, links[1].Quiet}, []bool{false, true})
