@@ -48,7 +48,7 @@ func (w Writer) Check(p *Plan) error {
 		[]Stage{(*Plan).guardSteering, (*Plan).takeUpRules},
 		w.Guards,
 		w.Generators,
-		[]Stage{(*Plan).keepMendedPrivate},
+		[]Stage{(*Plan).keepMendedPrivate, (*Plan).keepOutsideEditsOpen},
 	)
 	for _, stage := range stages {
 		if err := stage(p); err != nil {

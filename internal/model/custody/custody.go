@@ -44,7 +44,7 @@ func Seals(history []vault.Entry, layout *schema.Layout) map[string]Seal {
 	for i := range history {
 		e := &history[i]
 		for _, c := range e.Changes {
-			if c.Kind == logfile.Generated {
+			if c.Kind == logfile.Generated || c.Kind == logfile.Mended && Steers(c.Path) {
 				continue
 			}
 			if e.Agent == policy.External {
