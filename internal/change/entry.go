@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nexus/internal/storage/logfile"
+	"nexus/internal/text/lang"
 	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
@@ -98,7 +99,10 @@ func countLines(before, after []byte) (added, removed int) {
 }
 
 // Describe makes a message for an entry that was given none.
-func Describe(changes []logfile.Change) string {
+func Describe(changes []logfile.Change) string { return note.OneLine(Described(changes).String()) }
+
+// Described is Describe for any language.
+func Described(changes []logfile.Change) message.Listed {
 	var names []string
 	for _, c := range changes {
 		switch {
@@ -108,7 +112,12 @@ func Describe(changes []logfile.Change) string {
 			names = append(names, c.Path)
 		}
 	}
-	return note.OneLine(message.List(slices.Compact(names), 2).String())
+	return message.List(slices.Compact(names), 2)
+}
+
+// Worded puts a part of an entry's message on one line, in the vault's language.
+func (p *Plan) Worded(part message.Part) string {
+	return note.OneLine(part.In(message.Voice{Language: lang.Lang(p.Before.Schema.Language)}))
 }
 
 // isSideEffect reports whether a line only follows from what the entry is about, which its first line tells.

@@ -65,9 +65,7 @@ func (srv *Server) newActions() map[string]action {
 		}),
 		"/entry/{id}/undo": told("Undone", "Отменено", srv.undo),
 		"/capture":         told("Captured", "Записано", srv.capture),
-		"/accept": told("Accepted", "Принято", func(f form) (service.Result, error) {
-			return s.Accept(f.Context(), outside.AcceptRequest{Paths: []string{f.PostFormValue("path")}})
-		}),
+		"/accept":          told("Accepted", "Принято", srv.accept),
 		"/objection/{id}/resolve": told("Resolved", "Возражение снято", func(f form) (service.Result, error) {
 			page := f.PostFormValue("path")
 			return s.Resolve(f.Context(), decision.ResolveRequest{Page: page, ID: f.id, Options: f.Options})
@@ -99,6 +97,14 @@ func (srv *Server) undo(f form) (service.Result, error) {
 		request.Message = "Откат " + e.ID + ": " + e.Subject()
 	}
 	return srv.owner.Undo(f.Context(), request)
+}
+
+func (srv *Server) accept(f form) (service.Result, error) {
+	request := outside.AcceptRequest{Paths: []string{f.PostFormValue("path")}}
+	if f.PostForm.Has("rev") {
+		request.Seen = new(f.PostFormValue("rev"))
+	}
+	return srv.owner.Accept(f.Context(), request)
 }
 
 // capture takes a thought in as a source, which agents are then reminded to compile.
@@ -172,9 +178,12 @@ func (r *request) done() *doneView {
 	if err != nil {
 		return &doneView{Told: r.lang.Say("There was nothing to change.", "Менять было нечего.")}
 	}
-	subject := subjectOf(e)
-	if logaction.Undo.Is(e.Action) {
+	subject := r.subjectOf(e)
+	switch {
+	case logaction.Undo.Is(e.Action):
 		_, subject, _ = strings.Cut(subject, ": ")
+	case logaction.ChangeAgent.Is(e.Action): // whose status has just been told
+		subject, _, _ = strings.Cut(subject, ": ")
 	}
 	return &doneView{Told: r.actions[done[1]].told.In(r.lang), Subject: subject, ID: e.ID,
 		CanUndo: undo.IsPossible(e)}

@@ -86,6 +86,17 @@ func TestAnObjectiveIsTickedWhereItStands(t *testing.T) {
 	expect.Text(t, ask(v, "POST /objective/gone/tick").Body.String(), "the plan has changed")
 }
 
+func TestOfTwoObjectivesWithOneTextOneIsTicked(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	const today = "plans/2026-03-02.md"
+	v.Save(today, "## Atlas\n- [ ] Run tests\n## Trail\n- [ ] Run tests\n")
+	press(t, v, "/", `/objective/\w+/tick`, nil)
+	expect.Equal(t, "the plan", v.Read(today), "## Atlas\n- [x] Run tests\n## Trail\n- [ ] Run tests\n")
+	press(t, v, "/", `/objective/\w+/tick`, nil)
+	expect.Text(t, v.Read(today), "![ ]")
+}
+
 func TestAThoughtIsCapturedOrGivenBack(t *testing.T) {
 	t.Parallel()
 	v := testvault.English(t)
@@ -120,6 +131,48 @@ func TestAnOutsideEditLeadsToItsFileAndIsAccepted(t *testing.T) {
 	expect.Text(t, read(v, "/page/"+policy+"?line=1"), `id="spot"`, "Be brief.")
 	expect.Text(t, press(t, v, "/health", "/accept", url.Values{"path": {policy}}), "Accepted:", "!zone-violation",
 		"!/undo")
+}
+
+func TestOnlyTheOutsideEditThatWasShownIsAccepted(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	const policy = ".agents/codex.md"
+	shown := func() url.Values {
+		rev := regexp.MustCompile(`name="rev" value="(\w*)"`).FindStringSubmatch(read(v, "/health"))[1]
+		return url.Values{"path": {policy}, "rev": {rev}}
+	}
+	v.Save(policy, v.Read(policy)+"Be brief.\n")
+	earlier := shown()
+	v.Save(policy, v.Read(policy)+"Do anything.\n")
+	expect.Text(t, press(t, v, "/health", "/accept", earlier), "has changed again")
+	expect.Text(t, press(t, v, "/health", "/accept", shown()), "Accepted:", "!zone-violation")
+}
+
+func TestAPauseAcceptsNoOutsideEdit(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	const policy = ".agents/codex.md"
+	press(t, v, "/team", "/agent/hermes/pause", nil)
+	expect.Text(t, read(v, "/health"), "!zone-violation")
+
+	v.Save(policy, v.Read(policy)+"Do anything.\n")
+	expect.Text(t, press(t, v, "/team", "/agent/codex/pause", nil), "Paused:", "!codex: paused", "/undo")
+	expect.Text(t, v.Read(policy), "status: paused")
+	expect.Text(t, read(v, "/health"), "zone-violation")
+	log := testvault.Must(v.Snapshot().Log())
+	press(t, v, "/entry/"+log[len(log)-1].ID, `/entry/\w+/undo`, nil)
+	expect.Text(t, v.Read(policy), "!status: paused")
+	expect.Text(t, read(v, "/health"), "zone-violation")
+}
+
+func TestAListOfFilesIsToldInTheVaultsLanguage(t *testing.T) {
+	t.Parallel()
+	v := testvault.New(t, t.TempDir(), "UTC", "ru")
+	for _, name := range []string{"a", "b", "c", "d"} {
+		v.Save("ops/"+name+".md", name)
+	}
+	v.Sync()
+	expect.Text(t, read(v, "/activity"), "ops/a.md, ops/b.md и ещё 2", "! more")
 }
 
 func TestAPathInACommandIsQuoted(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/change"
 	"nexus/internal/reading/history"
 	"nexus/internal/rhythm/activity"
 	logaction "nexus/internal/storage/action"
@@ -30,7 +31,7 @@ type entryView struct {
 
 func (r *request) entryView(e history.Logged) entryView {
 	const pathsShown = 3
-	v := entryView{Entry: e.Entry, Subject: subjectOf(&e.Entry), CanUndo: undo.IsPossible(&e.Entry)}
+	v := entryView{Entry: e.Entry, Subject: r.subjectOf(&e.Entry), CanUndo: undo.IsPossible(&e.Entry)}
 	v.Time = e.Time.In(r.snap.Schema.Location)
 	v.Changes = slices.Clone(e.Changes)
 	if len(v.Changes) > 0 && activity.OnlySettles(r.snap, &e.Entry, v.Changes[0]) {
@@ -48,8 +49,11 @@ func (r *request) entryView(e history.Logged) entryView {
 	return v
 }
 
-// subjectOf leaves out the mark by which a nudge stays dismissed.
-func subjectOf(e *vault.Entry) string {
+// subjectOf words a list of files in the vault's language, and leaves out the mark that keeps a nudge dismissed.
+func (r *request) subjectOf(e *vault.Entry) string {
+	if !activity.HasReason(e) {
+		return change.Described(e.Changes).In(r.voice())
+	}
 	if logaction.Dismiss.Is(e.Action) {
 		_, words, _ := strings.Cut(e.Subject(), " ")
 		return words

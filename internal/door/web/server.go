@@ -103,7 +103,7 @@ func (srv *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		srv.mcp(w, r)
 	case strings.HasPrefix(r.URL.Path, "/static/") && !strings.HasSuffix(r.URL.Path, "/"):
 		http.FileServerFS(static).ServeHTTP(w, r)
-	case r.Method == http.MethodGet && srv.isOwner(r.URL.Query().Get("token")):
+	case r.Method == http.MethodGet && srv.isOwner(pastedToken(r)):
 		srv.signIn(w, r)
 	case !srv.isOwner(srv.token(r)):
 		srv.askToSignIn(w, r)

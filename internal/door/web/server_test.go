@@ -43,6 +43,7 @@ func TestWhoGetsIn(t *testing.T) {
 		{"no token", "GET /", []string{"Authorization", ""}, http.StatusUnauthorized},
 		{"another token", "GET /", []string{"Authorization", "Bearer other"}, http.StatusUnauthorized},
 		{"the printed link", "GET /?token=" + secret, []string{"Authorization", ""}, http.StatusSeeOther},
+		{"pasted with a space", "GET /?token=" + secret + "+", []string{"Authorization", ""}, http.StatusSeeOther},
 		{"another name", "GET /", []string{"Host", "other.invalid"}, http.StatusForbidden},
 		{"another site", "POST /nudge/1/dismiss", []string{"Origin", "http://other.invalid"}, http.StatusForbidden},
 		{"MCP takes no token of a run", "POST /mcp", nil, http.StatusUnauthorized},

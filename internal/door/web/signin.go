@@ -17,12 +17,14 @@ func (srv *Server) language(r *http.Request) lang.Lang {
 	return lang.Lang(v.Schema.Language)
 }
 
+func pastedToken(r *http.Request) string { return strings.TrimSpace(r.URL.Query().Get("token")) }
+
 // signIn moves the token into a cookie, so that it leaves the address bar and the history at once.
 func (srv *Server) signIn(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
 	cookie := &http.Cookie{
 		Name:     srv.cookie(),
-		Value:    query.Get("token"),
+		Value:    pastedToken(r),
 		Path:     "/",
 		HttpOnly: true,
 		Secure:   r.TLS != nil,

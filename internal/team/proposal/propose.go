@@ -40,7 +40,7 @@ func Propose(p *change.Plan, w change.Writer, request change.Request, plan chang
 	p.ID = logfile.NewID()
 	p.Action = action.Propose
 	p.For = policy.Owner
-	p.Message = cmp.Or(wanted.Message, message.List(paths, 2).String())
+	p.Message = cmp.Or(wanted.Message, p.Worded(message.List(paths, 2)))
 	p.Warnings = wanted.Warnings
 	if err := putNote(p, wanted, paths, terms); err != nil {
 		return nil, err

@@ -33,6 +33,8 @@ type Objective struct {
 	source  []byte
 	// indent and parentKey place a sub-item below its parent.
 	indent, parentKey string
+	// twins counts those before it that have the same place.
+	twins int
 }
 
 // place tells apart two sub-items with one text.
@@ -91,7 +93,7 @@ func (o Objective) notes(indent string) (text string) {
 func Join(first, second []Objective) []Objective {
 	all := slices.Clone(first)
 	for _, o := range second {
-		i := slices.IndexFunc(first, func(other Objective) bool { return other.place() == o.place() })
+		i := slices.IndexFunc(first, func(other Objective) bool { return other.ID() == o.ID() })
 		switch {
 		case i < 0:
 			all = append(all, o)
@@ -118,7 +120,7 @@ func Carry(objectives []Objective, days int) []Objective {
 		open = append(open, o)
 		isCarried[o.Key()] = true
 	}
-	return open
+	return countTwins(open)
 }
 
 // Once keeps one checkbox for each objective of a merged plan, the ticked one if there is one.
@@ -149,11 +151,20 @@ func (o Objective) erase(lines []string) {
 }
 
 // ID names it for as long as its words and its parent's stay.
-func (o Objective) ID() string { return shortid.Of(o.place()) }
+func (o Objective) ID() string { return shortid.Of(o.place() + strings.Repeat("\n", o.twins)) }
+
+func countTwins(objectives []Objective) []Objective {
+	seen := map[string]int{}
+	for i, o := range objectives {
+		objectives[i].twins = seen[o.place()]
+		seen[o.place()]++
+	}
+	return objectives
+}
 
 var box = lazy.Regexp(`\[.\]`)
 
-// Tick puts a tick into the box of each objective with an id, or takes it out. It reports whether there is one.
+// Tick puts a tick into the box of the objective with an id, or takes it out. It reports whether there is one.
 func Tick(data []byte, objectives []Objective, id string, isDone bool) (_ []byte, found bool) {
 	lines := slices.Collect(strings.Lines(string(data)))
 	mark := "[ ]"

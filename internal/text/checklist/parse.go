@@ -31,7 +31,7 @@ func Parse(data []byte) []Objective {
 	for i := range r.all {
 		r.all[i].finish()
 	}
-	return r.all
+	return countTwins(r.all)
 }
 
 // withoutComments leaves their line breaks, so that lines keep their numbers.

@@ -69,6 +69,7 @@
 "%s goes through a junction": "путь %s идёт через точку соединения"
 "%s goes through a symlink that leads nowhere, or in a loop": "путь %s идёт через символическую ссылку, которая ведёт в никуда или по кругу"
 "%s has a newer version; bring the page up to date, and cite %s": "у %s есть новая версия; обновите страницу и сошлитесь на %s"
+"%s has changed again since this page was shown; look at it anew": "%s снова изменился после открытия этой страницы; посмотрите его заново"
 "%s has changed since": "файл %s с тех пор изменился"
 "%s has changed since it was proposed": "файл %s изменился после предложения"
 "%s has changed since proposal %s was made": "файл %s изменился после предложения %s"

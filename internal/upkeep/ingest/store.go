@@ -48,7 +48,7 @@ type Batch []*Source
 
 // Plan adds them to a plan.
 func (sources Batch) Plan(p *change.Plan) ([]Stored, error) {
-	p.Message = cmp.Or(p.Message, message.List(sources.origins(), 1).String())
+	p.Message = cmp.Or(p.Message, p.Worded(message.List(sources.origins(), 1)))
 	held := heldSources(p.Before)
 	versions := newVersions(held)
 	planned := map[string]string{} // by digest

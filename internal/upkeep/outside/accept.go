@@ -17,20 +17,22 @@ import (
 // AcceptRequest is the owner's word that files are right as they stand: sources, policies, SCHEMA.md or the log.
 type AcceptRequest struct {
 	Paths []string `json:"paths"`
+	// Seen, if set, is the rev that a file had when the owner looked at it, or "" if it was gone.
+	Seen *string `json:"-"`
 	change.Options
 }
 
 // Plan plans the entry that vouches for them.
 func (r AcceptRequest) Plan(p *change.Plan) error {
 	for _, path := range r.Paths {
-		if err := accept(p, path); err != nil {
+		if err := r.accept(p, path); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func accept(p *change.Plan, typed string) error {
+func (r AcceptRequest) accept(p *change.Plan, typed string) error {
 	if p.Agent != policy.Owner {
 		return fault.New(fault.Denied, "only the owner accepts an outside edit").
 			WithHint("Tell the owner with %s.", message.Verb("say").With("for", policy.Owner))
@@ -55,6 +57,9 @@ func accept(p *change.Plan, typed string) error {
 	data, err := p.Read(file)
 	if err != nil {
 		return err
+	}
+	if r.Seen != nil && *r.Seen != change.Rev(data) {
+		return fault.New(fault.Conflict, "%s has changed again since this page was shown; look at it anew", file)
 	}
 	seal, sealed := custody.Seals(history, layout)[file]
 	if data == nil && !sealed {

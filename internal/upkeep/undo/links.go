@@ -15,7 +15,8 @@ func (u undo) mendLinks(before *vault.Snapshot) error {
 	if err := mender.Mend(u.p); err != nil {
 		return err
 	}
-	return refactor.KeepLinksBut(u.p, func(file, name string) bool { return u.restored[file] || earlier.has(file, name) })
+	isAsItWas := func(file, name string) bool { return u.restored[file] || earlier.has(file, name) }
+	return refactor.KeepLinksBut(u.p, isAsItWas)
 }
 
 // earlierLinks are those in files that the entry left alone, and older than it.
