@@ -129,6 +129,8 @@ func TestSpansCannotMultiplyATable(t *testing.T) {
 
 func FuzzNoTextBecomesALinkOrATag(f *testing.F) {
 	f.Add("[[a]] #b", "<p>%</p>")
+	f.Add(">#b", "\v%")
+	f.Add("#b", "a \x02%<p>\x7f%")
 	f.Add("`[a](b)", "<table><tr><th>%<td><b>%</b></table><h2>%</h2>")
 	f.Add("^[raw/a.md]", `<ul><li>%<sup>%</sup></ul><a href="https://a.example">%</a>`)
 	f.Fuzz(func(t *testing.T, text, frame string) {

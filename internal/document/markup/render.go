@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/JohannesKaufmann/dom"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
@@ -14,8 +15,9 @@ import (
 )
 
 var (
-	isCode = Named("pre", "code", "var", "samp", "kbd", "tt")
-	price  = lazy.Regexp(`\\(\$\d)`)
+	isCode      = Named("pre", "code", "var", "samp", "kbd", "tt")
+	controlMark = lazy.Regexp(`[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]`)
+	price       = lazy.Regexp(`\\(\$\d)`)
 )
 
 // escapeWords turns each text outside code into the Markdown that shows it.
@@ -36,9 +38,11 @@ func escapeWords(_ converter.Context, root *html.Node) {
 }
 
 func escape(words *html.Node, hasFormulas bool) {
+	words.Data = controlMark.ReplaceAllString(words.Data, "") // or it would go after the escaping, and bare a mark
 	text := note.Escape(words.Data)
 	if startsLine(words) {
-		text = note.EscapeLine(words.Data)
+		line := strings.TrimLeftFunc(words.Data, unicode.IsSpace)
+		text = strings.TrimSuffix(words.Data, line) + note.EscapeLine(line)
 	}
 	if !hasFormulas { // with which a price's dollar could pair up
 		text = price.ReplaceAllString(text, "$1")
