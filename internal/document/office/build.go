@@ -72,6 +72,14 @@ func link(address string, content *html.Node) *html.Node {
 	return markup.With(markup.Element("a", content), "href", address)
 }
 
+// withPlace adds the place in a page that a link keeps apart from its address. One within the document has no address.
+func withPlace(address, place string) string {
+	if address == "" || place == "" {
+		return address
+	}
+	return address + "#" + place
+}
+
 var pictureFile = lazy.Regexp(`(?i)^\S+\.(?:png|jpe?g|gif|svg|[ew]mf|tiff?|bmp|webp)$`)
 
 // picture stands for one by its description.

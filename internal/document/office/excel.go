@@ -62,7 +62,7 @@ func (w workbook) sheet(p part) (s sheet) {
 	content := p.content()
 	addresses := map[string]string{}
 	for _, link := range all(content, "hyperlink") {
-		addresses[firstCellOf(link)] = p.targetOf(link)
+		addresses[firstCellOf(link)] = withPlace(p.targetOf(link), markup.Attr(link, "location"))
 	}
 	comments := readCellComments(p)
 	for _, row := range all(content, "row") {

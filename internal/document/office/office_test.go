@@ -273,6 +273,8 @@ func TestALinkThatWordKeepsAsAFieldHasItsAddress(t *testing.T) {
 		{field(` HYPERLINK "https://a.example/x" \t "_blank"`, kiln), "[kiln](https://a.example/x)"},
 		{field(`HYPERLINK "https://a.example/" \l "top"`, kiln), "[kiln](https://a.example/#top)"},
 		{field(`HYPERLINK https://a.example/`, field("PAGEREF x", kiln)), "[kiln](https://a.example/)"},
+		{field(`hyperlink \h "https://a.example/a b" \o "tip" \l "c"`, kiln), "[kiln](https://a.example/a%20b#c)"},
+		{"<w:ins>" + field("HYPERLINK https://a.example/", kiln) + "</w:ins>", "[kiln](https://a.example/)"},
 		{simple, "[kiln](https://a.example/)"},
 		{field(`HYPERLINK \l "_Toc1"`, kiln), "kiln"},
 		{field(`HYPERLINK "javascript:alert(1)"`, kiln), "kiln"},

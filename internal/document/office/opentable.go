@@ -60,7 +60,10 @@ func (o *openReader) sheetCells(row *html.Node) map[int]sheetCell {
 }
 
 func (o *openReader) sheetCell(cell *html.Node) sheetCell {
-	content := sheetCell{text: o.shown(cell), address: markup.Attr(child(cell, "p", "a"), "href")}
+	content := sheetCell{text: o.shown(cell)}
+	if links := all(cell, "a"); len(links) == 1 {
+		content.address = markup.Attr(links[0], "href")
+	}
 	if annotation := child(cell, "annotation"); annotation != nil {
 		content.comment = o.annotation(annotation)
 	}

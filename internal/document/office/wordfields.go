@@ -1,26 +1,34 @@
 package office
 
 import (
+	"cmp"
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
+	"strings"
 
 	"nexus/internal/document/markup"
 	"nexus/internal/text/lazy"
 )
 
-// hyperlinkField matches the instruction of a field that leads to an address, and perhaps to a place there.
-var hyperlinkField = lazy.Regexp(`^\s*HYPERLINK\s+"?([^"\s\\][^"\s]*)"?(?:\s+\\l\s+"([^"]+)")?`)
+// fieldTerm matches a word or a quoted text of a field's instruction, with the switch that it belongs to.
+var fieldTerm = lazy.Regexp(`(\\[lot]\s+)?(?:"([^"]*)"|(\S+))`)
 
 // fieldAddress returns where a field leads, or "".
 func fieldAddress(instruction string) string {
-	match := hyperlinkField.FindStringSubmatch(instruction)
-	switch {
-	case match == nil:
+	terms := fieldTerm.FindAllStringSubmatch(instruction, -1)
+	if len(terms) == 0 || !strings.EqualFold(terms[0][0], "HYPERLINK") {
 		return ""
-	case match[2] != "":
-		return match[1] + "#" + match[2]
 	}
-	return match[1]
+	var address, place string
+	for _, term := range terms[1:] {
+		option, text := strings.TrimSpace(term[1]), term[2]+term[3]
+		if option == `\l` {
+			place = text
+		} else if option == "" && !strings.HasPrefix(text, `\`) {
+			address = cmp.Or(address, text)
+		}
+	}
+	return withPlace(address, place)
 }
 
 // openField is one whose end has not come yet.
@@ -31,6 +39,9 @@ type openField struct {
 
 // gatherLinks gives each link that a paragraph has as a field of many runs the simple form, which is one element.
 func gatherLinks(p *html.Node) {
+	for _, inserted := range children(p, "ins", "moveTo") {
+		gatherLinks(inserted)
+	}
 	var open []openField
 	for _, run := range children(p, "r") {
 		for _, mark := range dom.AllChildElements(run) {

@@ -17,7 +17,7 @@ const (
 )
 
 // refreshTo matches a refresh that leads to an address within a few seconds.
-var refreshTo = lazy.Regexp(`(?i)^\s*(?:\d|10)(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
+var refreshTo = lazy.Regexp(`(?i)^\s*(?:\d|10)(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)`)
 
 // Forwards returns the address that a downloaded page only sends its reader on to, or nil.
 func (p Page) Forwards() *url.URL {
@@ -28,7 +28,7 @@ func (p Page) Forwards() *url.URL {
 	if err != nil {
 		return nil
 	}
-	for _, unseen := range markup.Outermost(root, markup.Named("script", "style", "title")) {
+	for _, unseen := range markup.Outermost(root, markup.Named("script", "style", "title", "noscript")) {
 		dom.RemoveNode(unseen)
 	}
 	base := p.base(root)
@@ -38,7 +38,7 @@ func (p Page) Forwards() *url.URL {
 	for _, meta := range markup.Outermost(root, markup.Named("meta")) {
 		match := refreshTo.FindStringSubmatch(markup.Attr(meta, "content"))
 		if match != nil && strings.EqualFold(markup.Attr(meta, "http-equiv"), "refresh") {
-			address, _ := base.Parse(strings.TrimSpace(match[1])) // a malformed one leads nowhere
+			address, _ := base.Parse(strings.Trim(match[1], ` '"`)) // a malformed one leads nowhere
 			return address
 		}
 	}

@@ -24,7 +24,7 @@ func (s *Source) extract(ctx context.Context, read reader, ifEmpty message.Messa
 	got, err := recovering(ctx, read)
 	s.text = note.Tidy(got.Markdown)
 	s.title = cmp.Or(note.Tidy(got.Title), s.openingTitle())
-	s.gaps = got.Gaps
+	s.gaps = append(s.gaps, got.Gaps...)
 	if len(s.text) > maxText {
 		s.text = cutAtLine(s.text, maxText)
 		s.gaps = append(s.gaps, message.New("the text is cut where a note reaches its limit of 16 MiB"))

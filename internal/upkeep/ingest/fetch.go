@@ -17,6 +17,7 @@ import (
 
 	"nexus/internal/fault"
 	"nexus/internal/text/lazy"
+	"nexus/internal/text/message"
 	"nexus/internal/text/note"
 )
 
@@ -51,17 +52,22 @@ func Fetch(ctx context.Context, address string, reach Reach) (*Source, error) {
 const maxForwards = 5
 
 // follow downloads an address, and goes on from a page that redirects by its markup.
+// Where that leads to nothing, the page itself is the source.
 func follow(ctx context.Context, client *http.Client, address *url.URL) (*Source, error) {
-	for forwards := 0; ; forwards++ {
-		s, err := download(ctx, client, address, forwards > 0)
-		if err != nil || !s.isPage() || forwards == maxForwards {
-			return s, err
-		}
+	s, err := download(ctx, client, address, false)
+	for forwards := 0; err == nil && s.isPage() && forwards < maxForwards; forwards++ {
 		address = s.page().Forwards()
 		if address == nil || !isWeb(address) || address.String() == s.URL {
-			return s, nil
+			break
 		}
+		next, failure := download(ctx, client, address, true)
+		if failure != nil {
+			s.gaps = append(s.gaps, message.New("it leads on to a page that did not come: %v", failure))
+			return s, ctx.Err()
+		}
+		s = next
 	}
+	return s, err
 }
 
 func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }

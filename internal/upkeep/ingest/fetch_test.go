@@ -213,13 +213,24 @@ func TestAPageThatOnlyForwardsIsFollowed(t *testing.T) {
 		"/read":        refresh("0;url=/new/article") + "<p>" + strings.Repeat("Worth reading. ", 50),
 		"/later":       refresh("600;url=/new/article") + "<p>A short notice.",
 		"/local":       refresh("0;url=file:///notes.txt"),
+		"/plain":       "<html><noscript>" + refresh("0;url=/new/article") + "</noscript><p>A short page.",
+		"/quote":       refresh("0;url=o'neil"),
+		"/o'neil":      "<html><p>A name.",
+		"/empty":       refresh("5; url="),
+		"/dead":        refresh("5;url=/gone") + "<p>A notice.",
 		"/a":           refresh("0;url=/b"),
 		"/b":           refresh("0;url=/a"),
 	}
-	site := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, pages[r.URL.Path]) })
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if pages[r.URL.Path] == "" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		fmt.Fprint(w, pages[r.URL.Path])
+	})
 	for asked, ended := range map[string]string{
 		"/moved": "/new/article", "/twice": "/new/article",
 		"/read": "/read", "/later": "/later", "/local": "/local", "/a": "/b",
+		"/plain": "/plain", "/quote": "/o'neil", "/empty": "/empty", "/dead": "/dead",
 	} {
 		s := testvault.Must(ingest.Fetch(t.Context(), site+asked, ingest.Reach{PrivateURLs: true}))
 		expect.Equal(t, "where "+asked+" ends", s.URL, site+ended)
