@@ -72,11 +72,14 @@ func TestABrokenLinkGetsAdviceThatFitsIt(t *testing.T) {
 
 func TestAnEditThatBreaksLinksIntoAPageWarns(t *testing.T) {
 	t.Parallel()
-	const page = "a[^1]\n## Gear\nrope ^r\n## Food\nrice\n### Tips\nsalt\n## Camp\n### Tips\ndry\n\n[^1]: one\n"
+	const page = "a[^1]\n## Gear\nrope ^r\n## Food\nrice\n" +
+		"### Tips\nsalt\noil\n## Camp\n### Tips\ndry\n## End\n\n[^1]: one\n"
 	for _, c := range []struct{ old, with, want string }{
 		{"dry", "dry\n\npegs ^r", "this breaks 1 link to #^r"},
 		{"### Tips\nsalt", "salt", "this breaks 1 link to #Tips"},
 		{"### Tips\ndry", "dry", "!this breaks"},
+		{"Tips\nsalt\noil\n## Camp\n### Tips\n", "Hints\nsalt\noil\n## Camp\n### Tips\nkeep ", "1 link to #Tips"},
+		{"oil\n## Camp\n### Tips\ndry\n", "", "!this breaks"},
 		{"salt", "pepper", "!this breaks"},
 		{"## Gear", "## Kit", "this breaks 3 links to #Gear, #gear, in n/b.canvas, n/b.md"},
 		{" ^r", "", "this breaks 1 link to #^r, in n/b.md"},

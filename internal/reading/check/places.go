@@ -79,7 +79,24 @@ func (e placeEdit) loses(anchor string) bool {
 	if after > before { // a new twin takes the link if it comes first
 		return bytes.Contains(e.newText, old)
 	}
-	return bytes.Contains(e.oldText, bytes.TrimSpace(found)) // and an old one if the first is gone
+	return isMostlyFromElsewhere(found, old, e.oldText) // and an old one if the first is gone
+}
+
+// isMostlyFromElsewhere reports whether more of a section's words stood elsewhere in a note than in an old section.
+func isMostlyFromElsewhere(section, old, whole []byte) bool {
+	weights := map[string]int{}
+	for word := range strings.FieldsSeq(string(whole)) {
+		weights[word] = 1
+	}
+	for word := range strings.FieldsSeq(string(old)) {
+		weights[word] = -1
+	}
+	_, text, _ := strings.Cut(string(section), "\n")
+	balance := 0
+	for word := range strings.FieldsSeq(text) {
+		balance += weights[word]
+	}
+	return balance > 0
 }
 
 // loss has the links into one note that lose their places.

@@ -118,16 +118,24 @@ func mapArguments(name string, data []byte, call *lazy.Pattern, change func(stri
 	return replaceAll(data, replacements)
 }
 
-var takesFolder = lazy.Regexp(
-	`\b(?:inFolder\(|file\.folder *[!=]=|file\.(?:folder|path)\.(?:startsWith|contains)\()$`)
+var (
+	takesFolder = lazy.Regexp(`\b(?:inFolder\(|file\.folder *[!=]=|file\.(?:folder|path)\.startsWith\()$`)
+	takesPart   = lazy.Regexp(`\bfile\.(?:folder|path)\.contains\($`)
+)
 
 // MoveFolderInBases keeps the bases in a file looking into a folder that has moved.
 func MoveFolderInBases(name string, data []byte, from, to string) []byte {
-	return mapArguments(name, data, takesFolder, func(folder string) string {
+	moved := func(folder string) string {
 		if filename.Within(strings.TrimSuffix(folder, "/"), from) {
 			return to + folder[len(from):]
 		}
 		return folder
+	}
+	return mapArguments(name, mapArguments(name, data, takesFolder, moved), takesPart, func(part string) string {
+		if strings.Contains(moved(part), part) { // it still fits, and may be meant for other folders too
+			return part
+		}
+		return moved(part)
 	})
 }
 

@@ -60,7 +60,7 @@ func (l Link) Name() string {
 }
 
 func unescapeURL(s string) string {
-	s = string(util.UnescapePunctuations([]byte(s)))
+	s = string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(s))))
 	if decoded, err := url.PathUnescape(s); err == nil {
 		return decoded
 	}

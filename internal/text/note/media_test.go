@@ -15,6 +15,8 @@ func TestTheFileThatAnHTMLTagShowsIsAQuietLink(t *testing.T) {
 		`See <img width="9" src="old/a%20b.png"> here.`: `See <img width="9" src="` + moved + `"> here.`,
 		"<div>\n<IMG SRC = 'old/a b.png' />\n</div>":    "<div>\n<IMG SRC = '" + moved + "' />\n</div>",
 		`<video><source src="old/a b.png#t=3"></video>`: `<video><source src="` + moved + `#t=3"></video>`,
+		"<img alt='a>b'\n src=old/a%20b.png>":           "<img alt='a>b'\n src=" + moved + ">",
+		`<img src="old&sol;a b.png?raw=1">`:             `<img src="` + moved + `?raw=1">`,
 		`<img data-src="old/a b.png">`:                  "",
 		`<img src="https://a.example/a.png">`:           "",
 		`<img src="data:image/png;base64,AAAA">`:        "",

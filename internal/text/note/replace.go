@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -51,31 +52,70 @@ func Replace(data []byte, old, with string, wanted Occurrences) ([]byte, error) 
 
 var endsInBlockID = lazy.Regexp(`^[ \t]+\^[A-Za-z0-9-]+[ \t]*$`)
 
-// replaceEach leaves a block id on its line, where the new text only adds other blocks after the old.
+// replaceEach keeps a block id that follows the old text with the block that takes its place.
 func replaceEach(data []byte, old, with string) []byte {
-	added, addsBlocks := blocksAfter(old, with)
+	idAt := endOfLikestBlock(with, old)
 	pieces := bytes.Split(data, []byte(old))
 	out := slices.Clone(pieces[0])
 	for _, piece := range pieces[1:] {
 		restOfLine, _, _ := bytes.Cut(piece, []byte("\n"))
 		id := bytes.TrimSuffix(restOfLine, []byte("\r"))
-		if addsBlocks && endsInBlockID.Match(id) {
-			out = append(out, slices.Concat([]byte(old), id, []byte(added), piece[len(id):])...)
-		} else {
-			out = append(append(out, with...), piece...)
+		if !endsInBlockID.Match(id) {
+			id = nil
 		}
+		out = append(out, slices.Concat([]byte(with[:idAt]), id, []byte(with[idAt:]), piece[len(id):])...)
 	}
 	return out
 }
 
-// blocksAfter returns what a text has after an old one that it starts with, and whether that starts another block.
-func blocksAfter(old, with string) (added string, startsBlock bool) {
-	added, keepsOld := strings.CutPrefix(with, old)
-	sameLine, below, hasBreak := strings.Cut(added, "\n")
-	nextLine, _, _ := strings.Cut(below, "\n")
-	endsBlock := strings.TrimSpace(nextLine) == "" || EndsParagraph(strings.TrimLeft(nextLine, " \t"))
-	return added, keepsOld && hasBreak && strings.TrimSpace(sameLine) == "" && endsBlock
+// endOfLikestBlock returns where the block of a text ends that has most words of an old text's last line.
+// Of equals it takes the one with fewest others, and with no such word the last.
+func endOfLikestBlock(text, old string) int {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	wanted := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(old[strings.LastIndexByte(old, '\n')+1:], isGap) {
+		wanted[word] = true
+	}
+	end, mostShared, fewestOthers := len(text), 0, 0
+	for _, block := range blocksOf(text) {
+		shared, others := 0, 0
+		for word := range strings.FieldsFuncSeq(text[block.from:block.to], isGap) {
+			if wanted[word] {
+				shared++
+			} else {
+				others++
+			}
+		}
+		if shared > mostShared || shared == mostShared && others < fewestOthers {
+			end, mostShared, fewestOthers = block.to, shared, others
+		}
+	}
+	return end
 }
+
+// blocksOf cuts a text before each blank line, item and heading, and leaves out the line breaks between.
+// One with code, a table or a quote stays whole, since an id cannot stand within those.
+func blocksOf(text string) []byteRange {
+	if unbroken.MatchString(text) {
+		return []byteRange{{0, len(text)}}
+	}
+	var blocks []byteRange
+	at, goesOn := 0, false
+	for line := range strings.Lines(text) {
+		words := strings.TrimSpace(line)
+		if words != "" && (!goesOn || EndsParagraph(words)) {
+			blocks = append(blocks, byteRange{from: at})
+		}
+		goesOn = words != ""
+		if goesOn {
+			blocks[len(blocks)-1].to = at + len(strings.TrimRight(line, "\r\n"))
+		}
+		at += len(line)
+	}
+	return blocks
+}
+
+var unbroken = lazy.Regexp("(?m)^\\s*(?:```|~~~|\\$\\$|[|>])")
 
 func linesOf(data []byte, text string) string {
 	lines := indexLines(data)

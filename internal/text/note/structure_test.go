@@ -133,6 +133,9 @@ func TestABlockIDStaysOnItsLineWhenOthersAreAdded(t *testing.T) {
 		{"- Ann ^x\n", "- Ann", "- Ann\n- Bob", "- Ann ^x\n- Bob\n"},
 		{"- Ann ^x\r\n", "Ann", "Ann\n\t- twice", "- Ann ^x\r\n\t- twice\r\n"},
 		{"One. ^x\n", "One.", "One.\n\nTwo.", "One. ^x\n\nTwo.\n"},
+		{"- item ^x\n", "- item", "- item, fixed\n- new item too", "- item, fixed ^x\n- new item too\n"},
+		{"- item ^x\n", "- item", "- one\n- two", "- one\n- two ^x\n"},
+		{"- item ^x\n", "- item", "", " ^x\n"},
 		{"One, ^x\n", "One,", "One,\nand more.", "One,\nand more. ^x\n"},
 		{"- Ann ^x\n", "- Ann", "- Bob\n- Ann", "- Bob\n- Ann ^x\n"},
 		{"- Ann ^x and y\n", "- Ann", "- Ann\n- Bob", "- Ann\n- Bob ^x and y\n"},
@@ -176,6 +179,12 @@ views:
 	expect.Text(t, string(note.MoveFolderInBases("a.base", data, "a", "c")),
 		`ends < now() && note.ends != "due" && !file.due`, `hasTag("x", "new")`, `inFolder("c/b")`,
 		"note.ends: {displayName: due}", "name: due\n", "[file.name, ends]")
+}
+
+func TestAPartOfAPathInABaseChangesOnlyIfItNoLongerFits(t *testing.T) {
+	base := []byte(`filters: file.path.contains("Archive")`)
+	expect.Text(t, string(note.MoveFolderInBases("a.base", base, "Archive", "Old/Archive")), `("Archive")`)
+	expect.Text(t, string(note.MoveFolderInBases("a.base", base, "Archive", "Attic")), `("Attic")`)
 }
 
 func TestAJoinedNoteKeepsItsLabelsAndBlocksApart(t *testing.T) {
