@@ -5,11 +5,11 @@ package agenda
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"nexus/internal/change"
-	"nexus/internal/model/reference"
 	"nexus/internal/model/sparename"
 	"nexus/internal/text/checklist"
 	"nexus/internal/text/filename"
@@ -64,15 +64,19 @@ func PlanPath(snap *vault.Snapshot, day time.Time) string {
 
 func hasPlan(snap *vault.Snapshot, day time.Time) bool { return snap.File(PlanPath(snap, day)) != nil }
 
-// isAwaited reports whether a file would take over links from a daily note that the owner has yet to write.
+// isAwaited reports whether a file would catch links to a daily note that the owner has yet to write.
 func isAwaited(snap *vault.Snapshot, file string, day time.Time) bool {
 	layout := &snap.Schema.Layout
-	if layout.Daily == "" || DailyNote(snap, day) != nil {
+	if layout.Daily == "" || snap.File(file) != nil || DailyNote(snap, day) != nil {
 		return false
 	}
-	withDaily := snap.Draft()
-	withDaily.Put(path.Join(layout.Daily, moment.Format(layout.DailyFormat).Globs(day)[0]+".md"), []byte{})
-	return reference.WouldTakeAny(withDaily.Snapshot, file)
+	dailyName := path.Base(moment.Format(layout.DailyFormat).Globs(day)[0])
+	isWaiting := func(from *vault.File) bool {
+		return slices.ContainsFunc(from.Note().Links, func(link note.Link) bool {
+			return filename.TrimMD(link.Name()) == dailyName
+		})
+	}
+	return dailyName == filename.Stem(file) && slices.ContainsFunc(snap.Files(), isWaiting)
 }
 
 // DailyNote returns the owner's own note of a day, or nil.

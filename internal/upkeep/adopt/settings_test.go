@@ -77,6 +77,8 @@ func TestALinkToADayWaitsForItsDailyNote(t *testing.T) {
 		"Notes/a.md":                  "We meet on [[2026-03-03]].\n",
 	})
 	testvault.Must(v.As("").Closeout(t.Context(), daynote.CloseoutRequest{}))
+	early := testvault.Must(v.As("").Brief(t.Context(), daynote.Request{Date: "2026-03-03"}))
+	expect.Equal(t, "the briefing", early.Path, "briefings/nexus-2026-03-03.md")
 	v.Save("Journal/Daily/2026-03-03.md", "My day.\n")
 	opened, _ := v.Snapshot().Resolve("Notes/a.md", "2026-03-03")
 	expect.Equal(t, "what it opens", opened.Path, "Journal/Daily/2026-03-03.md")
