@@ -18,8 +18,9 @@ func (a *app) mv() *cobra.Command {
 		Long: "Moves a page, an attachment or a folder, " +
 			"and mends every link to it in the form in which it was written.\n" +
 			"A folder moves whole, and what git ignored in it stays out of git.\n" +
+			"When the owner moves one, the layout in SCHEMA.md and the agents' zones follow it.\n" +
 			"With 'PAGE#Old' 'PAGE#New' it renames a heading, or a ^block.\n" +
-			"It needs zones for both ends. Raw files, the log and owner-only files are not mended, " +
+			"It needs zones for both ends. Links in raw files, the log and owner-only files are not mended, " +
 			"and the answer says so.",
 		Args: cobra.ExactArgs(2),
 	}

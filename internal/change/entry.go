@@ -63,10 +63,10 @@ func (p *Plan) allLines() []logfile.Change {
 func (p *Plan) line(s *Step) logfile.Change {
 	old := p.Origin(s).Old
 	line := logfile.Change{Path: s.Path, From: s.From, Old: Rev(old), New: Rev(s.New)}
-	switch s.Role {
-	case Generated:
+	switch {
+	case s.Role == Generated:
 		line.Kind = logfile.Generated
-	case Mended:
+	case s.Role == Mended, s.sealsNothing:
 		line.Kind = logfile.Mended
 	default:
 		line.Kind = kindOf(line)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	policy "nexus/agents-policy"
+	"nexus/internal/fault"
 	"nexus/internal/model/custody"
 	"nexus/internal/model/schemafile"
 	"nexus/internal/text/filename"
@@ -46,7 +47,7 @@ func (p *Plan) PlannedSchema() (*schema.Schema, error) {
 		return nil, err
 	}
 	if text == nil {
-		file = p.Before.Schema.File
+		return nil, fault.New(fault.Invalid, "%s holds the vault's rules, and has to stay", p.Before.Schema.File)
 	}
 	return schema.ParseFile(file, text)
 }

@@ -32,6 +32,9 @@ type Step struct {
 	written bool
 	onDisk  []byte
 
+	// inPassing is set by UpdateInPassing, and sealsNothing has the change logged as a mending.
+	inPassing, sealsNothing bool
+
 	executable  bool // it is to be made so
 	rewritten   bool // the page was written anew, not edited
 	filledLines int  // how many were added to its frontmatter

@@ -87,7 +87,7 @@ func (r StatusRequest) Plan(p *change.Plan) error {
 	}
 	status := lang.Lang(p.Before.Schema.Language).Say(r.Status, russianStatus[r.Status])
 	p.Message = cmp.Or(p.Message, agent.Name+": "+status)
-	return p.Update(file, change.Exact, func(data []byte) ([]byte, error) {
+	return p.UpdateInPassing(file, func(data []byte) ([]byte, error) {
 		return note.SetAll(data, note.TextField("status", r.Status), note.TextField("successor", successor))
 	})
 }

@@ -1,6 +1,7 @@
 package refactor
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -33,12 +34,8 @@ func KeepLinksBut(p *change.Plan, leaves LinkTest) error {
 	for file := range arrivals {
 		without.Put(file, nil)
 	}
-	mender := Mender{Before: without.Snapshot, Leaves: leaves, after: p.After.Snapshot}
-	k := keeper{p: p, arrivals: arrivals, Mender: mender}
-	k.affected = map[string]bool{}
-	for file := range arrivals {
-		k.affected[foldedStem(file)] = true
-	}
+	mender := Mender{Before: without.Snapshot, Arrived: slices.Collect(maps.Keys(arrivals)), Leaves: leaves}
+	k := keeper{p: p, arrivals: arrivals, Mender: mender.on(p)}
 	unmended := p.After.Draft()
 	var lengthened []string
 	for _, f := range without.Files() {

@@ -1,8 +1,10 @@
 package refactor
 
 import (
+	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	policy "nexus/agents-policy"
 	"nexus/internal/change"
@@ -19,7 +21,7 @@ type folderMove struct {
 	layout   *schema.Layout
 }
 
-// moved returns where a path, or a glob that starts with one, is afterwards.
+// moved returns where a path is afterwards.
 func (m folderMove) moved(folder string) string {
 	if !filename.Within(folder, m.from) {
 		return folder
@@ -30,12 +32,28 @@ func (m folderMove) moved(folder string) string {
 // followed returns what a folder under a key of the layout becomes.
 // Notes that were moved into a place of another kind are meant to be of that kind.
 func (m folderMove) followed(key, folder string) string {
-	moved := m.moved(folder)
-	place := m.layout.Place(moved + "/x.md")
-	if place == schema.Other || place == schema.Wiki && key != "wiki" {
-		return moved
+	if m.suits(key, folder) {
+		return m.moved(folder)
 	}
 	return folder
+}
+
+func (m folderMove) suits(key, folder string) bool {
+	place := m.placeAfter(folder)
+	switch key {
+	case "wiki":
+		return place == schema.Other
+	case "projects": // whose notes are pages only within the wiki
+		takesItAlong := func(wiki string) bool {
+			return filename.Within(folder, wiki) && m.followed("wiki", wiki) != wiki
+		}
+		return place == schema.Wiki || slices.ContainsFunc(m.layout.Wiki, takesItAlong)
+	}
+	return place == schema.Other || place == schema.Wiki
+}
+
+func (m folderMove) placeAfter(folder string) schema.Place {
+	return m.layout.Place(m.moved(folder) + "/x.md")
 }
 
 // ownersFolders returns those of the layout that follow a move, by their keys.
@@ -55,38 +73,73 @@ func (m folderMove) changes(key string) bool {
 		func(folder string) bool { return m.followed(key, folder) != folder })
 }
 
-// followInRules keeps the pages, templates, projects and daily notes what they were, and the zones over them.
-// Nexus's own folders stay where they are, since git's attributes and other clones go by them.
+// stranded returns the parts of the layout that move and that it cannot follow. Nexus's own are among them,
+// since git's attributes and other clones go by those.
+func (m folderMove) stranded() []string {
+	l := m.layout
+	parts := slices.Concat(l.Raw, []string{l.Ops, l.Mocs, l.Briefings, l.Plans, l.Journal, l.Index})
+	for key, folders := range m.ownersFolders() {
+		for _, folder := range folders {
+			staysInWiki := key == "wiki" && m.placeAfter(folder) == schema.Wiki
+			if !m.suits(key, folder) && !staysInWiki {
+				parts = append(parts, folder)
+			}
+		}
+	}
+	slices.Sort(parts)
+	return slices.DeleteFunc(parts, func(part string) bool { return m.moved(part) == part })
+}
+
+// followInRules keeps the pages, templates, projects and daily notes what they were, and the zones over any folder.
 func followInRules(p *change.Plan, from, to string) error {
 	rules, err := p.PlannedSchema()
 	if err != nil {
 		return err
 	}
-	l, file := &rules.Layout, rules.File
-	m := folderMove{from: from, to: to, layout: l}
-	own := slices.Concat(l.Raw, []string{l.Ops, l.Mocs, l.Briefings, l.Plans, l.Journal, l.Index})
-	left := slices.DeleteFunc(own, func(name string) bool { return m.moved(name) == name })
-	isFollowed := slices.ContainsFunc([]string{"wiki", "templates", "projects", "daily"}, m.changes)
-	if isFollowed && p.CheckZone(file, policy.Change) != nil {
-		left, isFollowed = append(left, m.from), false
-	}
-	if len(left) > 0 {
-		p.Warn("layout", file, "its layout still has %s; the owner can change that here", message.List(left, 5))
-	}
-	if !isFollowed {
-		return nil
-	}
-	p.Tell("The layout in %s and the agents' zones now have %s.", file, m.to)
-	inBlock := func(data []byte) ([]byte, error) { return note.EditBlock(data, "yaml nexus", m.inLayout) }
-	if err := p.Update(file, change.Exact, inBlock); err != nil {
-		return err
-	}
-	for _, agent := range p.Before.Team {
-		if err := p.Update(policyfile.Path(agent.Name), change.Exact, m.inZones); err != nil {
+	m := folderMove{from: from, to: to, layout: &rules.Layout}
+	stranded := m.stranded()
+	switch {
+	case !slices.ContainsFunc(slices.Collect(maps.Keys(m.ownersFolders())), m.changes):
+	case !mayChange(p, rules.File):
+		stranded = append(stranded, from)
+	default:
+		p.Tell("The layout in %s now has %s.", rules.File, to)
+		inBlock := func(data []byte) ([]byte, error) { return note.EditBlock(data, "yaml nexus", m.inLayout) }
+		if err := p.UpdateInPassing(rules.File, inBlock); err != nil {
 			return err
 		}
 	}
+	if len(stranded) > 0 { // and the zones stay with the layout
+		p.Warn("layout", rules.File, "its layout still has %s; the owner can change that here",
+			message.List(stranded, 5))
+		return nil
+	}
+	return m.followInZones(p)
+}
+
+func (m folderMove) followInZones(p *change.Plan) error {
+	var left []string
+	for _, agent := range p.Before.Team {
+		file := policyfile.Path(agent.Name)
+		isMoved := func(glob string) bool { return m.asGlobs().moved(glob) != glob }
+		if mayChange(p, file) && agent.Problem == "" {
+			if err := p.UpdateInPassing(file, m.inZones); err != nil {
+				return err
+			}
+		} else if slices.ContainsFunc(slices.Concat(agent.Write, agent.Add, agent.Deny), isMoved) {
+			left = append(left, agent.Name)
+		}
+	}
+	if len(left) > 0 {
+		p.Warn("layout", "", "the zones of %s still have %s; the owner can change them", message.List(left, 5), m.from)
+	}
 	return nil
+}
+
+// mayChange is false of a symlink too, and of what a sparse checkout leaves out.
+func mayChange(p *change.Plan, file string) bool {
+	resolved, err := p.FollowSymlink(file)
+	return err == nil && resolved == file && !p.WorkTree().Absent(file) && p.CheckZone(file, policy.Change) == nil
 }
 
 // inLayout also writes out a key whose default no longer fits.
@@ -110,9 +163,16 @@ func (m folderMove) inLayout(block note.Block) (_ note.Block, err error) {
 	return block, err
 }
 
+// asGlob has a folder's name match only itself. A policy reads a backslash as a slash.
+var asGlob = strings.NewReplacer("[", "[[]", "{", "[{]", "}", "[}]")
+
+func (m folderMove) asGlobs() folderMove {
+	return folderMove{from: asGlob.Replace(m.from), to: asGlob.Replace(m.to)}
+}
+
 func (m folderMove) inZones(data []byte) (_ []byte, err error) {
 	for _, key := range []string{"write", "add", "deny"} {
-		if data, err = note.MapItems(data, key, m.moved); err != nil {
+		if data, err = note.MapItems(data, key, m.asGlobs().moved); err != nil {
 			return nil, err
 		}
 	}

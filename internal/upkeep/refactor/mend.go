@@ -21,6 +21,8 @@ type Mender struct {
 	Before *vault.Snapshot
 	// Moves holds each moved file's new path by its old one.
 	Moves map[string]string
+	// Arrived has files that Before lacks, and that are to take over no link.
+	Arrived []string
 	// Done holds, by their new paths, the files to leave alone.
 	Done map[string]bool
 	// Leaves, if set, tells the links to leave alone.
@@ -50,6 +52,9 @@ func (m Mender) on(p *change.Plan) Mender {
 		m.affected[foldedStem(from)] = true
 		m.affected[foldedStem(to)] = true
 	}
+	for _, file := range m.Arrived {
+		m.affected[foldedStem(file)] = true
+	}
 	for file := range m.anchors {
 		m.affected[foldedStem(file)] = true
 	}
@@ -58,7 +63,7 @@ func (m Mender) on(p *change.Plan) Mender {
 
 // Mend rewrites the link targets.
 func (m Mender) Mend(p *change.Plan) error {
-	if len(m.Moves)+len(m.anchors) == 0 {
+	if len(m.Moves)+len(m.Arrived)+len(m.anchors) == 0 {
 		return nil
 	}
 	m = m.on(p)

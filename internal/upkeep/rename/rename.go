@@ -111,7 +111,7 @@ func (r *renaming) update(f *vault.File, edit func([]byte) ([]byte, error)) erro
 
 // put changes any file that is within the zones.
 func (r *renaming) put(file string, edit func([]byte) ([]byte, error)) error {
-	return r.p.Update(file, change.Exact, func(data []byte) ([]byte, error) {
+	return r.p.UpdateInPassing(file, func(data []byte) ([]byte, error) {
 		edited, err := edit(data)
 		if err == nil && !bytes.Equal(edited, data) {
 			r.wasFound = true

@@ -61,6 +61,9 @@ func (r *renaming) renameInList(data []byte, key string) ([]byte, error) {
 
 // inSchema changes the rules in SCHEMA.md.
 func (r *renaming) inSchema(edit func(note.Block) (note.Block, error)) error {
-	return r.put(r.p.Before.Schema.File,
-		func(data []byte) ([]byte, error) { return note.EditBlock(data, "yaml nexus", edit) })
+	file, err := r.p.FollowSymlink(r.p.Before.Schema.File)
+	if err != nil {
+		return err
+	}
+	return r.put(file, func(data []byte) ([]byte, error) { return note.EditBlock(data, "yaml nexus", edit) })
 }

@@ -45,3 +45,21 @@ func TestALinkThatFittedTwoFilesDoesSoAgain(t *testing.T) {
 	testvault.Must(v.As("owner").Undo(t.Context(), undo.Request{ID: enter(v, move("ops/work/plan.md", "draft"))}))
 	expect.Equal(t, "files", v.Files(), before)
 }
+
+func TestALaterNamesakeTakesNoOlderLink(t *testing.T) {
+	t.Parallel()
+	for name, entry := range map[string]batch.Operation{
+		"a link that the entry left": move("ops/shelf/tea.md", "ops/inbox/tea.md"),
+		"one that it mended":         move("ops/shelf/tea.md", "chai"),
+		"one that it took out":       write("ops/inbox/note.md", "Nothing.\n"),
+	} {
+		v := shelf(t)
+		v.Save("ops/inbox/note.md", "[[tea]]\n")
+		v.Sync()
+		id := enter(v, entry)
+		enter(v, write("ops/z/tea.md", "another\n"))
+		testvault.Must(v.As("owner").Undo(t.Context(), undo.Request{ID: id}))
+		snap := v.Snapshot()
+		expect.Equal(t, name, snap.Out(snap.File("ops/inbox/note.md"))[0].To.Path, "ops/shelf/tea.md")
+	}
+}
