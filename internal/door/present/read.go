@@ -61,6 +61,9 @@ func Links(l linkgraph.Links) (t Text) {
 	if len(l.Broken) > 0 {
 		t.Result.line("broken: %s", message.List(l.Broken, maxListed))
 	}
+	if l.Unreadable != "" {
+		t.Remarks.line("Its own links were not looked at: %s", l.Unreadable)
+	}
 	return t
 }
 

@@ -124,3 +124,11 @@ func TestLinks(t *testing.T) {
 		})
 	}
 }
+
+func TestTheLinksOfAnUnreadableNoteComeWithTheCause(t *testing.T) {
+	t.Parallel()
+	v := testvault.English(t)
+	v.Save("wiki/a.md", "# A\r\rSee [[b]].\r")
+	links := testvault.Must(linkgraph.LinksRequest{Page: "a"}.Links(v.Snapshot()))
+	expect.Text(t, links.Unreadable, "bare CR")
+}

@@ -27,6 +27,8 @@ type Links struct {
 	Broken []string `json:"broken"`
 	// Provenance is set for a raw file.
 	Provenance *Linked `json:"provenance,omitempty"`
+	// Unreadable says why the file's own links could not be looked at.
+	Unreadable string `json:"unreadable,omitempty"`
 }
 
 // Linked is a file at the other end of a link. For a source, Path may be a URL.
@@ -57,6 +59,7 @@ func (r LinksRequest) Links(snap *vault.Snapshot) (Links, error) {
 		Sources: distinct(sourcesOf(snap, f)),
 		Broken:  brokenLinks(snap, f),
 	}
+	links.Unreadable = f.Head().Unreadable.Text
 	if f.Place == schema.Raw {
 		links.Provenance = new(provenance(snap, f))
 	}
