@@ -42,7 +42,7 @@ func formulaMarkdown(n *html.Node) string {
 	switch {
 	case tex == "":
 		return ""
-	case Placing(Attr(n, "display")) == Apart && !IsWithin(n, isCell) && !IsWithin(n, isHeading):
+	case Placing(Attr(n, "display")) == Apart && !IsWithin(n, isCell) && !IsWithin(n, IsHeading):
 		return "\n\n$$" + tex + "$$\n\n"
 	case n.NextSibling != nil && strings.IndexAny(Attr(n.NextSibling, value), "0123456789") == 0:
 		return "$" + tex + "$ " // a dollar before a digit closes no formula

@@ -60,7 +60,7 @@ func startsLine(n *html.Node) bool {
 		n = n.Parent
 	}
 	if n.PrevSibling == nil {
-		return !Is(n.Parent, "td", "th", "h1", "h2", "h3", "h4", "h5", "h6")
+		return !isCell(n.Parent) && !IsHeading(n.Parent)
 	}
 	return Is(n.PrevSibling, "br") || IsBlock(n.PrevSibling)
 }
@@ -80,7 +80,7 @@ func render(ctx converter.Context, w converter.Writer, n *html.Node) converter.R
 		markdown = "![" + note.Escape(note.OneLine(Attr(n, "alt"))) + "](" + Attr(n, "src") + ")"
 	case Is(n, "table"):
 		markdown = tableMarkdown(ctx, n)
-	case isHeading(n):
+	case IsHeading(n):
 		markdown = headingMarkdown(int(n.Data[1]-'0'), note.OneLine(content(ctx, n)))
 	case Is(n, "mark"):
 		markdown = between("==", content(ctx, n), "==")

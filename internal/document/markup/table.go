@@ -12,10 +12,7 @@ import (
 	"nexus/internal/text/lazy"
 )
 
-var (
-	isCell    = Named("td", "th")
-	isHeading = Named("h1", "h2", "h3", "h4", "h5", "h6")
-)
+var isCell = Named("td", "th")
 
 func rowsOf(table *html.Node) []*html.Node { return Outermost(table, Named("tr")) }
 
@@ -53,7 +50,7 @@ func HoldsData(table *html.Node) bool {
 	}
 	const longestCell = 2000
 	isPage := func(cell *html.Node) bool {
-		return dom.ContainsNode(cell, isHeading) || len(TextOf(cell)) > longestCell
+		return dom.ContainsNode(cell, IsHeading) || len(TextOf(cell)) > longestCell
 	}
 	return len(cells) > len(rowsOf(table)) && !slices.ContainsFunc(cells, isPage)
 }
@@ -105,7 +102,7 @@ func flattenCell(cell *html.Node) {
 				Add(lines, Element("code", Words(strings.TrimRight(line, "\n"))), Element("br"))
 			}
 			dom.ReplaceNode(n, lines)
-		case isHeading(n), Is(n, "blockquote", "hr"):
+		case IsHeading(n), Is(n, "blockquote", "hr"):
 			rename(n, "div")
 		}
 	}

@@ -137,6 +137,9 @@ func IsBlock(n *html.Node) bool {
 	return n.Type == html.ElementNode && (dom.NameIsBlockNode(n.Data) || Is(n, "tr", "td", "th", "body"))
 }
 
+// IsHeading reports whether a node is one of any level.
+func IsHeading(n *html.Node) bool { return Is(n, "h1", "h2", "h3", "h4", "h5", "h6") }
+
 // IsFormula reports whether a node is one that Formula made.
 func IsFormula(n *html.Node) bool { return Is(n, formulaTag) }
 

@@ -68,8 +68,8 @@ func joinRuns(paragraph *html.Node) *html.Node {
 	return paragraph
 }
 
-func link(address string, content *html.Node) *html.Node {
-	return markup.With(markup.Element("a", content), "href", address)
+func link(address string, content ...*html.Node) *html.Node {
+	return markup.With(markup.Element("a", content...), "href", address)
 }
 
 // withPlace adds the place in a page that a link keeps apart from its address. One within the document has no address.

@@ -44,10 +44,13 @@ func Extension(data []byte) string {
 		return ""
 	}
 	a, err := open(data)
-	if err != nil || a.format() == nil {
+	if err != nil {
 		return ""
 	}
-	return a.format().extensions[0]
+	if f := a.format(); f != nil {
+		return f.extensions[0]
+	}
+	return ""
 }
 
 func (a *archive) format() *format {

@@ -65,7 +65,7 @@ func (a *archive) cell(c sheetCell) *html.Node {
 		markup.Add(cell, a.words(line))
 	}
 	if c.address != "" {
-		markup.Add(cell, markup.With(markup.Element("a", dom.AllChildNodes(cell)...), "href", c.address))
+		markup.Add(cell, link(c.address, dom.AllChildNodes(cell)...))
 	}
 	markup.Add(cell, c.comment)
 	return cell

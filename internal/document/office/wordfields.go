@@ -2,9 +2,10 @@ package office
 
 import (
 	"cmp"
+	"strings"
+
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
-	"strings"
 
 	"nexus/internal/document/markup"
 	"nexus/internal/text/lazy"

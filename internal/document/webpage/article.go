@@ -115,7 +115,7 @@ func (p pruner) prune(n *html.Node) (remains bool) {
 		switch {
 		case kept[i]:
 			isFollowed = true
-		case isHeading(child) && isFollowed, isTitleBlock(child) && isFollowed:
+		case markup.IsHeading(child) && isFollowed, isTitleBlock(child) && isFollowed:
 		case !markup.IsBlock(child) && !dom.ContainsNode(child, markup.IsBlock): // a line stays whole
 		case markup.Is(child, "hr"):
 		default:
@@ -127,7 +127,7 @@ func (p pruner) prune(n *html.Node) (remains bool) {
 
 // isTitleBlock reports whether an element holds a heading and nothing else.
 func isTitleBlock(n *html.Node) bool {
-	heading := dom.FindFirstNode(n, isHeading)
+	heading := dom.FindFirstNode(n, markup.IsHeading)
 	return heading != nil && markup.TextOf(heading) == markup.TextOf(n)
 }
 
@@ -161,7 +161,7 @@ func isText(n *html.Node) bool {
 	if markup.Is(n, "figure", "blockquote", "details") {
 		return true
 	}
-	return markup.Is(n, "p", "ul", "ol", "dl") && isMostlyProse(n) && !dom.ContainsNode(n, isHeading)
+	return markup.Is(n, "p", "ul", "ol", "dl") && isMostlyProse(n) && !dom.ContainsNode(n, markup.IsHeading)
 }
 
 func isMostlyProse(n *html.Node) bool {

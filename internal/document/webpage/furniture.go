@@ -32,10 +32,9 @@ var (
 	noteName    = lazy.Regexp(`(?i)note|admonition|callout|warning|caution|important|tip|danger|example|alert|topic`)
 )
 
-var (
-	isHeading = markup.Named("h1", "h2", "h3", "h4", "h5", "h6")
-	isContent = func(n *html.Node) bool { return markup.Is(n, "main", "article") || markup.Attr(n, "role") == "main" }
-)
+func isContent(n *html.Node) bool {
+	return markup.Is(n, "main", "article") || markup.Attr(n, "role") == "main"
+}
 
 // removeFurniture takes out what a page itself says is no part of its text.
 func removeFurniture(root *html.Node) {
@@ -78,7 +77,7 @@ func isFurniture(n *html.Node, whole weight) bool {
 // labelsContent is true of a button that sorts a column, opens a fold, a tab or a footnote, or is a picture.
 func labelsContent(button *html.Node) bool {
 	next := dom.NextSiblingElement(button)
-	return markup.IsWithin(button, isHeading) || markup.IsWithin(button, markup.Named("th", "sup")) ||
+	return markup.IsWithin(button, markup.IsHeading) || markup.IsWithin(button, markup.Named("th", "sup")) ||
 		markup.Attr(button, "role") == "tab" || markup.Attr(markup.Find(button, "img"), "alt") != "" &&
 		markup.IsWithin(button, markup.Named("figure")) || next != nil && isPanel(next)
 }
@@ -131,7 +130,7 @@ func isMarkedAsFurniture(n *html.Node) bool {
 	switch {
 	case markup.Is(n, "nav", "dialog"), slices.Contains(furnitureRoles, markup.Attr(n, "role")):
 		return true
-	case isNote(n), isHeading(n), markup.Is(n, "tr", "td", "th", "dt", "pre", "code"):
+	case isNote(n), markup.IsHeading(n), markup.Is(n, "tr", "td", "th", "dt", "pre", "code"):
 		return false
 	case markup.Is(n, "header", "footer", "aside") && !markup.IsWithin(n, isOwnPart):
 		return !isTitlePage(n) && !dom.ContainsNode(n, isFootnotes)
@@ -159,7 +158,8 @@ func isInSentence(n *html.Node) bool {
 	isWords := func(other *html.Node) bool {
 		return other != nil && other.Type == html.TextNode && markup.TextOf(other) != ""
 	}
-	return !markup.IsBlock(n) && (markup.IsWithin(n, isHeading) || isWords(n.PrevSibling) || isWords(n.NextSibling))
+	isAmongWords := isWords(n.PrevSibling) || isWords(n.NextSibling)
+	return !markup.IsBlock(n) && (isAmongWords || markup.IsWithin(n, markup.IsHeading))
 }
 
 // isNamedForTopic reports whether an element's id may say what it is about, as "social-security" does.
@@ -171,7 +171,7 @@ func isNamedForTopic(n *html.Node) bool {
 	case besideName.MatchString(id) || !isMostlyProse(n) && !markup.Is(n, "figure"):
 		return false
 	}
-	heading := markup.TextOf(dom.FindFirstNode(n, isHeading))
+	heading := markup.TextOf(dom.FindFirstNode(n, markup.IsHeading))
 	return markup.IsWithin(n, isContent) || markup.Is(n, "figure") || heading != "" &&
 		filename.Slug(heading) == filename.Slug(id)
 }
@@ -194,7 +194,7 @@ func isSection(n *html.Node) bool {
 	for first != nil && markup.TextOf(first) == "" { // an anchor
 		first = dom.NextSiblingElement(first)
 	}
-	if first == nil || !isHeading(first) && !dom.ContainsNode(first, isHeading) {
+	if first == nil || !markup.IsHeading(first) && !dom.ContainsNode(first, markup.IsHeading) {
 		return false
 	}
 	isAlike := func(other *html.Node) bool {

@@ -63,14 +63,7 @@ type citedFootnote struct {
 
 func (f *footnotes) takeFrom(document ast.Node) {
 	f.defined, f.numbers = map[string]ast.Node{}, map[string]int{}
-	var all []ast.Node
-	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering && (n.Kind() == footnoteast.KindFootnote || n.Kind() == footnoteast.KindFootnoteList) {
-			all = append(all, n)
-		}
-		return ast.WalkContinue, nil
-	})
-	for _, n := range all {
+	for _, n := range nodesOf(document, footnoteast.KindFootnote, footnoteast.KindFootnoteList) {
 		n.Parent().RemoveChild(n.Parent(), n)
 		if footnote, isOne := n.(*footnoteast.Footnote); isOne &&
 			f.defined[filename.Fold(string(footnote.Ref))] == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -72,14 +73,7 @@ func (m *markdown) render(data []byte, spot Spot) string {
 
 func (m *markdown) parse(source []byte) ast.Node {
 	document := m.Parser().Parse(text.NewReader(source))
-	var all []ast.Node
-	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering && (n.Kind() == ast.KindBlockquote || n.Kind() == ast.KindRawHTML) {
-			all = append(all, n)
-		}
-		return ast.WalkContinue, nil
-	})
-	for _, n := range all {
+	for _, n := range nodesOf(document, ast.KindBlockquote, ast.KindRawHTML) {
 		if tag, isTag := n.(*ast.RawHTML); isTag {
 			allowIfHarmless(tag, source)
 		} else {
@@ -87,6 +81,17 @@ func (m *markdown) parse(source []byte) ast.Node {
 		}
 	}
 	return document
+}
+
+// nodesOf gathers those of some kinds, so that the tree can then be changed around them.
+func nodesOf(document ast.Node, kinds ...ast.NodeKind) (found []ast.Node) {
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && slices.Contains(kinds, n.Kind()) {
+			found = append(found, n)
+		}
+		return ast.WalkContinue, nil
+	})
+	return found
 }
 
 func (m *markdown) html(n ast.Node, source []byte) string {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"sync"
 
 	"nexus/internal/text/lang"
 )
@@ -15,7 +16,7 @@ func wordFor(term string, l lang.Lang) string {
 }
 
 // russianTerms has the actions, the kinds of changes and of nudges, and the statuses.
-func russianTerms() map[string]string {
+var russianTerms = sync.OnceValue(func() map[string]string {
 	return map[string]string{
 		"init": "создание", "write": "запись", "edit": "правка", "mv": "перенос", "rm": "удаление", "apply": "правки",
 		"undo": "откат", "fix": "исправление", "ingest": "источник", "import": "импорт", "merge-pages": "объединение",
@@ -42,4 +43,4 @@ func russianTerms() map[string]string {
 		"approved": "одобрено", "rejected": "отклонено", "cancelled": "отменено", "proposed": "предложено",
 		"draft": "черновик", "blocked": "заблокировано",
 	}
-}
+})

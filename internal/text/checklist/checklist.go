@@ -93,7 +93,9 @@ func (o Objective) notes(indent string) (text string) {
 func Join(first, second []Objective) []Objective {
 	all := slices.Clone(first)
 	for _, o := range second {
-		i := slices.IndexFunc(first, func(other Objective) bool { return other.ID() == o.ID() })
+		place := o.place()
+		isSame := func(other Objective) bool { return other.twins == o.twins && other.place() == place }
+		i := slices.IndexFunc(first, isSame)
 		switch {
 		case i < 0:
 			all = append(all, o)

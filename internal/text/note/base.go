@@ -161,9 +161,9 @@ func RenamePropertyInBases(name string, data []byte, old, renamed string) []byte
 		if len(s.path) == 0 {
 			continue
 		}
-		isExpression := slices.Contains(s.path, "filters") || s.under(0) == "formulas"
-		isName := s.isKey && len(s.path) == 2 && s.under(0) == "properties" ||
-			!s.isKey && s.under(0) == "views" && !slices.Contains(baseWords, s.path[len(s.path)-1])
+		isExpression := slices.Contains(s.path, "filters") || s.topKey() == "formulas"
+		isName := s.isKey && len(s.path) == 2 && s.topKey() == "properties" ||
+			!s.isKey && s.topKey() == "views" && !slices.Contains(baseWords, s.path[len(s.path)-1])
 		switch {
 		case isExpression && !s.isKey:
 			replacements = append(replacements, s.renameInExpression(data, old, renamed)...)

@@ -90,7 +90,7 @@ func (f *front) fieldLinks(data []byte, lines lineIndex) (links []Link) {
 	nested := map[string][]yamlScalar{}
 	if slices.ContainsFunc(f.fields, func(field Field) bool { return field.Shape == Nested }) {
 		for _, scalar := range yamlScalars(data, byteRange{f.start, f.end}) {
-			nested[scalar.under(0)] = append(nested[scalar.under(0)], scalar)
+			nested[scalar.topKey()] = append(nested[scalar.topKey()], scalar)
 		}
 	}
 	for _, field := range f.fields {

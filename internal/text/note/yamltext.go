@@ -20,12 +20,12 @@ type yamlScalar struct {
 	quoting quoting
 }
 
-// under returns the key at a depth of its path, or "".
-func (s yamlScalar) under(depth int) string {
-	if depth < len(s.path) {
-		return s.path[depth]
+// topKey returns the first of its path, or "".
+func (s yamlScalar) topKey() string {
+	if len(s.path) == 0 {
+		return ""
 	}
-	return ""
+	return s.path[0]
 }
 
 // yamlScalars returns those in a range of a file, in the order written. Malformed YAML has none.

@@ -65,9 +65,9 @@ func (r Request) find(p *change.Plan) (*vault.File, error) {
 }
 
 func inFolder(p *change.Plan, project string) (pages []*vault.File) {
+	folder := filename.Fold(path.Join(p.Before.Schema.Layout.Projects, project))
 	for _, f := range p.After.Files() {
-		isIn := filename.Under(filename.Fold(f.Path),
-			filename.Fold(path.Join(p.Before.Schema.Layout.Projects, project)))
+		isIn := filename.Under(filename.Fold(f.Path), folder)
 		if isIn && f.Place == schema.Wiki && !f.Ignored && !p.KeepsOut(f.Path) {
 			pages = append(pages, f)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nexus/internal/model/reference"
 	"nexus/internal/text/filename"
 	"nexus/internal/text/note"
 	"nexus/vault"
@@ -15,8 +16,8 @@ func (f *fixer) retarget(page *vault.File, link note.Link) note.Retarget {
 	if link.Quiet || link.Generated {
 		return note.Retarget{}
 	}
-	if found, tied := snap.Resolve(page.Path, name); found != nil {
-		return f.ownTwin(page, link, append(tied, found))
+	if fitting := reference.Fits(snap, page.Path, name); fitting != nil {
+		return f.ownTwin(page, link, fitting)
 	}
 	guess := f.sureGuess(page, link)
 	if guess.File == nil || guess.File == page {

@@ -84,7 +84,8 @@ type keeper struct {
 // lengthened returns what a reference must become. One that the plan itself has written means the new file.
 func (k keeper) lengthened(f *vault.File, link note.Link) note.Retarget {
 	name := link.Name()
-	if name == "" || !k.affected[foldedStem(name)] || k.retarget(f, link).Name == "" {
+	to := k.retarget(f, link)
+	if to.Name == "" {
 		return note.Retarget{}
 	}
 	old := k.p.Before.File(k.p.OriginOf(f.Path))
@@ -97,7 +98,6 @@ func (k keeper) lengthened(f *vault.File, link note.Link) note.Retarget {
 	if was == nil || was.Path != k.p.OriginOf(stays.Path) {
 		return note.Retarget{}
 	}
-	to := k.retarget(f, link)
 	if link.Field == "" && link.Anchor == "" {
 		to.Label = name // so that the page reads as before
 	}

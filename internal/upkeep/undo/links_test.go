@@ -37,12 +37,12 @@ func TestAFileThatComesBackTakesOnlyTheLinksThatItHad(t *testing.T) {
 func TestALinkThatFittedTwoFilesDoesSoAgain(t *testing.T) {
 	t.Parallel()
 	v := shelf(t)
-	v.Save("ops/home/plan.md", "home\n")
-	v.Save("ops/work/plan.md", "work\n")
+	v.Save("ops/yard/plan.md", "yard\n")
+	v.Save("ops/shop/plan.md", "shop\n")
 	v.Save("ops/inbox/note.md", "[[plan]]\n")
 	v.Sync()
 	before := v.Files()
-	testvault.Must(v.As("owner").Undo(t.Context(), undo.Request{ID: enter(v, move("ops/work/plan.md", "draft"))}))
+	testvault.Must(v.As("owner").Undo(t.Context(), undo.Request{ID: enter(v, move("ops/shop/plan.md", "draft"))}))
 	expect.Equal(t, "files", v.Files(), before)
 }
 
